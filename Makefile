@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Further requirements for a new venv, such as PINS='scrapy==2.13.*'.
+PINS ?=
+
+.PHONY: demo test lint clean
+
+demo: $(VENV)/.installed
+	@$(VENV)/bin/python example_project/demo.py shop
+
+test: $(VENV)/.installed-dev
+	$(VENV)/bin/python -m pytest
+
+lint: $(VENV)/.installed-dev
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+
+clean:
+	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+INSTALL = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check $(foreach pin,$(PINS),'$(pin)')
+
+$(VENV)/.installed: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/.installed

@@ -1,0 +1,17 @@
+"""The sections of the site, and the home page that lists them."""
+
+from demo_site.catalogue import catalogue
+from demo_site.layout import page
+from demo_site.routing import Request, Response, Routes
+from demo_site.shop import Shop
+
+
+def home(request: Request) -> Response:
+    return page("Demo site", '<h1>Demo site</h1>\n<ul><li><a href="/shop/">Shop</a></li></ul>')
+
+
+def robots(request: Request) -> Response:
+    return Response("User-agent: *\nAllow: /\n", media_type="text/plain")
+
+
+ROUTES: Routes = {"/": home, r"/robots\.txt": robots, **Shop(catalogue()).routes()}

@@ -1,0 +1,125 @@
+"""Real crawls of the demo site: by the example project, and by the spiders printed in the docs."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+import pytest
+
+from demo_site import serve
+from demo_site.catalogue import catalogue
+from demo_site.shop import Shop
+
+ROOT = Path(__file__).parent.parent
+PROJECT = ROOT / "example_project"
+NAMED_BLOCK = re.compile(r"^```\w+\n(?:#|<!--) (\w+\.\w+)(?: -->)?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def site():
+    with serve() as url:
+        yield url
+
+
+def python(*args, cwd):
+    return subprocess.run(
+        [sys.executable, *args], cwd=cwd, capture_output=True, encoding="utf-8", timeout=120
+    )
+
+
+def items_of(process):
+    assert process.returncode == 0, process.stderr
+    assert not re.search("WARNING|ERROR", process.stderr), process.stderr
+    return [json.loads(line) for line in process.stdout.splitlines()]
+
+
+def by_name(records):
+    return sorted(records, key=lambda record: record["name"])
+
+
+def expected(*fields):
+    """The catalogue as a JSON feed gives it."""
+    records = [{field: asdict(product)[field] for field in fields} for product in catalogue()]
+    return by_name(json.loads(json.dumps(records, default=str)))
+
+
+def test_the_demo_prints_every_product_card(tmp_path):
+    items = by_name(items_of(python(PROJECT / "demo.py", "shop", cwd=tmp_path)))
+
+    paths = [urlsplit(item.pop("url")).path for item in items]
+    assert paths == [f"/shop/product/{product['sku']}/" for product in expected("name", "sku")]
+    assert items == expected("name", "old_price", "price", "tags")
+
+
+def test_product_pages_give_the_whole_catalogue(tmp_path):
+    items = items_of(python(PROJECT / "demo.py", "products", cwd=tmp_path))
+
+    assert by_name(items) == expected(*asdict(catalogue()[0]))
+
+
+@pytest.mark.parametrize(
+    ("page", "spider", "fields", "count"),
+    [
+        ("README.md", "shop", ["name", "old_price", "price", "tags"], 8),
+        ("docs/tutorial.md", "cards", ["name", "price"], 20),
+        ("docs/tutorial.md", "stock", ["name", "sku", "stock"], 20),
+    ],
+)
+def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields, count):
+    package = tmp_path / "furniture"
+    (package / "spiders").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "spiders" / "__init__.py").touch()
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = furniture.settings\n")
+    for name, source in NAMED_BLOCK.findall((ROOT / page).read_text("utf-8")):
+        folder = package if name == "settings.py" else package / "spiders"
+        (folder / name).write_text(source.replace("http://127.0.0.1:8000", site), "utf-8")
+    settings = ["SPIDER_MODULES=furniture.spiders", "TELNETCONSOLE_ENABLED=0", "REMOTE_CONTROL_ENABLED=0"]
+    options = [f"--set={setting}" for setting in settings]
+
+    items = items_of(python("-m", "scrapy", "crawl", spider, "-o", "-:jsonlines", *options, cwd=tmp_path))
+
+    names = {product.name for product in catalogue()[:count]}
+    found = by_name({field: item[field] for field in fields} for item in items)
+    assert found == [record for record in expected(*fields) if record["name"] in names]
+
+
+@pytest.mark.parametrize("path", ["/shop/page/0/", "/shop/page/4/", "/shop/product/PP-1/", "/nowhere"])
+def test_a_page_that_the_site_lacks_is_not_found(site, path):
+    with pytest.raises(HTTPError, match="404") as error:
+        urlopen(site + path)
+    error.value.close()
+
+
+def test_a_shop_can_have_any_size():
+    with serve(Shop(catalogue(10_000)).routes()) as site, urlopen(f"{site}/shop/page/1250/") as response:
+        page = response.read().decode()
+
+    assert "PP-11000" in page
+    assert "Page 1250 of 1250" in page
+    assert 'class="next"' not in page
+
+
+def test_the_site_runs_as_a_module():
+    command = [sys.executable, "-m", "demo_site", "--port", "0"]
+    with subprocess.Popen(command, cwd=PROJECT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with urlopen(server.stdout.readline().split()[1]) as response:
+                assert b'href="/shop/"' in response.read()
+        finally:
+            server.terminate()
+
+
+def test_a_busy_port_gives_a_message(site):
+    port = urlsplit(site).port
+
+    process = python("-m", "demo_site", "--port", str(port), cwd=PROJECT)
+
+    assert process.returncode == 1
+    assert re.fullmatch(rf"Cannot serve on port {port}: .+\. Choose another with --port\.\n", process.stderr)
