@@ -1,0 +1,1 @@
+"""What the tests share: a web site on loopback, and real ``scrapy`` processes."""
