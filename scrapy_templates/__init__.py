@@ -1,0 +1,41 @@
+"""Scrape with pieces of the page instead of selectors."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .addon import Addon
+    from .errors import LimitError, TemplatesError, TemplateSyntaxError
+    from .loader import TemplateLoader
+    from .template import Template
+    from .theme import Theme
+
+__all__ = [
+    "Addon",
+    "LimitError",
+    "Template",
+    "TemplateLoader",
+    "TemplateSyntaxError",
+    "TemplatesError",
+    "Theme",
+]
+
+# Every scrapy command imports this file, so each name is imported on first use.
+_HOMES = {
+    "addon": ["Addon"],
+    "errors": ["LimitError", "TemplatesError", "TemplateSyntaxError"],
+    "loader": ["TemplateLoader"],
+    "template": ["Template"],
+    "theme": ["Theme"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

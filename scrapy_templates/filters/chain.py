@@ -1,0 +1,160 @@
+"""A field's filters, checked once and then applied to each value."""
+
+import inspect
+import logging
+import re
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from ..errors import did_you_mean
+from .registry import BUILT_IN, Context, Filter, Form, UserFilters
+
+logger = logging.getLogger("scrapy_templates")
+
+# An argument may begin with a bar, so that "split:|" needs no escape.
+_CALL = re.compile(r"\|\s*(?P<name>[^|:]*)(?::(?P<argument>\|?(?:\\[|}]|[^|])*))?")
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = 80
+
+
+class Source(Protocol):
+    """A captured stretch of the page."""
+
+    def text(self) -> str: ...
+
+    def written(self) -> str: ...
+
+
+class FilterError(ValueError):
+    """A mistake at ``offset`` in a chain's source."""
+
+    def __init__(self, reason: str, offset: int) -> None:
+        super().__init__(reason)
+        self.offset = offset
+
+
+class Refusal(NamedTuple):
+    field: str
+    value: Any
+    cause: str
+
+
+class Refusals(list[Refusal]):
+    """The values of one page that filters could not read."""
+
+    def warn(self, url: str | None, already_warned: set[str]) -> None:
+        for field, value, cause in self:
+            if field not in already_warned:
+                already_warned.add(field)
+                where = f" on {url}" if url else ""
+                logger.warning('Field "%s" is None%s: %s: %s', field, where, _SHORT.repr(value), cause)
+
+
+class _Call(NamedTuple):
+    name: str
+    filter: Filter
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Chain:
+    field: str
+    calls: tuple[_Call, ...] = ()
+
+    @property
+    def reads(self) -> Form:
+        return self.calls[0].filter.reads if self.calls else "text"
+
+    @property
+    def reads_json(self) -> bool:
+        return bool(self.calls) and self.calls[0].filter is BUILT_IN["json"]
+
+    @property
+    def gives_list(self) -> bool:
+        return any(call.filter.gives_list for call in self.calls)
+
+    def apply(self, source: Source, page: Context, refusals: Refusals) -> Any:
+        """The field's value; None if it is empty or unreadable."""
+        return self._from(0, source, True, page, refusals)
+
+    def apply_to_value(self, value: Any, page: Context, refusals: Refusals) -> Any:
+        """The same for a value that is no longer a stretch of the page."""
+        return self._from(0, value, False, page, refusals)
+
+    def _from(self, first: int, value: Any, is_source: bool, page: Context, refusals: Refusals) -> Any:
+        for index, (name, filter_, arguments) in enumerate(self.calls[first:], first):
+            if is_source and filter_.reads != "markup":
+                value = value.text() if filter_.reads == "text" else value.written().strip()
+            if value is None or value == "":
+                return None
+            if filter_.reads != "markup" and not isinstance(value, str) and filter_ is BUILT_IN.get(name):
+                value = str(value)
+            try:
+                value = filter_.convert(value, *arguments, *([page] if filter_.needs_page else []))
+            except Exception as error:  # a user's filter may raise anything
+                shown = value.text() if filter_.reads == "markup" else value
+                cause = f'the filter "{name}" cannot read it: {str(error) or type(error).__name__}'
+                refusals.append(Refusal(self.field, shown, cause))
+                return None
+            if filter_.gives_list:
+                return [self._from(index + 1, member, False, page, refusals) for member in value]
+            is_source = filter_.gives_markup
+        value = value.text() if is_source else value
+        return None if value == "" else value
+
+
+def compile_chain(field: str, source: str, user_filters: UserFilters | None = None) -> Chain:
+    """Check and compile a source such as ``|split:,|int``."""
+    calls: list[_Call] = []
+    for found in _CALL.finditer(source):
+        try:
+            call = _compile_call(found["name"].strip(), found["argument"], user_filters or {})
+        except ValueError as error:
+            raise FilterError(str(error), found.start("name")) from None
+        if call.filter.reads == "markup" and calls and not calls[-1].filter.gives_markup:
+            reason = f'"{call.name}" reads the markup, so it must come before "{calls[-1].name}"'
+            raise FilterError(reason, found.start("name"))
+        calls.append(call)
+    return Chain(field, tuple(calls))
+
+
+def _compile_call(name: str, argument: str | None, user_filters: UserFilters) -> _Call:
+    arguments = (re.sub(r"\\([|}])", r"\1", argument.strip()) or " ",) if argument else ()
+    if name in user_filters:
+        _check_user_filter(name, user_filters[name], arguments)
+        return _Call(name, Filter(user_filters[name]), arguments)
+    if not name:
+        raise ValueError('expected the name of a filter after "|"')
+    if name not in BUILT_IN:
+        known = [*BUILT_IN, *user_filters]
+        hint = did_you_mean(name, known) or f"; the filters are {', '.join(sorted(known))}"
+        raise ValueError(f'unknown filter "{name}"{hint}')
+    _check_arguments(name, BUILT_IN[name], arguments)
+    return _Call(name, BUILT_IN[name], arguments)
+
+
+def _check_arguments(name: str, filter_: Filter, arguments: tuple[str, ...]) -> None:
+    if not arguments:
+        if filter_.usage:
+            raise ValueError(f'the filter "{name}" needs an argument, as in "{filter_.usage}"')
+    elif filter_.argument is None:
+        raise ValueError(f'the filter "{name}" takes no argument')
+    else:
+        try:
+            filter_.argument(*arguments)
+        except ValueError as error:
+            raise ValueError(f'wrong argument for the filter "{name}": {error}') from None
+
+
+def _check_user_filter(name: str, function: Callable[..., Any], arguments: tuple[str, ...]) -> None:
+    if not callable(function):
+        raise ValueError(f'the filter "{name}" is not a function')
+    try:
+        inspect.signature(function).bind("value", *arguments)
+    except TypeError:
+        problem = "takes no argument" if arguments else "needs an argument"
+        raise ValueError(f'the filter "{name}" {problem}') from None
+    except ValueError:
+        pass  # some built-in functions publish no signature

@@ -1,0 +1,74 @@
+"""The built-in filters: what each reads, gives and takes as its argument."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from .dates import ORDERS, read_date
+from .numbers import read_float, read_int, read_price
+
+UserFilters = Mapping[str, Callable[..., Any]]
+Form = Literal["text", "written", "markup"]
+
+
+class Context(Protocol):
+    """What a filter may ask of the page."""
+
+    def absolute(self, link: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class Filter:
+    convert: Callable[..., Any]
+    reads: Form = "text"
+    # Checks an argument; None where the filter takes none.
+    argument: Callable[[str], object] | None = None
+    # An example of its use, where it cannot do without an argument.
+    usage: str | None = None
+    gives_list: bool = False
+    gives_markup: bool = False
+    needs_page: bool = False
+
+
+def _one_of(*choices: str) -> Callable[[str], None]:
+    def check(argument: str) -> None:
+        if argument not in choices:
+            raise ValueError("expected " + " or ".join(f'"{choice}"' for choice in choices))
+
+    return check
+
+
+def _check_selector(selector: str) -> None:
+    from parsel import Selector
+
+    try:
+        Selector(text="").css(selector)
+    except Exception as error:
+        raise ValueError(f"expected a CSS selector ({error})") from None
+    if "::" in selector:
+        raise ValueError("expected a CSS selector that picks elements")
+
+
+def _split(text: str, separator: str) -> list[str]:
+    return [member for part in text.split(separator) if (member := part.strip())]
+
+
+BUILT_IN = {
+    "int": Filter(read_int),
+    "float": Filter(read_float, argument=_one_of(".", ",")),
+    "price": Filter(read_price, argument=_one_of(".", ",")),
+    "date": Filter(read_date, argument=_one_of(*ORDERS)),
+    "url": Filter(lambda link, page: page.absolute(link), reads="written", needs_page=True),
+    "split": Filter(_split, argument=str, usage="split:,", gives_list=True),
+    "lines": Filter(lambda source: source.lines(), reads="markup", gives_list=True),
+    "without": Filter(
+        lambda source, selector: source.without(selector),
+        reads="markup",
+        argument=_check_selector,
+        usage="without:blockquote",
+        gives_markup=True,
+    ),
+    "html": Filter(lambda source: source.markup.strip(), reads="markup"),
+    "json": Filter(lambda written: json.loads(written, strict=False), reads="written"),
+}

@@ -1,0 +1,106 @@
+"""Tells a real tag from one in a comment, a script or an attribute value, without tokenising the page."""
+
+import re
+from bisect import bisect_right
+
+from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, resume_after
+
+Span = tuple[int, int]
+
+_HIDER = re.compile(rf"<(?=[!s])(?:!--|!\[CDATA\[|(?:script|style){END_OF_NAME})", FLAGS)
+_LONGEST_HIDER = len("<![CDATA[") + 1
+_BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
+_STRIDE = 4096
+
+
+class Document:
+    """A page's text, and what has been found out about it so far."""
+
+    __slots__ = ("_ceiling", "_ends", "_floor", "_scanned", "_starts", "size", "text")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.size = len(text)
+        # The stretches that hold no tags, known as far as _scanned. Each ends outside any tag, and
+        # empty ones are added as footholds, so that no question looks back further than a stride.
+        self._starts, self._ends = [0], [0]
+        self._scanned = 0
+        # The range between two such stretches that the last question was about.
+        self._floor = self._ceiling = 0
+
+    def find(self, pattern: re.Pattern[str], start: int, end: int) -> Token | None:
+        """The first real tag between two places that a pattern, which begins with "<", matches."""
+        while tag := pattern.search(self.text, start, end):
+            hidden = self.hiding(tag.start())
+            if hidden is None:
+                return None if tag.end() == self.size and self.text[-1] != ">" else tag
+            start = hidden[1]
+        return None
+
+    def hiding(self, at: int) -> Span | None:
+        """The stretch that keeps the "<" at this place from starting a tag.
+
+        If that stretch is the inside of another tag, it starts just after that tag's own "<".
+        """
+        if not self._floor <= at < self._ceiling:
+            return self._move_to(at)
+        text, floor = self.text, self._floor
+        double, single = text.rfind('"', floor, at), text.rfind("'", floor, at)
+        if (double > 0 and text[double - 1] in _BEFORE_OPENING_QUOTE) or (
+            single > 0 and text[single - 1] in _BEFORE_OPENING_QUOTE
+        ):
+            return self._tag_holding(at, floor)
+        return None
+
+    def _move_to(self, at: int) -> Span | None:
+        if at >= self._scanned:
+            self._scan_to(at + _STRIDE)
+        following = bisect_right(self._starts, at)
+        floor = self._ends[following - 1]
+        if at < floor:
+            return self._starts[following - 1], floor
+        if holder := self._tag_holding(at, floor):
+            return holder
+        if at - floor > _STRIDE:
+            self._starts.insert(following, at)
+            self._ends.insert(following, at)
+            following += 1
+        ceiling = self._starts[following] if following < len(self._starts) else self._scanned
+        self._floor, self._ceiling = at, min(ceiling, at + _STRIDE)
+        return None
+
+    def _scan_to(self, end: int) -> None:
+        """Find the comments, scripts, styles and CDATA that start before ``end``."""
+        while (
+            hider := _HIDER.search(self.text, self._scanned, end + _LONGEST_HIDER)
+        ) and hider.start() < end:
+            start, self._scanned = self._tag_holding(hider.start(), self._ends[-1]) or self._inside(hider)
+            self._starts.append(start)
+            self._ends.append(self._scanned)
+        self._scanned = max(self._scanned, end)
+
+    def _inside(self, hider: Token) -> Span:
+        token = TOKEN.match(self.text, hider.start())
+        assert token
+        return (token.end(), resume_after(token, self.size)) if token["name"] else token.span()
+
+    def _tag_holding(self, at: int, floor: int) -> Span | None:
+        """Step back to a "<" that cannot be inside quotes, and read the tags from there."""
+        safe = at
+        while safe > floor and (quote := self._opening_quote(safe, floor)) > 0:
+            safe = max(floor, self.text.rfind("<", floor, quote))
+        while safe < at and (token := TOKEN.search(self.text, safe)) and token.start() < at:
+            safe = token.end()
+            if safe > at:
+                return token.start() + 1, safe
+        return None
+
+    def _opening_quote(self, at: int, floor: int) -> int:
+        """The nearest quote of either kind, if it may open a value that is still open at ``at``."""
+        for mark in "\"'":
+            quote = before = self.text.rfind(mark, floor, at)
+            while before > floor and self.text[before - 1].isspace():
+                before -= 1
+            if before > floor and self.text[before - 1] == "=":
+                return quote
+        return -1

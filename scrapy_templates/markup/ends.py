@@ -1,0 +1,133 @@
+"""Where an element ends."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable
+
+from .document import Document, Span
+from .finder import tags_named
+from .implied import FAMILIES, find_implied_end
+from .names import BLOCK, VOID
+from .syntax import Token, name_of, scan
+
+_WORTH_REMEMBERING = 512
+_CONTAINERS = frozenset().union(*(family.containers for family in FAMILIES.values()))
+_BLOCKS = tuple(sorted(BLOCK))
+
+
+class Elements:
+    """The ends of a document's elements, each known by the place where its content starts.
+
+    An end is the span of the end tag; it is empty where the page left that tag out.
+    """
+
+    __slots__ = ("_depths", "_ends", "_first_end_tags", "document")
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._ends: dict[int, Span | None] = {}
+        self._first_end_tags: dict[int, Span | None] = {}
+        self._depths: dict[str, tuple[list[int], list[int]]] = {}
+
+    def end(self, name: str, opening: Token, limit: int) -> Span | None:
+        """The end of the element that ``opening`` starts, inside a parent that ends at ``limit``."""
+        start = opening.end()
+        if opening["empty"]:
+            return start, start
+        end = self._own_end(name, start)
+        if end and end[1] <= limit:
+            return end
+        if name == "p" or name in FAMILIES:
+            block = self._next_block(start, limit) if name == "p" else None
+            return block or ((limit, limit) if limit < self.document.size else None)
+        end = self._first_end_tags.get(start)
+        if end and end[1] <= limit:
+            return end
+        return (start, start) if name in VOID else None
+
+    def _own_end(self, name: str, start: int) -> Span | None:
+        if start in self._ends:
+            return self._ends[start]
+        document, family = self.document, FAMILIES.get(name)
+        tag = document.find(family.rivals(name) if family else tags_named(name), start, document.size)
+        if tag and tag["closing"] and (family is None or name_of(tag) == name):
+            if tag.start() - start < _WORTH_REMEMBERING:
+                return tag.span()
+            self._ends[start] = tag.span()
+        elif family:
+            find_implied_end(document, name, start, self._ends)
+        elif name == "p":
+            self._ends[start] = self._next_block(start, document.size)
+        elif name in VOID or tag is None:
+            self._ends[start] = None
+        else:
+            self._count_to_end(name, start)
+        return self._ends[start]
+
+    def _next_block(self, start: int, limit: int) -> Span | None:
+        block = self.document.find(tags_named(*_BLOCKS), start, limit)
+        return (block.start(), block.start()) if block else None
+
+    def _count_to_end(self, name: str, start: int) -> None:
+        """Record the end of this element, and of those of its name inside it."""
+        document, pattern = self.document, tags_named(name)
+        unclosed, before_any_end_tag = [start], [start]
+        while unclosed and (tag := document.find(pattern, start, document.size)):
+            start = tag.end()
+            if tag["closing"]:
+                first = self._ends[unclosed.pop()] = tag.span()
+            elif start in self._ends:
+                end = self._ends[start]
+                known = self._first_end_tags.get(start, end)
+                if end is None or known is None:
+                    self._first_end_tags.update(dict.fromkeys(before_any_end_tag, known))
+                    break
+                first, start = known, end[1]
+            else:
+                if not tag["empty"]:
+                    unclosed.append(start)
+                    before_any_end_tag.append(start)
+                continue
+            while before_any_end_tag:
+                self._first_end_tags[before_any_end_tag.pop()] = first
+        self._ends.update(dict.fromkeys(unclosed))
+
+    def end_of_text(self, start: int, limit: int, stops: Callable[[str, Token], bool]) -> int:
+        """Where the element around ``start`` ends, or sooner an opening tag that ``stops`` accepts."""
+        opened: Counter[str] = Counter()
+        for _, tag in scan(self.document.text, start, limit):
+            if tag is None or not (name := name_of(tag)):
+                continue
+            if not tag["closing"]:
+                if stops(name, tag) or self._implies_end(name, tag, start, opened):
+                    return tag.start()
+                opened[name] += name not in VOID and not tag["empty"]
+            elif opened[name]:
+                opened[name] -= 1
+            elif name in BLOCK or (name not in VOID and self._last_open(name, start)):
+                return tag.start()
+        return limit
+
+    def _implies_end(self, name: str, opening: Token, start: int, opened: Counter[str]) -> bool:
+        if name in FAMILIES and not any(opened[container] for container in _CONTAINERS):
+            return True
+        paragraph = name in BLOCK and self._last_open("p", start)
+        end = self._own_end("p", paragraph) if paragraph else None
+        return end is not None and end[0] == opening.start()
+
+    def _last_open(self, name: str, at: int) -> int:
+        """Where the last tag of this name before ``at`` ends, if such an element is open there; else 0."""
+        places, depths = self._depths.setdefault(name, ([0], [0]))
+        while places[-1] <= at:
+            tag = self.document.find(tags_named(name), places[-1], self.document.size)
+            if tag is None:
+                places.append(self.document.size + 1)
+            elif tag["empty"]:
+                places.append(tag.end())
+                depths.append(0 if name == "p" else depths[-1])
+            else:
+                depth = 0 if name == "p" else depths[-1]
+                places.append(tag.end())
+                depths.append(max(0, depth - 1) if tag["closing"] else depth + 1)
+        last = bisect_right(places, at) - 1
+        return places[last] if depths[last] else 0

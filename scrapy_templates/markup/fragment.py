@@ -1,0 +1,89 @@
+"""A captured stretch of the page, in each form that a filter may ask for."""
+
+import re
+from collections.abc import Iterator
+
+from .document import Document
+from .ends import Elements
+from .names import INLINE
+from .syntax import TOKEN, name_of, scan
+from .text import ENTITY, collapse, decode_entities, lines_of, text_of, written_text
+
+_PLACE = "data-place-in-fragment"
+_CHARACTER = re.compile(rf"{ENTITY.pattern}|\S")
+_LEADING_END_TAGS = re.compile(r"(?:\s*</[^<>]*>)*")
+
+
+class Fragment:
+    __slots__ = ("markup",)
+
+    def __init__(self, markup: str) -> None:
+        self.markup = markup
+
+    def text(self) -> str:
+        return text_of(self.markup)
+
+    def written(self) -> str:
+        return written_text(self.markup)
+
+    def lines(self) -> list[str]:
+        return lines_of(self.markup)
+
+    def without(self, selector: str) -> "Fragment":
+        """Leave out the elements that a CSS selector picks; the rest stays as it is written."""
+        markup, elements = self.markup, Elements(Document(self.markup))
+        kept, start = [], 0
+        for place in self._places_of(selector):
+            if place >= start and (tag := TOKEN.match(markup, place)):
+                end = elements.end(name_of(tag), tag, len(markup))
+                kept += [markup[start:place], "" if name_of(tag) in INLINE else _gap(markup, place)]
+                start = end[1] if end else len(markup)
+        return Fragment("".join([*kept, markup[start:]]))
+
+    def _places_of(self, selector: str) -> list[int]:
+        from parsel import Selector
+
+        marked, start = [], 0
+        for _, tag in scan(self.markup):
+            if tag and tag["name"] and not tag["closing"]:
+                marked += [self.markup[start : tag.end("name")], f' {_PLACE}="{tag.start()}" ']
+                start = tag.end("name")
+        tree = Selector(text="".join(["<div>", *marked, self.markup[start:]]), type="html")
+        return sorted(map(int, tree.css(selector).xpath(f"@{_PLACE}").getall()))
+
+    def part(self, before: int, length: int) -> "Fragment":
+        """The markup around ``length`` characters of text that follow ``before`` others, spaces uncounted."""
+        start, end = 0, len(self.markup)
+        for number, (first, last) in enumerate(self._characters(), 1):
+            if number == before:
+                start = _LEADING_END_TAGS.match(self.markup, last).end()  # type: ignore[union-attr]
+            elif number > before + length:
+                end = first
+                break
+        return Fragment(self.markup[start:end])
+
+    def _characters(self) -> Iterator[tuple[int, int]]:
+        """Where each visible character of the text is written."""
+        for run, token in scan(self.markup):
+            end = token.start() if token else len(self.markup)
+            for written in _CHARACTER.finditer(self.markup, end - len(run), end):
+                yield from [written.span()] * len("".join(decode_entities(written[0]).split()))
+            if token and token["cdata"]:
+                yield from [token.span()] * len("".join(token["cdata"].split()))
+
+
+def _gap(markup: str, place: int) -> str:
+    """What keeps the words on either side of a removed block apart."""
+    return "" if markup[place - 1 : place].isspace() else " "
+
+
+class Verbatim(Fragment):
+    """Text in which nothing is a tag or an entity: a script's, or a decoded attribute value."""
+
+    __slots__ = ()
+
+    def text(self) -> str:
+        return collapse(self.markup)
+
+    def written(self) -> str:
+        return self.markup

@@ -1,0 +1,96 @@
+"""The ends of elements whose end tag HTML lets a page leave out."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from .document import Document, Span
+from .finder import tags_named
+from .names import BLOCK
+from .syntax import Token, name_of
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Items that end one another: an opening tag ends the open items of its level and deeper."""
+
+    levels: dict[str, int]
+    # Items inside one of these belong to it, and end no item outside it.
+    containers: frozenset[str]
+    # An item that has no end tag ends with the one of these that is around it.
+    parents: frozenset[str]
+
+    @cache  # noqa: B019 (the families live for ever)
+    def rivals(self, name: str) -> re.Pattern[str]:
+        """The tags that can end an item of this name, or nest another in it."""
+        items = (item for item, level in self.levels.items() if level <= self.levels[name])
+        return tags_named(*items, *sorted(self.containers))
+
+    @cache  # noqa: B019
+    def tags(self) -> re.Pattern[str]:
+        return tags_named(*sorted({*self.levels, *self.containers, *self.parents}))
+
+
+_PARENTS = BLOCK - {"p", "hr"}
+_TABLE = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
+FAMILIES = {
+    name: family
+    for family in [
+        Family({"li": 1}, frozenset({"ul", "ol", "menu", "dir", "table"}), _PARENTS),
+        Family({"dt": 1, "dd": 1}, frozenset({"dl", "table"}), _PARENTS),
+        Family({"optgroup": 1, "option": 2}, frozenset({"select", "datalist"}), _PARENTS),
+        Family(_TABLE, frozenset({"table"}), frozenset({"body", "html"})),
+    ]
+    for name in family.levels
+}
+
+
+@dataclass
+class _Open:
+    name: str
+    start: int
+    level: int  # 0 for a container
+    blocks: Counter[str] = field(default_factory=Counter)
+    end_of_parent: Span | None = None
+
+    def meet_parent_tag(self, name: str, tag: Token) -> None:
+        if not tag["closing"] and name not in _TABLE:
+            self.blocks[name] += not tag["empty"]
+        elif tag["closing"] and self.blocks[name]:
+            self.blocks[name] -= 1
+        elif self.end_of_parent is None:
+            self.end_of_parent = (tag.start(), tag.start())
+
+
+def find_implied_end(document: Document, name: str, start: int, ends: dict[int, Span | None]) -> None:
+    """Record in ``ends`` where this item ends, and where the items inside it do."""
+    family = FAMILIES[name]
+    stack = [_Open(name, start, family.levels[name])]
+
+    def end_items(from_level: int, at: int) -> None:
+        while stack and stack[-1].level >= from_level:
+            item = stack.pop()
+            ends[item.start] = item.end_of_parent or (at, at)
+
+    while stack and (tag := document.find(family.tags(), start, document.size)):
+        name, start = name_of(tag), tag.end()
+        level = family.levels.get(name)
+        if level and tag["closing"]:
+            end_items(level + 1, tag.start())
+            if stack and stack[-1].name == name:
+                ends[stack.pop().start] = tag.span()
+        elif level:
+            end_items(level, tag.start())
+            if stack and start in ends:
+                start = (ends[start] or (0, document.size))[1]
+            elif stack and not tag["empty"]:
+                stack.append(_Open(name, start, level))
+        elif name not in family.containers:
+            stack[-1].meet_parent_tag(name, tag)
+        elif tag["closing"]:
+            end_items(1, tag.start())
+            del stack[-1:]
+        elif not tag["empty"]:
+            stack.append(_Open(name, start, 0))
+    ends.update((item.start, item.end_of_parent) for item in stack if item.level)

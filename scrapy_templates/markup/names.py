@@ -1,0 +1,19 @@
+"""What HTML says about elements, by name."""
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+RAW_TEXT = _names("script style")
+VOID = _names("area base basefont br col embed frame hr img input link meta param source track wbr")
+INLINE = _names(
+    "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd label mark nobr q s samp "
+    "small span strike strong sub sup time tt u var wbr"
+)
+BLOCK = _names(
+    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li main menu nav ol p "
+    "pre section summary table tbody td tfoot th thead tr ul"
+)
+CELLS = _names("td th dt dd")

@@ -1,0 +1,64 @@
+"""A page in any of the forms that users have it."""
+
+from functools import cached_property
+from typing import Any
+from urllib.parse import urljoin
+
+from ..errors import LimitError
+from .document import Document
+from .ends import Elements
+from .finder import TagFinder
+from .text import decode_attribute
+
+# A str, bytes, a Scrapy response or a parsel Selector. This package imports neither library.
+PageLike = Any
+
+MAX_PAGE_SIZE = 64 * 1024 * 1024
+_BASE = TagFinder("base", ["href"])
+
+
+class Page:
+    def __init__(self, page: PageLike, url: str | None = None) -> None:
+        text, own_url = (page, None) if isinstance(page, str) else _text_and_url(page)
+        self.text = _within_limit(text)
+        self.url = url or own_url
+        self.document = Document(text)
+        self.elements = Elements(self.document)
+
+    @cached_property
+    def base(self) -> str:
+        """The URL that the page's links are relative to; empty if it is not known."""
+        start = 0
+        while tag := _BASE.find(self.document, start, self.document.size):
+            if (link := _BASE.value(tag, 0)) is not None:
+                try:
+                    return urljoin(self.url or "", decode_attribute(link).strip())
+                except ValueError:
+                    break  # browsers ignore a malformed base
+            start = tag.end()
+        return self.url or ""
+
+    def absolute(self, link: str) -> str:
+        """Resolve a link, raising ValueError if it is malformed."""
+        return urljoin(self.base, link.strip())
+
+
+def _within_limit(content: Any) -> Any:
+    if len(content) > MAX_PAGE_SIZE:
+        raise LimitError(f"the page is {len(content) / 2**20:.1f} MB; the limit is {MAX_PAGE_SIZE >> 20} MB")
+    return content
+
+
+def _text_and_url(page: PageLike) -> tuple[str, str | None]:
+    if isinstance(page, bytes | bytearray):
+        from w3lib.encoding import html_to_unicode
+
+        return html_to_unicode(None, bytes(_within_limit(page)))[1], None
+    if hasattr(page, "body") and hasattr(page, "url"):
+        body = _within_limit(page.body)
+        return page.text if hasattr(page, "encoding") else _text_and_url(body)[0], page.url
+    if hasattr(page, "root") and hasattr(page, "xpath"):
+        return str(page.get()), getattr(page.root, "base", None)
+    raise TypeError(
+        f"a page is a str, bytes, a Scrapy response or a parsel Selector, not {type(page).__name__}"
+    )

@@ -1,0 +1,83 @@
+"""Page text as a browser shows it."""
+
+import html
+import re
+from collections.abc import Iterator
+from html.entities import html5
+
+from .names import BLOCK, INLINE, RAW_TEXT
+from .syntax import Token, scan
+
+# Bounded, because html.unescape raises on a number of thousands of digits.
+ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
+_SILENT = INLINE | RAW_TEXT
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def decode_entities(text: str) -> str:
+    return ENTITY.sub(_decode_in_text, text) if "&" in text else text
+
+
+def decode_attribute(value: str) -> str:
+    """Decode as a browser does in an attribute, where the "&copy=1" of a URL is no entity."""
+    return ENTITY.sub(_decode_in_attribute, value) if "&" in value else value
+
+
+def _decode_in_text(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])
+
+
+def _decode_in_attribute(entity: re.Match[str]) -> str:
+    name = entity[0][1:]
+    if name[0] == "#":
+        return html.unescape(entity[0])
+    if name[-1] != ";" and entity.string.startswith("=", entity.end()):
+        return entity[0]
+    return html5.get(name, entity[0])
+
+
+def text_of(markup: str) -> str:
+    if "<" in markup or "&" in markup:
+        markup = written_text(markup)
+    return " ".join(markup.split())
+
+
+def written_text(markup: str) -> str:
+    """The text with its white space left as it is."""
+    if "<" not in markup:
+        return decode_entities(markup)
+    return "".join([piece for piece, _ in pieces(markup)])
+
+
+def lines_of(markup: str) -> list[str]:
+    lines: list[list[str]] = [[]]
+    for piece, token in pieces(markup):
+        lines[-1].append(piece)
+        if token and ((name := (token["name"] or "").lower()) == "br" or name in BLOCK):
+            lines.append([])
+    return [text for line in lines if (text := collapse("".join(line)))]
+
+
+def pieces(markup: str) -> Iterator[tuple[str, Token | None]]:
+    """Each token with the text that it and the run before it give, and then the last run with None."""
+    after_digit = raised = False
+    for run, token in scan(markup):
+        piece = decode_entities(run)
+        name = token and token["name"]
+        if token and not name:
+            piece += token["cdata"] or ""
+        if piece:
+            if raised and piece[0].isdigit():
+                piece = " " + piece
+            after_digit, raised = piece[-1].isdigit(), False
+        if name:
+            name = name.lower()
+            if name not in _SILENT:
+                piece += " "
+                after_digit = raised = False
+            elif name == "sup":
+                raised = after_digit
+        yield piece, token

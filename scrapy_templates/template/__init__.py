@@ -1,0 +1,5 @@
+"""Templates: source -> tokens -> nodes -> steps -> matches -> records."""
+
+from .template import Extraction, Template
+
+__all__ = ["Extraction", "Template"]

@@ -1,0 +1,261 @@
+"""Nodes to steps: works out each step's fences and which cells must be the very next."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+
+from ..errors import TemplateSyntaxError
+from ..markup.names import CELLS
+from .log import BEGIN, END, Entry
+from .nodes import (
+    Element,
+    Group,
+    Node,
+    Nodes,
+    Text,
+    captures_something,
+    first_required,
+    is_anywhere,
+    is_bare_tbody,
+    walk,
+    without_bare_tbody,
+)
+from .parser import check_starts
+from .pattern import TextPattern
+from .shapes import shape_of
+from .steps import (
+    Anywhere,
+    Begin,
+    Close,
+    Expect,
+    Fence,
+    Finish,
+    Fork,
+    Form,
+    Nearest,
+    Program,
+    Rounds,
+    Seek,
+    Step,
+)
+from .tagtest import TagTest
+
+# How many of the optional elements after a repeat can stop it.
+_MOST_STOPS = 50
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What is around the nodes being compiled."""
+
+    fences: tuple[Fence, ...] = ()
+    # The elements that may come next, and the name of the cell or row that came last.
+    following: tuple[Element, ...] = ()
+    after_cell: str | None = None
+    needed_by_pair: bool = False
+    needed_by_record: bool = False
+    outermost: bool = False
+    in_record: bool = False
+
+
+def variants_without_tbody(alternatives: Sequence[Nodes], source: str) -> list[Nodes]:
+    """The alternatives without their bare ``<tbody>``, where they have one and still make sense."""
+    variants = []
+    for nodes in alternatives:
+        if any(map(is_bare_tbody, walk(nodes))) and (variant := without_bare_tbody(nodes)):
+            with suppress(TemplateSyntaxError):
+                check_starts(variant, source)
+                variants.append(variant)
+    return variants
+
+
+class Compiler:
+    def __init__(self, alternatives: Sequence[Nodes], source: str) -> None:
+        self.alternatives, self.source = alternatives, source
+        self.test = cache(TagTest)
+        self.probe = cache(self._probe)
+        self.firsts = [first for nodes in alternatives if (first := first_required(nodes))]
+        self.first_names = {first.name for first in self.firsts}
+
+    def compile(self) -> Program:
+        records = [nodes for nodes in self.alternatives if first_required(nodes)]
+        whole_page = [nodes for nodes in self.alternatives if not first_required(nodes)]
+        return Program(
+            tuple(map(self._form, records)),
+            self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None,
+            tuple(self._sequence(nodes, Finish(None, (), None), _Setting()) for nodes in whole_page),
+            self._opening_tags(),
+        )
+
+    def _form(self, nodes: Nodes) -> Form:
+        fences = tuple(Fence(self.probe(first), True) for first in self.firsts)
+        setting = _Setting(fences, needed_by_record=True, outermost=True, in_record=True)
+        leading, rest = _split_at_first(nodes)
+        first = self._sequence(rest, Finish(None, fences, None), setting)
+        assert isinstance(first, Seek)
+        place = self.probe(first.element)
+        start = Seek(first.element, first.test) if place.is_pair else place
+        return Form(first, start, place, self._anywheres(leading))
+
+    def _anywheres(self, nodes: Sequence[Node]) -> Step | None:
+        groups = list(filter(is_anywhere, nodes))
+        return self._sequence(groups, Finish(None, (), None), _Setting()) if groups else None
+
+    def _opening_tags(self) -> dict[str, list[TagTest]]:
+        tests: dict[str, list[TagTest]] = {}
+        for node in walk([node for nodes in self.alternatives for node in nodes]):
+            if isinstance(node, Element) and not node.closing:
+                tests.setdefault(node.name, []).append(self.test(node))
+        return tests
+
+    def _probe(self, element: Element) -> Seek:
+        """Finds where an element fits: its tag, and its text if it holds only text."""
+        text = _only_text(element)
+        if text is None or text.fits_anything:
+            return Seek(element, self.test(element))
+        return Seek(element, self.test(element), is_pair=True, text=text)
+
+    def _sequence(self, nodes: Sequence[Node], step: Step, setting: _Setting) -> Step:
+        """Compile from the last node to the first, so that each step knows its next."""
+        cells = [setting.after_cell]
+        for node in nodes:
+            cells.append(_cell_after(node, cells[-1]))
+        following = setting.following
+        for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
+            here = replace(setting, following=following, after_cell=after_cell)
+            if isinstance(node, Text):
+                step = Expect(_pattern(node), step)
+            elif isinstance(node, Element):
+                step = self._seek(node, step, here)
+            else:
+                step = getattr(self, f"_{node.kind}")(node, step, here)
+            following = _leading_elements([node], following)
+        return step
+
+    def _seek(self, element: Element, step: Step, setting: _Setting) -> Seek:
+        seek = Seek(
+            element,
+            self.test(element),
+            step,
+            is_pair=element.content is not None,
+            text=_only_text(element),
+            fences=tuple(fence._replace(may_land=_may_land(element, fence)) for fence in setting.fences),
+            next_cell=setting.after_cell is not None and _is_plain_cell(element),
+            needed_by_pair=setting.needed_by_pair,
+            needed_by_record=setting.needed_by_record,
+            outermost=setting.outermost,
+            may_start_record=setting.in_record and element.name in self.first_names,
+        )
+        if element.content and not seek.text:
+            row = "tr" if element.name == "tr" else None
+            inside = replace(
+                setting, fences=(), following=(), after_cell=row, needed_by_pair=True, outermost=False
+            )
+            seek.inside = self._sequence(element.content, Close(), inside)
+        return seek
+
+    def _alternative(self, nodes: Nodes, step: Step | None, setting: _Setting) -> Step:
+        setting = replace(setting, needed_by_pair=False, needed_by_record=False)
+        finish = Finish((END, None), setting.fences, step)
+        if first_required(nodes):
+            return self._sequence(nodes, finish, setting)
+        begin: Entry = (BEGIN, None, finish)
+        finish.unless_last = begin
+        return Begin(begin, self._sequence(nodes, finish, setting))
+
+    def _optional(self, group: Group, step: Step, setting: _Setting) -> Step:
+        choice = step
+        for nodes in reversed(group.alternatives):
+            choice = Fork(self._alternative(nodes, step, setting), choice)
+        return choice
+
+    def _anywhere(self, group: Group, step: Step, setting: _Setting) -> Step:
+        alternatives = [*group.alternatives, *variants_without_tbody(group.alternatives, self.source)]
+        return Anywhere(tuple(self._alternative(nodes, None, _Setting()) for nodes in alternatives), step)
+
+    def _repeat(self, group: Group, step: Step, setting: _Setting) -> Step:
+        rounds = Rounds(group.offset, group.field, shape_of(group.alternatives, self.source))
+        before_round = (*setting.fences, *(Fence(self.probe(stop), False) for stop in setting.following))
+        firsts = [first for nodes in group.alternatives if (first := first_required(nodes))]
+        in_round = (*before_round, *(Fence(self.probe(first), True) for first in firsts))
+        setting = replace(setting, following=(), needed_by_pair=False, needed_by_record=False)
+        loop, options = Fork(step, step), []
+        for nodes in group.alternatives:
+            leading, (first, *rest) = _split_at_first(nodes)
+            assert isinstance(first, Element)
+            body = [*filter(is_anywhere, leading), *rest]
+            inside = replace(setting, fences=in_round, after_cell=_cell_after(first, None))
+            remainder = self._sequence(body, Finish((END, rounds), in_round, loop), inside)
+            # Rounds of cells go on into the next row, but a term's definitions end at the next term.
+            after_cell = setting.after_cell if first.name == "dd" and not rest else None
+            options.append(
+                self._seek(first, remainder, replace(setting, fences=before_round, after_cell=after_cell))
+            )
+        for option in options:
+            option.begins = (BEGIN, rounds)
+        loop.first = options[0] if len(options) == 1 else Nearest(tuple(options))
+        return loop
+
+
+def _pattern(text: Text) -> TextPattern:
+    return TextPattern(text.parts, text.offset, text.raw)
+
+
+def _only_text(element: Element) -> TextPattern | None:
+    content = element.content or ()
+    return _pattern(content[0]) if len(content) == 1 and isinstance(content[0], Text) else None
+
+
+def _split_at_first(nodes: Nodes) -> tuple[Nodes, Nodes]:
+    index = next(index for index, node in enumerate(nodes) if isinstance(node, Element))
+    return nodes[:index], nodes[index:]
+
+
+def _leading_elements(nodes: Sequence[Node], following: tuple[Element, ...]) -> tuple[Element, ...]:
+    """The elements that a match of these nodes, and then of ``following``, can land on first."""
+    found: list[Element] = []
+    for node in nodes:
+        if isinstance(node, Element):
+            return (*found, node)[:_MOST_STOPS]
+        if isinstance(node, Group) and not is_anywhere(node):
+            found.extend(element for each in node.alternatives for element in _leading_elements(each, ()))
+    return (*found, *following)[:_MOST_STOPS]
+
+
+def _cell_after(node: Node, before: str | None) -> str | None:
+    """The cell or row that a match has just passed after this node, whichever way it went."""
+    if isinstance(node, Text):
+        return None
+    if isinstance(node, Element):
+        opens_row = node.name == "tr" and node.content is None and not node.closing
+        return node.name if node.name in CELLS or opens_row else None
+    for nodes in () if is_anywhere(node) else node.alternatives:
+        last = before
+        for inner in nodes:
+            last = _cell_after(inner, last)
+        if last is None:
+            return None
+    return before
+
+
+def _is_plain_cell(element: Element) -> bool:
+    """A bare cell that captures, or holds nothing to be sought by, stands for a column."""
+    if element.name not in CELLS or element.attributes or element.content is None:
+        return False
+    holds_nothing = all(isinstance(node, Text) and node.only_skips for node in element.content)
+    return holds_nothing or captures_something(element.content)
+
+
+def _may_land(element: Element, fence: Fence) -> bool:
+    """Whether a tag says at least as much as the one that the fence is made of."""
+    own, other = _demands(element), _demands(fence.probe.element)
+    if own < other or not {name for name, _ in own} >= {name for name, _ in other}:
+        return False
+    # A repeat leaves the words that follow it alone, unless it asks for words itself.
+    text = _only_text(element)
+    return fence.covers_holder or not fence.probe.is_pair or bool(text and not text.fits_anything)
+
+
+def _demands(element: Element) -> set[tuple[str, str]]:
+    return {(attribute.name, word) for attribute in element.attributes for word in ["", *attribute.words]}

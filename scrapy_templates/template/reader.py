@@ -1,0 +1,91 @@
+"""Tests the page's text against patterns, in time that grows in step with the page."""
+
+import re
+from bisect import bisect_left
+from enum import Enum, auto
+
+from ..markup import Fragment, Verbatim, collapse
+from ..markup.text import pieces
+from .pattern import TextPattern
+from .scope import Holes
+
+# How many times the page's size may be read piecemeal before its text is indexed instead.
+READINGS = 4
+SHORT = 200
+
+
+class Verdict(Enum):
+    FITS = auto()
+    # What more text could do: too little to tell, the first words fit, or nothing.
+    TOO_SHORT = auto()
+    BEGINS_WELL = auto()
+    NEVER = auto()
+
+
+def source_of(text: str, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Fragment:
+    markup = text[start:end] if holes is None else holes.markup(text, start, end)
+    return Verbatim(markup) if pattern.raw else Fragment(markup)
+
+
+class Reader:
+    __slots__ = ("_budget", "_index", "_text")
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._budget = READINGS * len(text)
+        self._index: _TextIndex | None = None
+
+    def test(self, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Verdict:
+        if self._budget < 0 and end - start > SHORT and holes is None and not pattern.raw:
+            self._index = self._index or _TextIndex(self._text)
+            if (beginning := self._index.rules_out(pattern, start, end)) is not None:
+                return _outlook(pattern, beginning)
+        self._budget -= end - start
+        text = pattern.text_in(source_of(self._text, pattern, start, end, holes))
+        return Verdict.FITS if pattern.fits(text) else _outlook(pattern, collapse(text))
+
+
+def _outlook(pattern: TextPattern, beginning: str) -> Verdict:
+    if len(beginning) <= len(pattern.literals[0]):
+        return Verdict.TOO_SHORT if pattern.literals[0] else Verdict.BEGINS_WELL
+    return Verdict.BEGINS_WELL if pattern.gaps and pattern.head.match(beginning) else Verdict.NEVER
+
+
+class _TextIndex:
+    """The whole page's text, so that nested or overlapping stretches need not each be read."""
+
+    def __init__(self, markup: str) -> None:
+        # For each token, where it starts in the markup, and how much text comes before that.
+        self._places, self._lengths = [0], [0]
+        self._occurrences: dict[str, list[int]] = {}
+        words: list[str] = []
+        length, after_space = 0, True
+        for piece, token in pieces(markup):
+            piece = re.sub(r"\s+", " ", piece)
+            if piece := piece.lstrip() if after_space else piece:
+                words.append(piece)
+                length, after_space = length + len(piece), piece[-1] == " "
+            self._places += token.span() if token else (len(markup), len(markup))
+            self._lengths += (length, length)
+        self._text = "".join(words)
+
+    def rules_out(self, pattern: TextPattern, start: int, end: int) -> str | None:
+        """If the text between two tags certainly does not fit, its beginning."""
+        first, last = (self._lengths[bisect_left(self._places, place)] for place in (start, end))
+        head, tail = pattern.literals[0], pattern.literals[-1].strip()
+        beginning = self._text[first : min(last, first + len(head) + 3)].strip()
+        ending = self._text[max(first, last - len(tail) - 1) : last].rstrip()
+        if _outlook(pattern, beginning) is Verdict.NEVER or (head and not pattern.head.match(beginning)):
+            return beginning
+        if tail and not re.search(re.escape(tail.split()[-1]) + r"\Z", ending, pattern.flags):
+            return beginning
+        for word in " ".join(pattern.literals).split():
+            first = self._next(word, first) + len(word)
+        return beginning if first > last else None
+
+    def _next(self, word: str, start: int) -> int:
+        if word not in self._occurrences:
+            found = re.finditer(f"(?={re.escape(word)})", self._text, re.IGNORECASE)
+            self._occurrences[word] = [*(each.start() for each in found), len(self._text)]
+        places = self._occurrences[word]
+        return places[min(bisect_left(places, start), len(places) - 1)]

@@ -1,0 +1,135 @@
+"""Finds all the matches in a page, and keeps them apart."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from heapq import merge
+from operator import attrgetter, neg
+from typing import NamedTuple
+
+from ..markup import Page, Token
+from .log import LANDED, TEXT, Log
+from .matcher import Matcher, Stall
+from .scope import Holes, Scope
+from .steps import Form, Program, Step
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    log: Log
+
+
+class Miss(NamedTuple):
+    """A place where a record began but did not complete."""
+
+    start: int
+    stall: Stall | None
+
+
+class Search:
+    """One search of the stretch of a page between two places."""
+
+    def __init__(self, program: Program, page: Page, start: int, end: int) -> None:
+        self.misses: list[Miss] = []
+        self.matcher = Matcher(program, page, self._holes_in)
+        self._program, self._scope = program, Scope(start, end)
+        self._starts: list[tuple[Token, Form]] = []
+        self._places: list[int] = []
+        # Attempts made ahead of their turn, last first, to learn whether they are holes.
+        self._ahead: dict[int, Match | Miss] = {}
+        self._matched_ahead: list[int] = []
+        self._has_holes = False
+
+    def matches(self) -> Iterator[Match]:
+        if not self._program.whole_page:
+            return self._records()
+        return merge(self._records(), self._whole_pages(), key=attrgetter("start"))
+
+    def _whole_pages(self) -> list[Match]:
+        found = []
+        for log in filter(None, map(self._page_values, self._program.whole_page)):
+            spans = [entry[2:4] for entry in log if entry[0] == TEXT] or [
+                (self._scope.start, self._scope.start)
+            ]
+            found.append(Match(min(spans)[0], max(end for _, end in spans), log))
+        return sorted(found, key=attrgetter("start"))
+
+    def _page_values(self, step: Step | None) -> Log:
+        log: Log = []
+        self.matcher.run(step, self._scope.start, self._scope, log)
+        return log
+
+    def _records(self) -> Iterator[Match]:
+        self._find_starts()
+        landed: set[int] = set()
+        missed: dict[int, Miss] = {}
+        for index, (tag, form) in enumerate(self._starts):
+            if tag.start() in landed:
+                continue
+            outcome = self._ahead.get(index) or self._attempt(index)
+            if isinstance(outcome, Miss):
+                if self.matcher.fit(form.place, tag, self._scope):
+                    missed[outcome.start] = outcome
+                continue
+            missed.pop(outcome.start, None)
+            landed.update([entry[1] for entry in outcome.log if entry[0] == LANDED])
+            if form.prelude or self._program.shared:
+                log = self._page_values(form.prelude) + outcome.log + self._page_values(self._program.shared)
+                outcome = outcome._replace(log=log)
+            yield outcome
+        self.misses = list(missed.values())
+
+    def _find_starts(self) -> None:
+        scope = self._scope
+        for form in self._program.forms:
+            start = scope.start
+            while fit := self.matcher.first_fit(form.start, start, scope.end, scope):
+                self._starts.append((fit[0], form))
+                start = fit[1]
+        if len(self._program.forms) > 1:
+            self._starts.sort(key=lambda start: start[0].start())
+        self._places = [tag.start() for tag, _ in self._starts]
+
+    def _attempt(self, index: int) -> Match | Miss:
+        matcher, (tag, form) = self.matcher, self._starts[index]
+        outer, matcher.furthest = matcher.furthest, None
+        end, log = None, []
+        if fit := matcher.fit(form.first, tag, self._scope):
+            log = fit[2]
+            end = matcher.run(form.first.next, fit[1], self._scope, log)
+        stall, matcher.furthest = matcher.furthest, outer
+        if end is None or (self._has_holes and _captures_layout(log)):
+            return Miss(tag.start(), stall)
+        return Match(tag.start(), end, log)
+
+    def _holes_in(self, start: int, end: int) -> Holes | None:
+        """The whole matches that start between two places."""
+        first = bisect_left(self._places, start)
+        if first == len(self._places) or self._places[first] >= end:
+            return None
+        # Last first, so that each attempt finds its own holes known, and none of this recurses.
+        for index in range(len(self._places) - len(self._ahead) - 1, first - 1, -1):
+            self._ahead[index] = outcome = self._attempt(index)
+            if isinstance(outcome, Match):
+                self._matched_ahead.append(index)
+        holes = Holes()
+        while (index := self._next_matched(start)) is not None and self._places[index] < end:
+            match = self._ahead[index]
+            assert isinstance(match, Match)
+            holes.add_record(self._starts[index][1].first.element.name, (match.start, match.end))
+            start, self._has_holes = match.end, True
+        return holes if holes.starts else None
+
+    def _next_matched(self, start: int) -> int | None:
+        """The first start at or after a place that has matched; of two forms at one place, the first listed."""
+        after = bisect_left(self._matched_ahead, 1 - bisect_left(self._places, start), key=neg)
+        return self._matched_ahead[after - 1] if after else None
+
+
+def _captures_layout(log: Log) -> bool:
+    for entry in log:
+        if entry[0] == TEXT and entry[1].chains and entry[4]:
+            start, end = entry[2:4]
+            if start < end and entry[4].layout.next_gap(start, end) != (start, end):
+                return True
+    return False

@@ -1,0 +1,115 @@
+"""The compiled template that users hold."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, NoReturn
+
+from ..filters import Refusals, UserFilters
+from ..markup import Page, PageLike, tags_named
+from .builder import Record, build
+from .compiler import Compiler, variants_without_tbody
+from .parser import parse
+from .search import Match, Miss, Search
+from .shapes import Shape, shape_of
+from .steps import Program
+
+
+class Extraction(NamedTuple):
+    records: list[Record]
+    refusals: Refusals
+    misses: list[Miss]
+
+    @property
+    def near_misses(self) -> int:
+        return len(self.misses)
+
+
+class Template:
+    """A piece of a page with the wanted parts marked, as in ``<h1>${title}</h1>``."""
+
+    __slots__ = ("_filters", "_program", "_shape", "_source", "_warned", "_without_tbody")
+    _source: str
+    _filters: UserFilters
+    _shape: Shape
+    _program: Program
+    _without_tbody: Program | None
+    _warned: set[str]
+
+    def __init__(self, source: str, filters: UserFilters | None = None) -> None:
+        if not isinstance(source, str):
+            raise TypeError(f"a template's source is a str, not {type(source).__name__}")
+        alternatives = parse(source, filters)
+        plainer = [(variants_without_tbody([nodes], source) or [nodes])[0] for nodes in alternatives]
+        state = {
+            "_source": source,
+            "_filters": dict(filters or {}),
+            "_shape": shape_of(alternatives, source),
+            "_program": Compiler(alternatives, source).compile(),
+            "_without_tbody": Compiler(plainer, source).compile() if plainer != list(alternatives) else None,
+            "_warned": set(),
+        }
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names that every record has, in template order."""
+        return tuple(self._shape)
+
+    def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
+        """Every record of the page, in page order."""
+        return self.run(page, url).records
+
+    def first(self, page: PageLike, url: str | None = None) -> Record | None:
+        """The page's first record, or None."""
+        page, refusals = Page(page, url), Refusals()
+        match = next(self.matches(page, 0, len(page.text), []), None)
+        record = self.record(match, page, refusals) if match else None
+        refusals.warn(page.url, self._warned)
+        return record
+
+    def run(self, page: PageLike, url: str | None = None) -> Extraction:
+        """The records, with what went wrong on the way. Internal, like the two methods below."""
+        page = page if isinstance(page, Page) else Page(page, url)
+        found = Extraction([], Refusals(), [])
+        for match in self.matches(page, 0, len(page.text), found.misses):
+            found.records.append(self.record(match, page, found.refusals))
+        found.refusals.warn(page.url, self._warned)
+        return found
+
+    def matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
+        programs = [self._program]
+        if self._without_tbody:
+            has_tbody = page.document.find(tags_named("tbody"), start, end)
+            programs = [self._program, self._without_tbody] if has_tbody else [self._without_tbody]
+        for program in programs:
+            search, matched = Search(program, page, start, end), False
+            for match in search.matches():
+                matched = True
+                yield match
+            misses[:] = search.misses
+            if matched:
+                break
+
+    def record(self, match: Match, page: Page, refusals: Refusals) -> Record:
+        return build(iter(match.log), self._shape, page, refusals)
+
+    def __str__(self) -> str:
+        return self._source
+
+    def __repr__(self) -> str:
+        return f"Template({self._source!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Template) and (self._source, self._filters) == (
+            other._source,
+            other._filters,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._source)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._source, self._filters)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Template cannot be changed")
