@@ -1,0 +1,60 @@
+"""Reads the files that ship beside a spider, also from a zipped egg."""
+
+from __future__ import annotations
+
+import posixpath
+import sys
+from functools import reduce
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from w3lib.encoding import read_bom
+
+from scrapy_templates.errors import TemplatesError
+
+if TYPE_CHECKING:
+    from importlib.abc import Traversable
+
+
+def is_source(text: str) -> bool:
+    """Tell a template's source from a file name."""
+    return "<" in text or "${" in text or "\n" in text or not text.strip()
+
+
+def read_file(name: str, owner: type) -> str:
+    """Return the text of a file named relative to the package of the class ``owner``."""
+    file = _locate(name, owner)
+    try:
+        if file.is_file():
+            return _decode(file.read_bytes(), name)
+    except OSError as error:
+        raise TemplatesError(f'cannot read "{name}": {error}') from None
+    raise TemplatesError(
+        f'file "{name}" not found; looked for {file}. If the project is installed or deployed to Scrapyd, '
+        "list the file in the package_data of its setup.py, or it is left out."
+    )
+
+
+def _locate(name: str, owner: type) -> Traversable:
+    if Path(name).is_absolute():
+        return Path(name)
+    module = sys.modules.get(owner.__module__)
+    parts = posixpath.normpath(name.replace("\\", "/")).split("/")
+    package = getattr(module, "__package__", None)
+    if not package:  # A lone file, as under runspider.
+        return Path(getattr(module, "__file__", None) or "").parent.joinpath(*parts)
+    # A zip file knows no "..", so climb through the packages instead.
+    while parts[:1] == [".."] and "." in package:
+        package, parts = package.rpartition(".")[0], parts[1:]
+    return reduce(lambda folder, part: folder / part, parts, resources.files(package))
+
+
+def _decode(data: bytes, name: str) -> str:
+    encoding, bom = read_bom(data)
+    try:
+        text = data.removeprefix(bom or b"").decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,54 @@
+"""A spider's themes, ready for use, and the rule that gives each response its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scrapy import Spider
+from scrapy.http import Response
+
+from scrapy_templates.crawling.callbacks import has_default_callback, is_sitemap
+from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.template import Template
+
+DEFAULT = "default"
+META_KEY = "template_theme"
+
+
+@dataclass(frozen=True)
+class CompiledTheme:
+    name: str
+    extractor: Template | None
+    items: ItemBuilder
+    match: re.Pattern[str] | None
+
+
+@dataclass(frozen=True)
+class Themes:
+    spider: Spider
+    by_name: Mapping[str, CompiledTheme]
+
+    def for_response(self, response: Response) -> CompiledTheme | None:
+        request = response.request
+        if request is None or not 200 <= response.status < 300 or is_sitemap(request, self.spider):
+            return None
+        if META_KEY in request.meta:
+            name = request.meta[META_KEY]
+            return None if name is None else self.named(name)
+        if has_default_callback(request, self.spider):
+            return self.matching(response.url) or self.by_name[DEFAULT]
+        return None
+
+    def matching(self, url: str) -> CompiledTheme | None:
+        return next(
+            (theme for theme in self.by_name.values() if theme.match and theme.match.search(url)), None
+        )
+
+    def named(self, name: object) -> CompiledTheme:
+        if isinstance(name, str) and name in self.by_name:
+            return self.by_name[name]
+        hint = did_you_mean(str(name), list(self.by_name)) or f"; the spider has: {', '.join(self.by_name)}"
+        raise TemplatesError(f'unknown theme "{name}"{hint}')

@@ -1,0 +1,3 @@
+from scrapy_templates.middlewares.templates import TemplateMiddleware
+
+__all__ = ["TemplateMiddleware"]
