@@ -70,6 +70,10 @@ def test_a_bad_template_file_stops_the_crawl_before_its_first_request(site, tmp_
         'Spider "books", TEMPLATE: templates/book.html, line 3, column 11: unknown filter "prise"'
         in result.log
     )
+    # Scrapy 2.13's runspider exits with 0 whichever component fails, so the status is checked with crawl.
+    write_files(tmp_path, {"settings.py": f"SPIDER_MODULES = ['spider']\nADDONS = {ADDONS}"})
+    result = crawl("crawl", "books", cwd=tmp_path, env={"SCRAPY_SETTINGS_MODULE": "settings"})
+    assert 'unknown filter "prise"' in result.log
     assert result.status == 1
     assert site.visits == []
 
