@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
-from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
@@ -15,8 +14,8 @@ import pytest
 from demo_site import serve
 from demo_site.catalogue import catalogue
 from demo_site.shop import Shop
+from tests.support.processes import ROOT, crawl, write_files
 
-ROOT = Path(__file__).parent.parent
 PROJECT = ROOT / "example_project"
 NAMED_BLOCK = re.compile(r"^```\w+\n(?:#|<!--) (\w+\.\w+)(?: -->)?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -72,21 +71,21 @@ def test_product_pages_give_the_whole_catalogue(tmp_path):
     ],
 )
 def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields, count):
-    package = tmp_path / "furniture"
-    (package / "spiders").mkdir(parents=True)
-    (package / "__init__.py").touch()
-    (package / "spiders" / "__init__.py").touch()
-    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = furniture.settings\n")
+    files = {
+        "scrapy.cfg": "[settings]\ndefault = furniture.settings\n",
+        "furniture/__init__.py": "",
+        "furniture/spiders/__init__.py": "",
+    }
     for name, source in NAMED_BLOCK.findall((ROOT / page).read_text("utf-8")):
-        folder = package if name == "settings.py" else package / "spiders"
-        (folder / name).write_text(source.replace("http://127.0.0.1:8000", site), "utf-8")
-    settings = ["SPIDER_MODULES=furniture.spiders", "TELNETCONSOLE_ENABLED=0", "REMOTE_CONTROL_ENABLED=0"]
-    options = [f"--set={setting}" for setting in settings]
+        folder = "furniture" if name == "settings.py" else "furniture/spiders"
+        files[f"{folder}/{name}"] = source.replace("http://127.0.0.1:8000", site)
+    write_files(tmp_path, files)
 
-    items = items_of(python("-m", "scrapy", "crawl", spider, "-o", "-:jsonlines", *options, cwd=tmp_path))
+    result = crawl("crawl", spider, cwd=tmp_path, settings={"SPIDER_MODULES": "furniture.spiders"})
 
+    assert result.complaints == []
     names = {product.name for product in catalogue()[:count]}
-    found = by_name({field: item[field] for field in fields} for item in items)
+    found = by_name({field: item[field] for field in fields} for item in result.items)
     assert found == [record for record in expected(*fields) if record["name"] in names]
 
 
