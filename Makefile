@@ -22,7 +22,7 @@ clean:
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
-INSTALL = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check $(foreach pin,$(PINS),'$(pin)')
+INSTALL = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check$(foreach pin,$(PINS), '$(pin)')
 
 $(VENV)/.installed: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable .
