@@ -3,20 +3,29 @@
 import re
 from bisect import bisect_right
 
-from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, resume_after
+from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, caseless, resume_after
 
 Span = tuple[int, int]
 
-_HIDER = re.compile(rf"<(?=[!s])(?:!--|!\[CDATA\[|(?:script|style){END_OF_NAME})", FLAGS)
+_HIDER = re.compile(
+    rf"<(?:!--|!\[CDATA\[|[sS](?:{caseless('cript')}|{caseless('tyle')}){END_OF_NAME})",
+    FLAGS,
+)
 _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 _STRIDE = 4096
+_LOOK_AHEAD = 1024
+_OPENER_OF = {
+    "-->": re.compile("<!--"),
+    "</script>": re.compile(caseless("<script")),
+    "</style>": re.compile(caseless("<style")),
+}
 
 
 class Document:
     """A page's text, and what has been found out about it so far."""
 
-    __slots__ = ("_ceiling", "_ends", "_floor", "_scanned", "_starts", "size", "text")
+    __slots__ = ("_ceiling", "_ends", "_floor", "_leapt_to", "_scanned", "_starts", "size", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -25,6 +34,8 @@ class Document:
         # empty ones are added as footholds, so that no question looks back further than a stride.
         self._starts, self._ends = [0], [0]
         self._scanned = 0
+        # The first question leaps over what is before it, until another question needs that.
+        self._leapt_to: int | None = None
         # The range between two such stretches that the last question was about.
         self._floor = self._ceiling = 0
 
@@ -44,17 +55,23 @@ class Document:
         """
         if not self._floor <= at < self._ceiling:
             return self._move_to(at)
-        text, floor = self.text, self._floor
-        double, single = text.rfind('"', floor, at), text.rfind("'", floor, at)
-        if (double > 0 and text[double - 1] in _BEFORE_OPENING_QUOTE) or (
-            single > 0 and text[single - 1] in _BEFORE_OPENING_QUOTE
-        ):
-            return self._tag_holding(at, floor)
-        return None
+        return self._tag_holding(at, self._floor)
+
+    def start_of_tag_around(self, at: int, floor: int) -> int:
+        """The "<" of the tag that holds a place, if any does; otherwise a place where no such tag starts."""
+        nearest = self.text.rfind("<", floor, at)
+        # Only if that "<" may be in an attribute's value is it worth finding out for sure.
+        if nearest > floor and self._opening_quote(nearest, floor) > 0 and (hidden := self.hiding(nearest)):
+            return hidden[0] - 1
+        return nearest
 
     def _move_to(self, at: int) -> Span | None:
+        if self._leapt_to is None:
+            self._begin_at(at if at > _STRIDE and self._is_surely_outside(at) else 0)
+        elif at < self._leapt_to:
+            self._begin_at(0)
         if at >= self._scanned:
-            self._scan_to(at + _STRIDE)
+            self._scan_to(at + max(_LOOK_AHEAD, min(at - self._starts[0], _STRIDE)))
         following = bisect_right(self._starts, at)
         floor = self._ends[following - 1]
         if at < floor:
@@ -68,6 +85,22 @@ class Document:
         ceiling = self._starts[following] if following < len(self._starts) else self._scanned
         self._floor, self._ceiling = at, min(ceiling, at + _STRIDE)
         return None
+
+    def _begin_at(self, start: int) -> None:
+        self._starts, self._ends = [start], [start]
+        self._leapt_to = self._scanned = start
+
+    def _is_surely_outside(self, at: int) -> bool:
+        """Whether, of everything that can hide a tag, nothing has opened since the last one closed."""
+        text = self.text
+        return (
+            not any(
+                opener.search(text, text.rfind(closer, 0, at) + 1, at)
+                for closer, opener in _OPENER_OF.items()
+            )
+            and text.rfind("<![CDATA[", 0, at) <= text.rfind("]]>", 0, at)
+            and self._opening_quote(at, 0) < 0
+        )
 
     def _scan_to(self, end: int) -> None:
         """Find the comments, scripts, styles and CDATA that start before ``end``."""
@@ -86,6 +119,12 @@ class Document:
 
     def _tag_holding(self, at: int, floor: int) -> Span | None:
         """Step back to a "<" that cannot be inside quotes, and read the tags from there."""
+        text = self.text
+        double, single = text.rfind('"', floor, at), text.rfind("'", floor, at)
+        if (double < 1 or text[double - 1] not in _BEFORE_OPENING_QUOTE) and (
+            single < 1 or text[single - 1] not in _BEFORE_OPENING_QUOTE
+        ):
+            return None
         safe = at
         while safe > floor and (quote := self._opening_quote(safe, floor)) > 0:
             safe = max(floor, self.text.rfind("<", floor, quote))

@@ -1,8 +1,10 @@
 """Where an element ends."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from .document import Document, Span
 from .finder import tags_named
@@ -13,6 +15,11 @@ from .syntax import Token, name_of, scan
 _WORTH_REMEMBERING = 512
 _CONTAINERS = frozenset().union(*(family.containers for family in FAMILIES.values()))
 _BLOCKS = tuple(sorted(BLOCK))
+
+
+@lru_cache(maxsize=512)
+def _rivals(name: str) -> re.Pattern[str]:
+    return tags_named(*FAMILIES[name].rival_names(name)) if name in FAMILIES else tags_named(name)
 
 
 class Elements:
@@ -49,7 +56,7 @@ class Elements:
         if start in self._ends:
             return self._ends[start]
         document, family = self.document, FAMILIES.get(name)
-        tag = document.find(family.rivals(name) if family else tags_named(name), start, document.size)
+        tag = document.find(_rivals(name), start, document.size)
         if tag and tag["closing"] and (family is None or name_of(tag) == name):
             if tag.start() - start < _WORTH_REMEMBERING:
                 return tag.span()

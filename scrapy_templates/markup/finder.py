@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from .document import Document
-from .syntax import AFTER_NAME, ATTRIBUTE, CAPTURED_VALUE, END_OF_NAME, END_OF_TAG, FLAGS, Token
+from .syntax import AFTER_NAME, ATTRIBUTE, CAPTURED_VALUE, END_OF_NAME, END_OF_TAG, FLAGS, Token, caseless
 
-_GROUPS_PER_ATTRIBUTE = 4
+GROUPS_PER_ATTRIBUTE = 4
 
 
 @lru_cache(maxsize=512)
 def tags_named(*names: str) -> re.Pattern[str]:
     """A pattern for the opening and closing tags of these names, with the groups of ``syntax.TOKEN``."""
-    choices = "|".join(map(re.escape, names))
+    choices = "|".join(map(caseless, names))
     return re.compile(rf"<(?P<closing>/)?(?P<name>{choices}){END_OF_NAME}{AFTER_NAME}", FLAGS)
 
 
@@ -31,35 +32,50 @@ class TagFinder:
         self._needle = needle
         # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
         choices = "".join(
-            rf"{re.escape(attribute)}(?![^\s/<>=])(?({index * _GROUPS_PER_ATTRIBUTE + 1})(?!))()"
+            rf"{caseless(attribute)}(?![^\s/<>=])(?({index * GROUPS_PER_ATTRIBUTE + 1})(?!))()"
             rf"(?:\s*{CAPTURED_VALUE})?|"
             for index, attribute in enumerate(wanted)
         )
-        opening = f"<{'/' if closing else ''}{re.escape(name)}{END_OF_NAME}"
+        opening = f"<{'/' if closing else ''}{caseless(name)}{END_OF_NAME}"
         self._pattern = re.compile(rf"{opening}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS)
 
-    def find(self, document: Document, start: int, end: int) -> Token | None:
-        if not self._needle:
-            return document.find(self._pattern, start, end)
+    def find(self, document: Document, start: int, end: int) -> tuple[Token, list[Any]] | None:
+        """The first real tag between two places that ``read`` accepts, with what it read."""
         text = document.text
-        while (hit := text.find(self._needle, start, end)) >= 0:
-            at, resume = text.rfind("<", start, hit), hit
-            if at >= 0:
+        while True:
+            if not self._needle:
+                tag = self._pattern.search(text, start, end)
+                if tag is None:
+                    return None
+            elif (hit := text.find(self._needle, start, end)) < 0:
+                return None
+            else:
+                at = document.start_of_tag_around(hit, start)
+                tag = self._pattern.match(text, at, end) if at >= start else None
+                if tag is None or tag.end() < hit:
+                    if (start := text.find("<", hit, end)) < 0:
+                        return None
+                    continue
+            at, start = tag.span()
+            # Asking whether a tag is real scans the page up to it, so that is asked last, and only if it matters.
+            found = self.read(tag)
+            if found is not None or text.find("<", at + 1, start) >= 0:
                 if hidden := document.hiding(at):
-                    at, resume = hidden[0] - 1, max(hit, hidden[1])
-                if at >= start and (tag := self._pattern.match(text, at, end)):
-                    return None if tag.end() == document.size and text[-1] != ">" else tag
-            if (start := text.find("<", resume, end)) < 0:
-                break
-        return None
+                    start = hidden[1]
+                elif found is not None:
+                    return None if start == document.size and text[-1] != ">" else (tag, found)
+
+    def read(self, tag: Token) -> list[Any] | None:
+        """What is wanted of a tag, or None to pass it over. Here, the wanted attributes as written."""
+        groups = tag.groups()[:-1]
+        each = [
+            groups[first : first + GROUPS_PER_ATTRIBUTE]
+            for first in range(0, len(groups), GROUPS_PER_ATTRIBUTE)
+        ]
+        if any(there is None for there, *_ in each):
+            return None
+        return [double or single or bare or "" for _, double, single, bare in each]
 
     def at(self, text: str, start: int) -> Token | None:
         """The tag at a place where a real tag is known to start, if it has this name."""
         return self._pattern.match(text, start)
-
-    @staticmethod
-    def value(tag: Token, index: int) -> str | None:
-        """The value, as written, of the wanted attribute with that index; None if the tag lacks it."""
-        first = index * _GROUPS_PER_ATTRIBUTE
-        there, double, single, bare = tag.group(first + 1, first + 2, first + 3, first + 4)
-        return None if there is None else double or single or bare or ""

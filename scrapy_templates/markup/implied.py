@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 
 from .document import Document, Span
 from .finder import tags_named
@@ -21,13 +21,13 @@ class Family:
     # An item that has no end tag ends with the one of these that is around it.
     parents: frozenset[str]
 
-    @cache  # noqa: B019 (the families live for ever)
-    def rivals(self, name: str) -> re.Pattern[str]:
+    def rival_names(self, name: str) -> list[str]:
         """The tags that can end an item of this name, or nest another in it."""
-        items = (item for item, level in self.levels.items() if level <= self.levels[name])
-        return tags_named(*items, *sorted(self.containers))
+        return [item for item, level in self.levels.items() if level <= self.levels[name]] + sorted(
+            self.containers
+        )
 
-    @cache  # noqa: B019
+    @cached_property
     def tags(self) -> re.Pattern[str]:
         return tags_named(*sorted({*self.levels, *self.containers, *self.parents}))
 
@@ -73,7 +73,7 @@ def find_implied_end(document: Document, name: str, start: int, ends: dict[int, 
             item = stack.pop()
             ends[item.start] = item.end_of_parent or (at, at)
 
-    while stack and (tag := document.find(family.tags(), start, document.size)):
+    while stack and (tag := document.find(family.tags, start, document.size)):
         name, start = name_of(tag), tag.end()
         level = family.levels.get(name)
         if level and tag["closing"]:

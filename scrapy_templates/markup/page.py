@@ -1,5 +1,6 @@
 """A page in any of the forms that users have it."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
@@ -28,14 +29,9 @@ class Page:
     @cached_property
     def base(self) -> str:
         """The URL that the page's links are relative to; empty if it is not known."""
-        start = 0
-        while tag := _BASE.find(self.document, start, self.document.size):
-            if (link := _BASE.value(tag, 0)) is not None:
-                try:
-                    return urljoin(self.url or "", decode_attribute(link).strip())
-                except ValueError:
-                    break  # browsers ignore a malformed base
-            start = tag.end()
+        if found := _BASE.find(self.document, 0, self.document.size):
+            with suppress(ValueError):  # browsers ignore a malformed base
+                return urljoin(self.url or "", decode_attribute(found[1][0]).strip())
         return self.url or ""
 
     def absolute(self, link: str) -> str:

@@ -10,7 +10,7 @@ from .names import RAW_TEXT
 
 Token = re.Match[str]
 
-FLAGS = re.ASCII | re.IGNORECASE | re.DOTALL
+FLAGS = re.ASCII | re.DOTALL
 END_OF_NAME = r"(?![^\s/<>])"
 VALUE = r"""=\s*(?:"[^"]*"?|'[^']*'?|[^\s<>]*)"""
 CAPTURED_VALUE = r"""=\s*(?:"([^"]*)"?|'([^']*)'?|([^\s<>]*))"""
@@ -18,19 +18,27 @@ ATTRIBUTE = rf"[^\s/<>=]+(?:{VALUE})?|{VALUE}"
 # A tag that lacks its ">" ends at the next "<", so that the next tag is not lost.
 END_OF_TAG = r"(?:>|[\s/]*(?P<empty>/)>|[\s/]*>?)"
 AFTER_NAME = rf"(?:[\s/]*(?:{ATTRIBUTE}))*{END_OF_TAG}"
+COMMENT = r"!--(?:-?>|[^-]*.*?(?:--!?>|\Z))"
 
 TOKEN = re.compile(
-    rf"<(?:(?P<closing>/)?(?P<name>[a-z][^\s/<>]*){AFTER_NAME}"
-    r"|!--(?:-?>|.*?(?:--!?>|\Z))|!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|[!?][^<>]*>?)",
+    rf"<(?:(?P<closing>/)?(?P<name>[a-zA-Z][^\s/<>]*){AFTER_NAME}"
+    rf"|{COMMENT}|!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|[!?][^<>]*>?)",
     FLAGS,
 )
 _NAMED_VALUE = re.compile(rf"([^\s/<>=]+)(?:\s*{CAPTURED_VALUE})?|{VALUE}", FLAGS)
-_RAW_TEXT_ENDS = {name: re.compile(rf"</{name}{END_OF_NAME}", FLAGS) for name in RAW_TEXT}
 
 
 def fold(name: str) -> str:
     """A name as it is compared: only ASCII names ignore letter case."""
     return name.lower() if name.isascii() else name
+
+
+def caseless(name: str) -> str:
+    """A pattern for a name in any letter case, which runs faster than one under re.IGNORECASE."""
+    return "".join(f"[{c}{c.upper()}]" if "a" <= c <= "z" else re.escape(c) for c in name)
+
+
+_RAW_TEXT_ENDS = {name: re.compile(rf"</{caseless(name)}{END_OF_NAME}", FLAGS) for name in RAW_TEXT}
 
 
 def name_of(token: Token) -> str:

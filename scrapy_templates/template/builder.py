@@ -19,19 +19,19 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
     repeats: dict[int, tuple[Rounds, list[Record]]] = {}
     for entry in entries:
         kind, subject = entry[0], entry[1]
-        if kind in (TEXT, VALUE):
-            lone = subject.lone
-            if lone and not lone.calls and not subject.raw and (kind == VALUE or entry[4] is None):
-                if record[lone.field] is None:
+        if kind == TEXT or kind == VALUE:  # noqa: SIM109 (faster than a tuple)
+            field = subject.plain_field
+            if field and (kind == VALUE or entry[4] is None):
+                if record[field] is None:
                     text = (
-                        text_of(page.text[entry[2] : entry[3]])
-                        if kind == TEXT
-                        else " ".join(entry[2].split())
+                        " ".join(entry[2].split())
+                        if kind == VALUE
+                        else text_of(page.text[entry[2] : entry[3]])
                     )
-                    record[lone.field] = text or None
+                    record[field] = text or None
             elif subject.chains:
                 source = source_of(page.text, *entry[1:]) if kind == TEXT else Verbatim(entry[2])
-                for chain, part in [(lone, source)] if lone else subject.captures(source):
+                for chain, part in subject.captures(source):
                     if _is_empty(record[chain.field]):
                         record[chain.field] = chain.apply(part, page, refusals)
         elif kind == BEGIN and subject:

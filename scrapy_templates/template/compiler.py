@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from ..errors import TemplateSyntaxError
-from ..markup.names import CELLS
+from .cells import cell_after, is_plain_cell
 from .log import BEGIN, END, Entry
 from .nodes import (
     Element,
@@ -14,7 +14,6 @@ from .nodes import (
     Node,
     Nodes,
     Text,
-    captures_something,
     first_required,
     is_anywhere,
     is_bare_tbody,
@@ -24,6 +23,7 @@ from .nodes import (
 from .parser import check_starts
 from .pattern import TextPattern
 from .shapes import shape_of
+from .shortcut import Shortcut
 from .steps import (
     Anywhere,
     Begin,
@@ -85,6 +85,7 @@ class Compiler:
             tuple(map(self._form, records)),
             self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None,
             tuple(self._sequence(nodes, Finish(None, (), None), _Setting()) for nodes in whole_page),
+            self._shortcut(records),
             self._opening_tags(),
         )
 
@@ -94,9 +95,18 @@ class Compiler:
         leading, rest = _split_at_first(nodes)
         first = self._sequence(rest, Finish(None, fences, None), setting)
         assert isinstance(first, Seek)
+        first.may_start_record = len(self.firsts) > 1
+        if isinstance(first.next, Finish):
+            first.next = None
         place = self.probe(first.element)
         start = Seek(first.element, first.test) if place.is_pair else place
         return Form(first, start, place, self._anywheres(leading))
+
+    def _shortcut(self, records: Sequence[Nodes]) -> Shortcut | None:
+        first, *rest = [node for nodes in records for node in _split_at_first(nodes)[1]] or [None]
+        if isinstance(first, Element) and first.content is not None and not rest:
+            return Shortcut(first, set(), whole=True)
+        return None
 
     def _anywheres(self, nodes: Sequence[Node]) -> Step | None:
         groups = list(filter(is_anywhere, nodes))
@@ -120,7 +130,7 @@ class Compiler:
         """Compile from the last node to the first, so that each step knows its next."""
         cells = [setting.after_cell]
         for node in nodes:
-            cells.append(_cell_after(node, cells[-1]))
+            cells.append(cell_after(node, cells[-1]))
         following = setting.following
         for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
             here = replace(setting, following=following, after_cell=after_cell)
@@ -141,7 +151,7 @@ class Compiler:
             is_pair=element.content is not None,
             text=_only_text(element),
             fences=tuple(fence._replace(may_land=_may_land(element, fence)) for fence in setting.fences),
-            next_cell=setting.after_cell is not None and _is_plain_cell(element),
+            next_cell=setting.after_cell is not None and is_plain_cell(element),
             needed_by_pair=setting.needed_by_pair,
             needed_by_record=setting.needed_by_record,
             outermost=setting.outermost,
@@ -153,6 +163,7 @@ class Compiler:
                 setting, fences=(), following=(), after_cell=row, needed_by_pair=True, outermost=False
             )
             seek.inside = self._sequence(element.content, Close(), inside)
+            seek.shortcut = Shortcut(element, self.first_names if setting.in_record else set())
         return seek
 
     def _alternative(self, nodes: Nodes, step: Step | None, setting: _Setting) -> Step:
@@ -177,7 +188,7 @@ class Compiler:
     def _repeat(self, group: Group, step: Step, setting: _Setting) -> Step:
         rounds = Rounds(group.offset, group.field, shape_of(group.alternatives, self.source))
         before_round = (*setting.fences, *(Fence(self.probe(stop), False) for stop in setting.following))
-        firsts = [first for nodes in group.alternatives if (first := first_required(nodes))]
+        firsts = filter(None, map(first_required, group.alternatives))
         in_round = (*before_round, *(Fence(self.probe(first), True) for first in firsts))
         setting = replace(setting, following=(), needed_by_pair=False, needed_by_record=False)
         loop, options = Fork(step, step), []
@@ -185,7 +196,7 @@ class Compiler:
             leading, (first, *rest) = _split_at_first(nodes)
             assert isinstance(first, Element)
             body = [*filter(is_anywhere, leading), *rest]
-            inside = replace(setting, fences=in_round, after_cell=_cell_after(first, None))
+            inside = replace(setting, fences=in_round, after_cell=cell_after(first, None))
             remainder = self._sequence(body, Finish((END, rounds), in_round, loop), inside)
             # Rounds of cells go on into the next row, but a term's definitions end at the next term.
             after_cell = setting.after_cell if first.name == "dd" and not rest else None
@@ -221,30 +232,6 @@ def _leading_elements(nodes: Sequence[Node], following: tuple[Element, ...]) -> 
         if isinstance(node, Group) and not is_anywhere(node):
             found.extend(element for each in node.alternatives for element in _leading_elements(each, ()))
     return (*found, *following)[:_MOST_STOPS]
-
-
-def _cell_after(node: Node, before: str | None) -> str | None:
-    """The cell or row that a match has just passed after this node, whichever way it went."""
-    if isinstance(node, Text):
-        return None
-    if isinstance(node, Element):
-        opens_row = node.name == "tr" and node.content is None and not node.closing
-        return node.name if node.name in CELLS or opens_row else None
-    for nodes in () if is_anywhere(node) else node.alternatives:
-        last = before
-        for inner in nodes:
-            last = _cell_after(inner, last)
-        if last is None:
-            return None
-    return before
-
-
-def _is_plain_cell(element: Element) -> bool:
-    """A bare cell that captures, or holds nothing to be sought by, stands for a column."""
-    if element.name not in CELLS or element.attributes or element.content is None:
-        return False
-    holds_nothing = all(isinstance(node, Text) and node.only_skips for node in element.content)
-    return holds_nothing or captures_something(element.content)
 
 
 def _may_land(element: Element, fence: Fence) -> bool:

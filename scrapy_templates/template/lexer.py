@@ -85,7 +85,8 @@ class Lexer:
             yield from self._as_text(start, self._parts(_IN_RAW_TEXT[tag.name], str), raw=True)
         elif text := list(self._as_text(start, self._parts(_IN_TEXT, str), raw=True)):
             # A script's text ends with the script, so the end tag goes without saying.
-            yield from [*text, Tag(self.at, tag.name, (), closing=True, self_closed=False, escaped=False)]
+            yield from text
+            yield Tag(self.at, tag.name, (), closing=True, self_closed=False, escaped=False)
 
     def _tag(self) -> Tag:
         start, head = self.at, _TAG_NAME.match(self.source, self.at)

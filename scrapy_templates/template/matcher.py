@@ -9,8 +9,8 @@ from heapq import merge
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..markup import Page, Stretches, Token
-from .bounds import next_cell, start_of_holder
+from ..markup import Page, Stretches, Token, name_of, tags_named
+from .cells import next_cell
 from .log import LANDED, TEXT, Log
 from .pattern import TextPattern
 from .reader import Reader, Verdict
@@ -24,6 +24,7 @@ Way = tuple[int, Step | None, int, TextPattern | None, Log]
 Failures = dict[Any, int]
 
 WORTH_REMEMBERING = 256
+_HOLDERS = tags_named("li", "tr", "article")
 
 
 class Stall(NamedTuple):
@@ -58,7 +59,8 @@ class Matcher:
                 if text is None or self._take(text, cursor, scope.end, scope.holes, log):
                     return cursor
             elif type(step) is Expect:
-                step, text = step.next, text.then(step.pattern) if text else step.pattern
+                text = text.then(step.pattern) if text else step.pattern
+                step = step.next
                 continue
             elif type(step) is Fork:
                 choices.append((step, iter([(cursor, step.otherwise, cursor, text, [])]), len(log)))
@@ -148,15 +150,23 @@ class Matcher:
             start = end
         return None
 
+    def all_tags(self, landmark: Seek, start: int, end: int) -> list[tuple[Token, Log]]:
+        document, find, tags = self.page.document, landmark.test.find, []
+        while found := find(document, start, end):
+            tags.append(found)
+            start = found[0].end()
+        self._remember(landmark, start, end)
+        return tags
+
     def _first_fit_in(self, step: Seek, start: int, end: int, scope: Scope) -> Fit | None:
-        document, find = self.page.document, step.test.finder.find
+        document, find = self.page.document, step.test.find
         fit, since = None, start
-        while (tag := find(document, start, end)) and not (fit := self.fit(step, tag, scope)):
-            start = tag.end()
-            if step.is_pair and self._is_cut_short(step, tag, scope):
-                self._remember(step, since, tag.start())
+        while (found := find(document, start, end)) and not (fit := self.fit(step, *found, scope)):
+            start = found[0].end()
+            if self._is_cut_short(step, found[0], scope):
+                self._remember(step, since, found[0].start())
                 since = start
-        reached = tag.start() if tag else end
+        reached = found[0].start() if found else end
         if reached - since > WORTH_REMEMBERING or (start > since and step.inside):
             self._remember(step, since, reached)
         return fit
@@ -164,7 +174,7 @@ class Matcher:
     def _is_cut_short(self, step: Seek, tag: Token, scope: Scope) -> bool:
         """Whether the element would end elsewhere in a wider scope, where it might then fit."""
         end, name, size = self.page.elements.end, step.element.name, self.page.document.size
-        return step.test.read(tag) is not None and end(name, tag, scope.end) != end(name, tag, size)
+        return scope.end < size and end(name, tag, scope.end) != end(name, tag, size)
 
     def _remember(self, step: Seek, start: int, end: int) -> None:
         if step not in self._barren:
@@ -175,12 +185,10 @@ class Matcher:
         tag = next_cell(self.page, step.element.name, start, limit)
         if tag is None or (scope.holes and scope.holes.next_gap(tag.start(), limit)[0] > tag.start()):
             return None
-        return self.fit(step, tag, scope)
+        return self.fit(step, tag, [], scope)
 
-    def fit(self, step: Seek, tag: Token, scope: Scope) -> Fit | None:
-        log = step.test.read(tag)
-        if log is None:
-            return None
+    def fit(self, step: Seek, tag: Token, log: Log, scope: Scope) -> Fit | None:
+        """The rest of a step, for a tag that fits it and whose attributes gave ``log``."""
         if step.may_start_record:
             log.append((LANDED, tag.start()))
         if not step.is_pair:
@@ -194,8 +202,11 @@ class Matcher:
             if not self._take(step.text, start, end[0], holes, log):
                 self._stall(step.needed_by_record, step.text.offset, start, end[0])
                 return None
-        elif step.inside and self.run(step.inside, start, Scope(start, end[0], holes), log) is None:
-            return None
+        elif step.shortcut:
+            if holes is None and (inner := step.shortcut.read(self.page.text, start, end[0])):
+                log += inner[1]
+            elif self.run(step.inside, start, Scope(start, end[0], holes), log) is None:
+                return None
         # A record that starts inside may end beyond this element, and its tags are its own there too.
         return tag, max(end[1], holes.ends[-1]) if holes and step.outermost else end[1], log
 
@@ -222,7 +233,7 @@ class Matcher:
 
     def _is_in_template(self, name: str, opening: Token) -> bool:
         for test in self._opening_tags.get(name, ()):
-            if (tag := test.finder.at(self.page.text, opening.start())) and test.read(tag) is not None:
+            if (tag := test.at(self.page.text, opening.start())) and test.read(tag) is not None:
                 return True
         return False
 
@@ -251,10 +262,22 @@ class Matcher:
     def _holder(self, probe: Seek, cursor: int, place: int) -> int:
         since, barrier, known_place = self._holders.get(probe, (0, -1, -1))
         if known_place != place or not since <= cursor <= barrier:
-            barrier = start_of_holder(self.page, cursor, place)
+            barrier = _start_of_holder(self.page, cursor, place)
             self._holders[probe] = (cursor, barrier, place)
         return barrier
 
     def _stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
         if self.furthest is None or (required, template_offset) > self.furthest[:2]:
             self.furthest = Stall(required, template_offset, start, end)
+
+
+def _start_of_holder(page: Page, start: int, place: int) -> int:
+    """Where the first li, tr or article opens that holds ``place``; or else ``place`` itself."""
+    while tag := page.document.find(_HOLDERS, start, place):
+        start = tag.end()
+        if not tag["closing"]:
+            end = page.elements.end(name_of(tag), tag, page.document.size)
+            if end is None or end[0] > place:
+                return tag.start()
+            start = end[1]
+    return place

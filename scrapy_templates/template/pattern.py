@@ -27,6 +27,7 @@ class TextPattern:
         self.fits_anything = not any(self.literals)
         # The capture that is the whole pattern, which needs no matching at all.
         self.lone = self.gaps[0].chain if self.fits_anything and len(self.gaps) == 1 else None
+        self.plain_field = self.lone.field if self.lone and not (self.lone.calls or raw) else None
         self.flags = 0 if exact_case else re.IGNORECASE
         self._keeps_spaces = any(chain.reads_json for chain in self.chains)
         self._followers: dict[TextPattern, TextPattern] = {}
@@ -58,8 +59,13 @@ class TextPattern:
     def fits(self, text: str) -> bool:
         return self.fits_anything or self._spans(text) is not None
 
+    def fits_markup(self, markup: str) -> bool:
+        return self.fits(self.text_in(Fragment(markup)))
+
     def captures(self, source: Fragment) -> list[tuple[Chain, Fragment]]:
         """What each capture takes from a source that fits."""
+        if self.lone:
+            return [(self.lone, source)]
         text = self.text_in(source)
         found: list[tuple[Chain, Fragment]] = []
         for gap, (start, end) in zip(self.gaps, self._spans(text) or (), strict=True):
@@ -82,7 +88,7 @@ class TextPattern:
 
     def _place(self, text: str, first: int, at: int, lazily: bool = False) -> list[Span] | None:
         """Give each gap from ``first`` on its span. The nearest literal always leaves most for the rest."""
-        spans = []
+        spans: list[Span] = []
         for index in range(first, len(self.gaps)):
             gap, seeker, after = self.gaps[index], self._seekers[index + 1], at
             if self._keeps_spaces and gap.chain and gap.chain.reads_json:

@@ -1,7 +1,8 @@
 """Finds all the matches in a page, and keeps them apart."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 from heapq import merge
 from operator import attrgetter, neg
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from .scope import Holes, Scope
 from .steps import Form, Program, Step
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
     start: int
     end: int
     log: Log
@@ -33,7 +35,7 @@ class Search:
         self.misses: list[Miss] = []
         self.matcher = Matcher(program, page, self._holes_in)
         self._program, self._scope = program, Scope(start, end)
-        self._starts: list[tuple[Token, Form]] = []
+        self._starts: list[tuple[Token, Log, Form]] = []
         self._places: list[int] = []
         # Attempts made ahead of their turn, last first, to learn whether they are holes.
         self._ahead: dict[int, Match | Miss] = {}
@@ -60,43 +62,60 @@ class Search:
         return log
 
     def _records(self) -> Iterator[Match]:
-        self._find_starts()
+        start = (yield from self._tidy_records()) if self._program.shortcut else self._scope.start
+        self._find_starts(start)
         landed: set[int] = set()
         missed: dict[int, Miss] = {}
-        for index, (tag, form) in enumerate(self._starts):
+        for index, (tag, _, form) in enumerate(self._starts):
             if tag.start() in landed:
                 continue
             outcome = self._ahead.get(index) or self._attempt(index)
             if isinstance(outcome, Miss):
-                if self.matcher.fit(form.place, tag, self._scope):
+                if self.matcher.fit(form.place, tag, [], self._scope):
                     missed[outcome.start] = outcome
                 continue
-            missed.pop(outcome.start, None)
-            landed.update([entry[1] for entry in outcome.log if entry[0] == LANDED])
+            for entry in outcome.log:
+                if entry[0] == LANDED:
+                    landed.add(entry[1])
             if form.prelude or self._program.shared:
-                log = self._page_values(form.prelude) + outcome.log + self._page_values(self._program.shared)
-                outcome = outcome._replace(log=log)
+                outcome.log[:0] = self._page_values(form.prelude)
+                outcome.log += self._page_values(self._program.shared)
             yield outcome
-        self.misses = list(missed.values())
+        self.misses = [miss for place, miss in missed.items() if place not in landed]
 
-    def _find_starts(self) -> None:
-        scope = self._scope
+    def _tidy_records(self) -> Generator[Match, None, int]:
+        """The records as far as the shortcut can read them. Returns the place where the matcher must go on."""
+        page, (form,), shortcut = self.matcher.page, self._program.forms, self._program.shortcut
+        start, end = self._scope.start, self._scope.end
+        assert shortcut
+        while sought := form.start.test.find(page.document, start, end):
+            start = first = sought[0].start()
+            while read := shortcut.read(page.text, start, end):
+                found, log = read
+                start = found.end()
+                yield Match(
+                    found.start("start"),
+                    start,
+                    self._page_values(form.prelude) + log if form.prelude else log,
+                )
+            if start == first:
+                return start
+        return end
+
+    def _find_starts(self, start: int) -> None:
         for form in self._program.forms:
-            start = scope.start
-            while fit := self.matcher.first_fit(form.start, start, scope.end, scope):
-                self._starts.append((fit[0], form))
-                start = fit[1]
+            tags = self.matcher.all_tags(form.start, start, self._scope.end)
+            self._starts += [(tag, log, form) for tag, log in tags]
         if len(self._program.forms) > 1:
             self._starts.sort(key=lambda start: start[0].start())
-        self._places = [tag.start() for tag, _ in self._starts]
+        self._places = [tag.start() for tag, _, _ in self._starts]
 
     def _attempt(self, index: int) -> Match | Miss:
-        matcher, (tag, form) = self.matcher, self._starts[index]
+        matcher, (tag, values, form) = self.matcher, self._starts[index]
         outer, matcher.furthest = matcher.furthest, None
-        end, log = None, []
-        if fit := matcher.fit(form.first, tag, self._scope):
-            log = fit[2]
-            end = matcher.run(form.first.next, fit[1], self._scope, log)
+        end, log = None, values.copy()
+        if fit := matcher.fit(form.first, tag, log, self._scope):
+            end = matcher.run(form.first.next, fit[1], self._scope, log) if form.first.next else fit[1]
         stall, matcher.furthest = matcher.furthest, outer
         if end is None or (self._has_holes and _captures_layout(log)):
             return Miss(tag.start(), stall)
@@ -113,10 +132,10 @@ class Search:
             if isinstance(outcome, Match):
                 self._matched_ahead.append(index)
         holes = Holes()
-        while (index := self._next_matched(start)) is not None and self._places[index] < end:
-            match = self._ahead[index]
+        while (inner := self._next_matched(start)) is not None and self._places[inner] < end:
+            match = self._ahead[inner]
             assert isinstance(match, Match)
-            holes.add_record(self._starts[index][1].first.element.name, (match.start, match.end))
+            holes.add_record(self._starts[inner][2].first.element.name, (match.start, match.end))
             start, self._has_holes = match.end, True
         return holes if holes.starts else None
 

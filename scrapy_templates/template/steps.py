@@ -7,6 +7,7 @@ from .log import Entry
 from .nodes import Element
 from .pattern import TextPattern
 from .shapes import Shape
+from .shortcut import Shortcut
 from .tagtest import TagTest
 
 
@@ -38,6 +39,7 @@ class Seek:
     # A pair holds either steps, or at most one text.
     inside: "Step | None" = None
     text: TextPattern | None = None
+    shortcut: Shortcut | None = None
     fences: tuple[Fence, ...] = ()
     next_cell: bool = False
     # Outside every group of its own pair, and outside every group at all.
@@ -120,4 +122,6 @@ class Program(NamedTuple):
     shared: Step | None
     # The alternatives that are made only of groups.
     whole_page: tuple[Step, ...]
+    # For a template that is one pair, reads record after record.
+    shortcut: Shortcut | None
     opening_tags: dict[str, list[TagTest]]

@@ -3,59 +3,70 @@
 import re
 
 from ..markup import TagFinder, Token, Verbatim, decode_attribute
+from ..markup.finder import GROUPS_PER_ATTRIBUTE
 from .log import VALUE, Log
 from .nodes import Attribute, Element
 from .pattern import TextPattern
 
 # Escapers leave these characters alone, and nobody disguises the values of these attributes.
-_SAFE_NEEDLE = re.compile(r"[A-Za-z0-9_-]{4,}")
+_NEVER_ESCAPED = re.compile(r"[A-Za-z0-9_-]+")
 _NAMING_ATTRIBUTE = re.compile(r"class|id|name|property|itemprop|itemtype|type|role|rel|for|data-.*")
+_SHORTEST_NEEDLE = 4
 
 
-class TagTest:
-    __slots__ = ("_checks", "finder")
+class AttributeTest:
+    __slots__ = ("_pattern", "_per_word", "_words", "needles", "sure_words", "takes_all")
+
+    def __init__(self, attribute: Attribute) -> None:
+        self._words = frozenset("".join(map(str, attribute.parts)).split() if attribute.is_plain else ())
+        self._pattern = pattern = (
+            None if attribute.is_plain else TextPattern(attribute.parts, attribute.offset, exact_case=True)
+        )
+        self.takes_all = pattern if pattern and pattern.fits_anything else None
+        one_word = pattern and not pattern.fits_anything and " " not in "".join(pattern.literals)
+        self._per_word = attribute.name == "class" and one_word
+        naming = _NAMING_ATTRIBUTE.fullmatch(attribute.name)
+        # Text, and whole words, that every fitting tag holds as written.
+        self.needles = _NEVER_ESCAPED.findall(" ".join(attribute.words)) if naming else []
+        self.sure_words = sorted(self._words.intersection(self.needles))
+
+    def take(self, value: str, log: Log) -> bool:
+        """Whether a value, as written, fits; if so, what it gives is added to the log."""
+        if "&" in value:
+            value = decode_attribute(value)
+        pattern = self._pattern
+        if pattern is None:
+            return self._words.issubset(value.split())
+        if self._per_word:
+            if not (value := next(filter(pattern.fits, value.split()), "")):
+                return False
+        elif not (pattern.fits_anything or pattern.fits(pattern.text_in(Verbatim(value)))):
+            return False
+        log.append((VALUE, pattern, value))
+        return True
+
+
+class TagTest(TagFinder):
+    __slots__ = ("_tests",)
 
     def __init__(self, element: Element) -> None:
         names = list(dict.fromkeys(attribute.name for attribute in element.attributes))
-        self.finder = TagFinder(element.name, names, _needle(element), element.closing)
-        self._checks = [
-            (names.index(attribute.name), *_check_for(attribute)) for attribute in element.attributes
+        self._tests = [
+            (names.index(each.name) * GROUPS_PER_ATTRIBUTE, AttributeTest(each))
+            for each in element.attributes
         ]
+        # The longest literal is the likeliest to be rare.
+        needle = max((needle for _, test in self._tests for needle in test.needles), key=len, default="")
+        super().__init__(
+            element.name, names, needle if len(needle) >= _SHORTEST_NEEDLE else "", element.closing
+        )
 
     def read(self, tag: Token) -> Log | None:
         """What the tag's attributes give, or None if they do not fit."""
         log: Log = []
-        for index, words, pattern, per_word in self._checks:
-            value = self.finder.value(tag, index)
-            if value is None:
+        groups = tag.groups()
+        for index, test in self._tests:
+            there, double, single, bare = groups[index : index + GROUPS_PER_ATTRIBUTE]
+            if there is None or not test.take(double or single or bare or "", log):
                 return None
-            if "&" in value:
-                value = decode_attribute(value)
-            if pattern is None:
-                if not words.issubset(value.split()):
-                    return None
-                continue
-            if per_word:
-                value = next(filter(pattern.fits, value.split()), None)
-                if value is None:
-                    return None
-            elif not (pattern.fits_anything or pattern.fits(pattern.text_in(Verbatim(value)))):
-                return None
-            log.append((VALUE, pattern, value))
         return log
-
-
-def _check_for(attribute: Attribute) -> tuple[frozenset[str], TextPattern | None, bool]:
-    if attribute.is_plain:
-        return frozenset("".join(map(str, attribute.parts)).split()), None, False
-    pattern = TextPattern(attribute.parts, attribute.offset, exact_case=True)
-    one_word = not pattern.fits_anything and " " not in "".join(pattern.literals)
-    return frozenset(), pattern, attribute.name == "class" and one_word
-
-
-def _needle(element: Element) -> str:
-    """The longest literal that a fitting tag must hold, as the likeliest to be rare."""
-    naming = (attribute for attribute in element.attributes if _NAMING_ATTRIBUTE.fullmatch(attribute.name))
-    return max(
-        (run for each in naming for run in _SAFE_NEEDLE.findall(" ".join(each.words))), key=len, default=""
-    )

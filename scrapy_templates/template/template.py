@@ -39,7 +39,7 @@ class Template:
             raise TypeError(f"a template's source is a str, not {type(source).__name__}")
         alternatives = parse(source, filters)
         plainer = [(variants_without_tbody([nodes], source) or [nodes])[0] for nodes in alternatives]
-        state = {
+        state: dict[str, object] = {
             "_source": source,
             "_filters": dict(filters or {}),
             "_shape": shape_of(alternatives, source),

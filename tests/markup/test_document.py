@@ -1,0 +1,40 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrapy_templates.markup import Document, Elements, Stretches, document, tags_named
+
+from .plain import PlainPage
+
+PIECES = (
+    "<b> </b> <b/> <li> </li> <ul> </ul> <p> </p> <td> <tr> </tr> <table> </table> <div> </div> <dd> <dt> <a >"
+    " x=\" x=' \" ' = <!-- --> <script> </script> <STYLE> </style> <![CDATA[ ]]> < <!x"
+)
+SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "]), max_size=40).map("".join)
+
+
+@given(SOUP, st.integers(), st.sampled_from([4, 4096]))
+def test_seeking_in_any_order_finds_the_tags_and_ends_that_tokenising_does(text, seed, stride):
+    plain, page = PlainPage(text), Document(text)
+    elements, real = Elements(page), {tag.start: tag for tag in plain.tags}
+    pattern = tags_named("b", "li", "p", "td", "tr", "div", "dd")
+    places = [at for at in range(len(text)) if (tag := pattern.match(text, at)) and tag.end() < len(text)]
+    Random(seed).shuffle(places)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(document, "_STRIDE", stride)
+        patch.setattr(document, "_LOOK_AHEAD", stride)
+        for at in places:
+            assert (page.hiding(at) is None) == (at in real)
+            if (tag := real.get(at)) and not tag.closing:
+                assert elements.end(tag.name, pattern.match(text, at), len(text)) == plain.end(tag)
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20))))
+def test_the_gaps_of_stretches_are_what_was_not_added(spans):
+    stretches = Stretches()
+    for span in spans:
+        stretches.add(*span)
+    left = [place for gap in stretches.gaps(2, 18) for place in range(*gap)]
+    assert left == [place for place in range(2, 18) if not any(a <= place < b for a, b in spans)]

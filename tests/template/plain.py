@@ -1,0 +1,288 @@
+"""A plain matcher: it follows the language's rules by brute force, for the fast one to be compared with."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from scrapy_templates.markup import Verbatim, collapse, text_of
+from scrapy_templates.markup.names import INLINE
+from scrapy_templates.template.cells import cell_after, is_plain_cell, row_names
+from scrapy_templates.template.nodes import Element, Group, Text, first_required, is_anywhere, walk
+from scrapy_templates.template.parser import parse
+from scrapy_templates.template.pattern import TextPattern
+from scrapy_templates.template.shapes import shape_of
+from tests.markup.plain import PlainPage
+
+
+@dataclass(frozen=True)
+class State:
+    cursor: int
+    text: TextPattern | None = None
+    values: tuple = ()
+    landed: tuple = ()
+    spans_layout: bool = False
+
+
+@dataclass(frozen=True)
+class Place:
+    """Everything around a node."""
+
+    start: int
+    end: int
+    holes: tuple = ()
+    fences: tuple = ()
+    following: tuple = ()
+    cell: str | None = None
+    outermost: bool = False
+
+
+def pattern(node, **options):
+    return TextPattern(node.parts, node.offset, **options)
+
+
+def literal_text(element):
+    content = element.content or ()
+    if len(content) == 1 and isinstance(content[0], Text) and not pattern(content[0]).fits_anything:
+        return pattern(content[0])
+    return None
+
+
+def captured(text_pattern, text):
+    return tuple((chain.field, part.text() or None) for chain, part in text_pattern.captures(Verbatim(text)))
+
+
+def leading(nodes, following):
+    found = ()
+    for node in nodes:
+        if isinstance(node, Element):
+            return (*found, node)
+        if isinstance(node, Group) and not is_anywhere(node):
+            found += tuple(element for each in node.alternatives for element in leading(each, ()))
+    return found + following
+
+
+def may_land(element, first, is_record):
+    def demands(tag):
+        return {(each.name, word) for each in tag.attributes for word in ["", *each.words]}
+
+    has_names = {each.name for each in element.attributes} >= {each.name for each in first.attributes}
+    has_words = is_record or literal_text(element) or not literal_text(first)
+    return has_names and has_words and not demands(element) < demands(first)
+
+
+def gather(values, shape):
+    record = dict.fromkeys(shape)
+    for name, value in values:
+        if record[name] in (None, []):
+            record[name] = value
+    return {name: [] if shape[name] and value is None else value for name, value in record.items()}
+
+
+class PlainMatcher:
+    def __init__(self, source, text):
+        self.source, self.alternatives, self.page = source, parse(source), PlainPage(text)
+        self.forms = [nodes for nodes in self.alternatives if first_required(nodes)]
+        fences = tuple((first_required(nodes), True) for nodes in self.forms)
+        self.root = Place(0, len(text), fences=fences, outermost=True)
+        self.match_at = cache(self.match_at)
+
+    def extract(self):
+        shape = shape_of(self.alternatives, self.source)
+        if not self.forms:
+            state = next(self.sequence(self.alternatives[0], State(0), Place(0, self.root.end)))
+            return [gather(state.values, shape)] if state.landed else []
+        shared = [node for nodes in self.forms for node in nodes if is_anywhere(node)]
+        page_values = next(self.sequence(shared, State(0), self.root)).values
+        records, landed = [], set()
+        for index, tag in enumerate(self.page.tags):
+            if tag.start not in landed and (state := self.match_at(index)):
+                landed.update(place for place in state.landed if place is not None)
+                records.append(gather(state.values + page_values, shape))
+        return records
+
+    def match_at(self, index):
+        tag = self.page.tags[index]
+        for nodes in self.forms:
+            at = nodes.index(first_required(nodes))
+            before = next(self.sequence(nodes[:at], State(tag.start), self.root))
+            first = self.land(nodes[at], tag, before, self.root)
+            rest = replace(self.root, cell=cell_after(nodes[at], None))
+            state = first and next(self.to_the_end(nodes[at + 1 :], first, rest), None)
+            if state and not state.spans_layout:
+                return state
+        return None
+
+    def holes(self, start, end):
+        found = []
+        for index, tag in enumerate(self.page.tags):
+            if start <= tag.start < end and (inner := self.match_at(index)):
+                found.append((tag.start, inner.cursor, tag.name))
+                start = inner.cursor
+        return tuple(found)
+
+    def sequence(self, nodes, state, place):
+        if not nodes:
+            yield state
+            return
+        node, rest = nodes[0], nodes[1:]
+        here = replace(place, following=leading(rest, place.following))
+        if isinstance(node, Text):
+            states = [replace(state, text=state.text.then(pattern(node)) if state.text else pattern(node))]
+        elif isinstance(node, Element):
+            states = (landed for _, landed in self.seek(node, state, here))
+        else:
+            states = getattr(self, node.kind)(node, state, here)
+        for each in states:
+            yield from self.sequence(rest, each, replace(place, cell=cell_after(node, place.cell)))
+
+    def to_the_end(self, nodes, state, place, before=None):
+        for each in self.sequence(nodes, state, place):
+            if before is not None and each.landed == before.landed:
+                continue
+            if each.text and (each.text.chains or not each.text.fits_anything):
+                end = self.page.end_of_text(
+                    each.cursor, self.limit(None, each.cursor, place), self.is_mentioned
+                )
+                each = self.read(each, end, place.holes)
+            if each:
+                yield replace(each, text=None)
+
+    def optional(self, group, state, place):
+        for nodes in group.alternatives:
+            yield from self.to_the_end(nodes, state, place, state)
+        yield state
+
+    def anywhere(self, group, state, place):
+        inside, start = Place(place.start, place.end, place.holes), State(place.start)
+        for nodes in group.alternatives:
+            if found := next(self.to_the_end(nodes, start, inside, start), None):
+                layout = state.spans_layout or found.spans_layout
+                yield replace(
+                    state,
+                    values=state.values + found.values,
+                    landed=(*state.landed, None),
+                    spans_layout=layout,
+                )
+                return
+        yield state
+
+    def repeat(self, group, state, place, rounds=()):
+        shape = shape_of(group.alternatives, self.source)
+        stops = place.fences + tuple((element, False) for element in place.following)
+        fences = stops + tuple((first_required(nodes), True) for nodes in group.alternatives)
+        ways = []
+        for nodes in group.alternatives:
+            cell = place.cell if len(nodes) == 1 and nodes[0].name == "dd" else None
+            found = self.seek(nodes[0], replace(state, values=()), replace(place, fences=stops, cell=cell))
+            ways += [(start, nodes, first) for start, first in found]
+        for _, nodes, first in sorted(ways, key=lambda way: way[0]):
+            # Text before the first round belongs to the record, not to the round.
+            own = len(state.text.chains) if state.text else 0
+            values = state.values + first.values[:own]
+            inside = replace(place, fences=fences, following=(), cell=cell_after(nodes[0], None))
+            for done in self.to_the_end(nodes[1:], replace(first, values=first.values[own:]), inside):
+                more = (*rounds, gather(done.values, shape))
+                yield from self.repeat(group, replace(done, values=values), place, more)
+        if group.field:
+            lists = [(group.field, list(rounds))]
+        else:
+            lists = [(name, [r[name] for r in rounds if len(shape) > 1 or r[name]]) for name in shape]
+        yield replace(state, values=(*state.values, *lists))
+
+    def seek(self, element, state, place):
+        tags = self.page.between(state.cursor, self.limit(element, state.cursor, place))
+        if place.cell and is_plain_cell(element):
+            tags = self.next_cell(element.name, tags)
+        for tag in self.outside(tags, place.holes):
+            if landed := self.land(element, tag, state, place):
+                yield tag.start, landed
+
+    def next_cell(self, name, tags):
+        after = 0
+        for tag in tags:
+            is_cell = tag.name in ("td", "th", "dt", "dd")
+            if tag.start < after or tag.name not in row_names(name) or (tag.closing and is_cell):
+                continue
+            if tag.name == name:
+                return [tag]
+            if tag.closing or tag.name not in ("td", "th", "table", "dd") or not (end := self.page.end(tag)):
+                break
+            after = end[1]
+        return []
+
+    def outside(self, tags, holes):
+        return [tag for tag in tags if not any(start <= tag.start < end for start, end, _ in holes)]
+
+    def limit(self, element, cursor, place):
+        limits = [place.end]
+        for first, is_record in place.fences:
+            tags = self.outside(self.page.between(cursor, place.end), place.holes)
+            if fence := next((tag for tag in tags if self.is_fence(first, tag, place)), None):
+                limits.append(fence.end if element and may_land(element, first, is_record) else fence.start)
+                limits += self.holders(cursor, fence.start) if is_record else []
+        return min(limits)
+
+    def holders(self, start, place):
+        for tag in self.page.between(start, place):
+            if tag.start >= start and tag.name in ("li", "tr", "article") and not tag.closing:
+                end = self.page.end(tag)
+                if end is None or end[0] > place:
+                    return [tag.start]
+                start = end[1]
+        return []
+
+    def is_fence(self, element, tag, place):
+        if self.attribute_values(element, tag) is None:
+            return False
+        text, end = literal_text(element), self.page.end(tag, place.end)
+        return not text or bool(end and self.read(State(tag.end, text), end[0], place.holes))
+
+    def is_mentioned(self, tag):
+        elements = (node for nodes in self.alternatives for node in walk(nodes) if isinstance(node, Element))
+        return any(self.attribute_values(element, tag) is not None for element in elements)
+
+    def attribute_values(self, element, tag):
+        if (tag.name, tag.closing) != (element.name, element.closing):
+            return None
+        values = ()
+        for attribute in element.attributes:
+            value, wanted = tag.attributes.get(attribute.name), pattern(attribute, exact_case=True)
+            if value is None or (attribute.is_plain and not set(attribute.words) <= set(value.split())):
+                return None
+            if not attribute.is_plain:
+                if not wanted.fits(collapse(value)):
+                    return None
+                values += captured(wanted, value)
+        return values
+
+    def land(self, element, tag, state, place):
+        values = self.attribute_values(element, tag)
+        state = values is not None and self.read(state, tag.start, place.holes)
+        if not state:
+            return None
+        state = replace(
+            state, cursor=tag.end, values=state.values + values, landed=(*state.landed, tag.start)
+        )
+        if element.content is None:
+            return state
+        if not (end := self.page.end(tag, place.end)):
+            return None
+        holes = self.holes(tag.end, end[0]) if place.outermost else place.holes
+        inside = Place(tag.end, end[0], holes, cell="tr" if tag.name == "tr" else None)
+        for each in self.sequence(element.content, state, inside):
+            if each := self.read(each, end[0], holes):
+                return replace(each, cursor=max([end[1], *(hole[1] for hole in holes if place.outermost)]))
+        return None
+
+    def read(self, state, end, holes):
+        if state.text is None:
+            return replace(state, cursor=end)
+        markup, start, layout = "", state.cursor, False
+        for first, last, name in holes:
+            if first < end and last > start:
+                markup += self.page.text[start:first] + ("" if name in INLINE else " ")
+                start, layout = last, layout or name in ("table", "tr", "td")
+        text = text_of(markup + self.page.text[start:end])
+        if not state.text.fits(text):
+            return None
+        layout = state.spans_layout or (layout and bool(state.text.chains))
+        return State(end, None, state.values + captured(state.text, text), state.landed, layout)
