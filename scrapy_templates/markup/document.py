@@ -55,7 +55,10 @@ class Document:
         """
         if not self._floor <= at < self._ceiling:
             return self._move_to(at)
-        return self._tag_holding(at, self._floor)
+        holder = self._tag_holding(at, self._floor)
+        if holder:
+            self._floor = holder[0] - 1
+        return holder
 
     def start_of_tag_around(self, at: int, floor: int) -> int:
         """The "<" of the tag that holds a place, if any does; otherwise a place where no such tag starts."""
@@ -76,15 +79,15 @@ class Document:
         floor = self._ends[following - 1]
         if at < floor:
             return self._starts[following - 1], floor
-        if holder := self._tag_holding(at, floor):
-            return holder
-        if at - floor > _STRIDE:
-            self._starts.insert(following, at)
-            self._ends.insert(following, at)
+        holder = self._tag_holding(at, floor)
+        foothold = holder[0] - 1 if holder else at
+        if foothold - floor > _STRIDE:
+            self._starts.insert(following, foothold)
+            self._ends.insert(following, foothold)
             following += 1
         ceiling = self._starts[following] if following < len(self._starts) else self._scanned
-        self._floor, self._ceiling = at, min(ceiling, at + _STRIDE)
-        return None
+        self._floor, self._ceiling = foothold, min(ceiling, at + _STRIDE)
+        return holder
 
     def _begin_at(self, start: int) -> None:
         self._starts, self._ends = [start], [start]

@@ -57,7 +57,7 @@ class TagFinder:
                         return None
                     continue
             at, start = tag.span()
-            # Asking whether a tag is real scans the page up to it, so that is asked last, and only if it matters.
+            # Asking whether a tag is real scans the page up to it, so ask last, and only if it matters.
             found = self.read(tag)
             if found is not None or text.find("<", at + 1, start) >= 0:
                 if hidden := document.hiding(at):

@@ -103,9 +103,9 @@ class Compiler:
         return Form(first, start, place, self._anywheres(leading))
 
     def _shortcut(self, records: Sequence[Nodes]) -> Shortcut | None:
-        first, *rest = [node for nodes in records for node in _split_at_first(nodes)[1]] or [None]
-        if isinstance(first, Element) and first.content is not None and not rest:
-            return Shortcut(first, set(), whole=True)
+        parts = [node for nodes in records for node in _split_at_first(nodes)[1]]
+        if len(parts) == 1 and isinstance(pair := parts[0], Element) and pair.content is not None:
+            return Shortcut(pair, set(), whole=True)
         return None
 
     def _anywheres(self, nodes: Sequence[Node]) -> Step | None:

@@ -1,7 +1,7 @@
 """Runs steps over the page, going back to its last choice when one fails.
 
-It recurses on the template's pairs, never on the page. Two memories keep its time in step with the page:
-the stretches where a step's element does not fit, and within one pair, the places from which a step has failed.
+It recurses on the template's pairs, never on the page. Two memories keep its time in step with the page: the
+stretches where a step's element does not fit and, within one pair, the places from which a step has failed.
 """
 
 from collections.abc import Callable, Iterator

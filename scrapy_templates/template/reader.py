@@ -38,8 +38,8 @@ class Reader:
     def test(self, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Verdict:
         if self._budget < 0 and end - start > SHORT and holes is None and not pattern.raw:
             self._index = self._index or _TextIndex(self._text)
-            if (beginning := self._index.rules_out(pattern, start, end)) is not None:
-                return _outlook(pattern, beginning)
+            if verdict := self._index.test(pattern, start, end):
+                return verdict
         self._budget -= end - start
         text = pattern.text_in(source_of(self._text, pattern, start, end, holes))
         return Verdict.FITS if pattern.fits(text) else _outlook(pattern, collapse(text))
@@ -69,9 +69,18 @@ class _TextIndex:
             self._lengths += (length, length)
         self._text = "".join(words)
 
-    def rules_out(self, pattern: TextPattern, start: int, end: int) -> str | None:
-        """If the text between two tags certainly does not fit, its beginning."""
+    def test(self, pattern: TextPattern, start: int, end: int) -> Verdict | None:
+        """The verdict on the text between two tags, if it is certain without reading all of it."""
         first, last = (self._lengths[bisect_left(self._places, place)] for place in (start, end))
+        if last - first > 2 * SHORT:
+            edges = f"{self._text[first : first + SHORT]}\0{self._text[last - SHORT : last]}"
+            if pattern.fits(edges.strip()):
+                return Verdict.FITS
+        beginning = self._rules_out(pattern, first, last)
+        return None if beginning is None else _outlook(pattern, beginning)
+
+    def _rules_out(self, pattern: TextPattern, first: int, last: int) -> str | None:
+        """If this stretch of the text certainly does not fit, its beginning."""
         head, tail = pattern.literals[0], pattern.literals[-1].strip()
         beginning = self._text[first : min(last, first + len(head) + 3)].strip()
         ending = self._text[max(first, last - len(tail) - 1) : last].rstrip()

@@ -84,7 +84,7 @@ class Search:
         self.misses = [miss for place, miss in missed.items() if place not in landed]
 
     def _tidy_records(self) -> Generator[Match, None, int]:
-        """The records as far as the shortcut can read them. Returns the place where the matcher must go on."""
+        """The records as far as the shortcut can read them. Returns where the matcher must go on."""
         page, (form,), shortcut = self.matcher.page, self._program.forms, self._program.shortcut
         start, end = self._scope.start, self._scope.end
         assert shortcut
@@ -140,7 +140,7 @@ class Search:
         return holes if holes.starts else None
 
     def _next_matched(self, start: int) -> int | None:
-        """The first start at or after a place that has matched; of two forms at one place, the first listed."""
+        """The first start from a place on that has matched; of two forms at one place, the first listed."""
         after = bisect_left(self._matched_ahead, 1 - bisect_left(self._places, start), key=neg)
         return self._matched_ahead[after - 1] if after else None
 

@@ -114,7 +114,11 @@ class PlainPage:
             elif tag.closing:
                 if tag.name in BLOCK or (tag.name not in VOID and self.is_open(tag.name, start)):
                     return tag.start
-            elif stops(tag) or (tag.name in FAMILIES and not containers.intersection(opened)) or tag.start == end_of_paragraph:
+            elif (
+                stops(tag)
+                or (tag.name in FAMILIES and not containers.intersection(opened))
+                or tag.start == end_of_paragraph
+            ):
                 return tag.start
             elif tag.name not in VOID and not tag.empty:
                 opened.append(tag.name)

@@ -9,7 +9,8 @@ from scrapy_templates.markup import Document, Elements, Stretches, document, tag
 from .plain import PlainPage
 
 PIECES = (
-    "<b> </b> <b/> <li> </li> <ul> </ul> <p> </p> <td> <tr> </tr> <table> </table> <div> </div> <dd> <dt> <a >"
+    "<b> </b> <b/> <li> </li> <ul> </ul> <p> </p> <td> <tr> </tr> <table> </table> <div> </div> <dd> <dt>"
+    " <a >"
     " x=\" x=' \" ' = <!-- --> <script> </script> <STYLE> </style> <![CDATA[ ]]> < <!x"
 )
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "]), max_size=40).map("".join)

@@ -20,7 +20,7 @@ EAGER = [
     (ends, "_WORTH_REMEMBERING", 0),
     (matcher, "WORTH_REMEMBERING", 0),
     (reader, "READINGS", -1),
-    (reader, "SHORT", 0),
+    (reader, "SHORT", 2),
     (shortcut, "USES_BEFORE_COMPILING", 0),
 ]
 

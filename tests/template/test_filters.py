@@ -78,7 +78,8 @@ def test_a_field_warns_once_and_every_value_is_counted(caplog):
     assert len(template.run("<b>n/a</b><b></b><b>?</b>", "http://shop.example/").refusals) == 2
     template.extract("<b>n/a</b>")
     assert caplog.messages == [
-        'Field "n" is None on http://shop.example/: \'n/a\': the filter "int" cannot read it: it is not a number'
+        "Field \"n\" is None on http://shop.example/: 'n/a': "
+        'the filter "int" cannot read it: it is not a number'
     ]
 
 

@@ -16,7 +16,8 @@ ERRORS = [
     (
         "<b>${x|zzz}</b>",
         8,
-        'unknown filter "zzz"; the filters are date, float, html, int, json, lines, price, split, url, without',
+        'unknown filter "zzz"; the filters are '
+        "date, float, html, int, json, lines, price, split, url, without",
     ),
     ("<b>${x|}</b>", 8, 'expected the name of a filter after "|"'),
     ("<b>${x|int:3}</b>", 8, 'the filter "int" takes no argument'),
@@ -102,8 +103,9 @@ def test_a_very_long_template_matches():
 
 
 PIECES = (
-    "< > / \\ $ { } | : * = \" ' ... <b> </b> <td> </td> <tbody> </tbody> <a ${x} ${y|json} $<z> ${w|lines} <script> "
-    "</script> <optional> </optional> <repeat> </repeat> <anywhere> </anywhere> <split> as x <!-- --> <![CDATA[ ]]> &"
+    "< > / \\ $ { } | : * = \" ' ... <b> </b> <td> </td> <tbody> </tbody> <a ${x} ${y|json} "
+    "$<z> ${w|lines} <script> <!-- --> <![CDATA[ ]]> & "
+    "</script> <optional> </optional> <repeat> </repeat> <anywhere> </anywhere> <split> as x"
 )
 NEAR_TEMPLATES = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]), max_size=14).map("".join)
 

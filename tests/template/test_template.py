@@ -92,10 +92,12 @@ DEEP = 100_000
         ("<div>${x}</div>", "<div>" * DEEP + "a" + "</div>" * DEEP, DEEP),
         ("<div>${x}</div>", "<div>" * DEEP, 0),
         ("<div>Price: ${x}</div>", "<div>" * DEEP + "a" + "</div>" * DEEP, 0),
+        ("<div>Price: ${x}</div><b>", "<div>Price: 1" * 20_000 + "</div>" * 20_000, 0),
+        ("<b>${x}</b>", '<a t="<b>?q=">' * 20_000, 0),
         ("<li>${x}</li>", "<ul><li>a" * DEEP + "</ul>" * DEEP, DEEP),
         ("<b>${x}</b>", "<b>&#" + "9" * 5000 + ";</b>", 1),
     ],
-    ids=["closed", "unclosed", "wrong words", "lists", "long entity"],
+    ids=["closed", "unclosed", "wrong words", "never whole", "in attributes", "lists", "long entity"],
 )
 def test_pages_of_extreme_depth(source, page, count):
     assert len(Template(source).extract(page)) == count
