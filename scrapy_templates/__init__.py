@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .addon import Addon
-    from .errors import LimitError, TemplatesError, TemplateSyntaxError
+    from .errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError
+    from .frame import Frame
     from .loader import TemplateLoader
     from .template import Template
     from .theme import Theme
 
 __all__ = [
     "Addon",
+    "Frame",
+    "FrameError",
     "LimitError",
     "Template",
     "TemplateLoader",
@@ -23,7 +26,8 @@ __all__ = [
 # Every scrapy command imports this file, so each name is imported on first use.
 _HOMES = {
     "addon": ["Addon"],
-    "errors": ["LimitError", "TemplatesError", "TemplateSyntaxError"],
+    "errors": ["FrameError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
+    "frame": ["Frame"],
     "loader": ["TemplateLoader"],
     "template": ["Template"],
     "theme": ["Theme"],

@@ -14,6 +14,10 @@ class LimitError(TemplatesError):
     """The input is past a documented limit."""
 
 
+class FrameError(TemplatesError):
+    """A mistake in a frame, or an exception in one of its callables."""
+
+
 class TemplateSyntaxError(TemplatesError):
     """A mistake at ``offset`` in a template's source."""
 

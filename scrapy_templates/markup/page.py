@@ -21,7 +21,7 @@ _BASE = TagFinder("base", ["href"])
 class Page:
     def __init__(self, page: PageLike, url: str | None = None) -> None:
         text, own_url = (page, None) if isinstance(page, str) else _text_and_url(page)
-        self.text = _within_limit(text)
+        self.text: str = _within_limit(text)
         self.url = url or own_url
         self.document = Document(text)
         self.elements = Elements(self.document)

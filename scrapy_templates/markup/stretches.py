@@ -22,6 +22,10 @@ class Stretches:
         self.starts[first:last] = [start]
         self.ends[first:last] = [end]
 
+    def covers(self, place: int) -> bool:
+        index = bisect_right(self.starts, place)
+        return index > 0 and place < self.ends[index - 1]
+
     def next_gap(self, start: int, end: int) -> Span:
         """The first range between two places that is outside the set; it is empty if there is none."""
         index = bisect_right(self.starts, start)

@@ -183,7 +183,7 @@ class Matcher:
 
     def _fit_cell(self, step: Seek, start: int, limit: int, scope: Scope) -> Fit | None:
         tag = next_cell(self.page, step.element.name, start, limit)
-        if tag is None or (scope.holes and scope.holes.next_gap(tag.start(), limit)[0] > tag.start()):
+        if tag is None or (scope.holes and scope.holes.covers(tag.start())):
             return None
         return self.fit(step, tag, [], scope)
 

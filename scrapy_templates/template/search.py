@@ -19,6 +19,8 @@ class Match:
     start: int
     end: int
     log: Log
+    # A template made only of groups describes the page, and takes no one stretch of it.
+    whole_page: bool = False
 
 
 class Miss(NamedTuple):
@@ -53,7 +55,7 @@ class Search:
             spans = [entry[2:4] for entry in log if entry[0] == TEXT] or [
                 (self._scope.start, self._scope.start)
             ]
-            found.append(Match(min(spans)[0], max(end for _, end in spans), log))
+            found.append(Match(min(spans)[0], max(end for _, end in spans), log, whole_page=True))
         return sorted(found, key=attrgetter("start"))
 
     def _page_values(self, step: Step | None) -> Log:

@@ -55,6 +55,11 @@ class Template:
         """The names that every record has, in template order."""
         return tuple(self._shape)
 
+    @property
+    def shape(self) -> Shape:
+        """Internal: each field with whether it is a list."""
+        return dict(self._shape)
+
     def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
         """Every record of the page, in page order."""
         return self.run(page, url).records

@@ -1,0 +1,117 @@
+"""The compiled frame that users hold."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import FrameError
+from ..filters import Refusals, UserFilters
+from ..markup import Page, PageLike
+from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
+from .hits import Hit, Record, Values
+from .region import Region
+from .run import Run
+from .scaffold import scaffold_to_ops
+from .scope import Scope
+
+
+@dataclass(frozen=True)
+class FrameResult:
+    hits: list[Hit]
+    count: int | None
+    next_url: str | None
+    refusals: Refusals
+
+    @property
+    def records(self) -> list[Record]:
+        return [hit.record for hit in self.hits if not hit.bogus]
+
+
+class Frame:
+    """A program of nested lists, such as ``["HTML", [["HIT*", [["TR", [["TD", "name"]]]]]]]``."""
+
+    def __init__(self, ops: Any, filters: UserFilters | None = None) -> None:
+        self._start, self._findings = compile_frame(ops, dict(filters or {}))
+        self._ops = _copied(ops)
+        self._warned: set[str] = set()
+
+    @classmethod
+    def from_scaffold(cls, xml: str, filters: UserFilters | None = None) -> "Frame":
+        return cls(scaffold_to_ops(xml, filters), filters)
+
+    @classmethod
+    def from_json(cls, text: str, filters: UserFilters | None = None) -> "Frame":
+        if len(text) > MAX_SIZE:
+            raise FrameError(f"the frame is larger than the limit of {MAX_SIZE >> 20} MB")
+        try:
+            ops = json.loads(text.removeprefix("\ufeff"))
+        except json.JSONDecodeError as error:
+            raise FrameError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+        except (RecursionError, ValueError):
+            raise FrameError(
+                f"the frame is nested more than {MAX_DEPTH} deep, or holds a huge number"
+            ) from None
+        return cls(ops, filters)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """Every field that the frame names, for any kind of hit."""
+        kinds = self._findings.kinds
+        labelled = any(isinstance(kind.type, str) for kind in kinds)
+        return tuple({**kinds[0].shape, **({"type": False} if labelled else {})})
+
+    def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
+        """The page's records, less the bogus ones."""
+        return self.run(page, url).records
+
+    def run(self, page: PageLike, url: str | None = None) -> FrameResult:
+        """The page's ``records``, its ``count`` of results and its ``next_url``."""
+        page = page if isinstance(page, Page) else Page(page, url)
+        root, *kinds = self._findings.kinds
+        run = Run(page, Values(root, None, ()))
+        self._start(Scope(page, Region.of(page)), run)
+        if run.values.stored and not (kinds or run.hits):
+            run.hits.append(run.values)
+        run.refusals.warn(page.url, self._warned)
+        return FrameResult(
+            [hit.hit(run.from_sections) for hit in run.hits], run.count, run.next_url, run.refusals
+        )
+
+    # What a crawl checks at start-up; these are private.
+
+    @property
+    def shapes(self) -> tuple[tuple[Any, tuple[str, ...]], ...]:
+        return tuple(
+            (None, tuple({**kind.shape, "type": False}))
+            if isinstance(kind.type, str)
+            else (kind.type, tuple(kind.shape))
+            for kind in self._findings.kinds[1:] or self._findings.kinds
+        )
+
+    @property
+    def has_next(self) -> bool:
+        return "NEXT" in self._findings.opcodes
+
+    @property
+    def has_callbacks(self) -> bool:
+        return "CALLBACK" in self._findings.opcodes
+
+    def __repr__(self) -> str:
+        return f"Frame({self._ops!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._ops, self._findings.filters)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "_warned"):
+            raise AttributeError("a Frame cannot be changed")
+        super().__setattr__(name, value)
+
+
+def _copied(ops: Any, depth: int = 0) -> Any:
+    """The lists, safe from later changes. A callback's extra arguments may be deeper than any opcode."""
+    return (
+        [_copied(each, depth + 1) for each in ops]
+        if type(ops) is list and depth <= 2 * MAX_DEPTH + 2
+        else ops
+    )

@@ -1,0 +1,60 @@
+"""Collects stored values, and decides which hit gets which."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass(eq=False)
+class Kind:
+    """The hits of one HIT opcode, or with no parent, the frame's own record."""
+
+    parent: "Kind | None" = None
+    type: Any = None
+    # Every field that these hits have, with whether it is a list.
+    shape: dict[str, bool] = field(default_factory=dict)
+
+    def lineage(self) -> Iterator["Kind"]:
+        kind: Kind | None = self
+        while kind:
+            yield kind
+            kind = kind.parent
+
+
+@dataclass(slots=True)
+class Hit:
+    record: Record
+    type: Any = None
+    bogus: bool = False
+
+
+class Values:
+    """What is stored in one round of a HIT, or in one run of opcodes that has hits inside it."""
+
+    __slots__ = ("bogus", "declared", "kind", "parent", "stored", "values")
+
+    def __init__(self, kind: Kind, parent: "Values | None", names: Iterable[str]) -> None:
+        self.kind, self.parent = kind, parent
+        self.values: Record = dict.fromkeys(names)
+        self.stored = self.declared = self.bogus = False
+
+    def store(self, name: str, value: Any) -> None:
+        self.stored = True
+        if self.values.get(name) in (None, []):
+            self.values[name] = value
+
+    def hit(self, from_sections: Record) -> Hit:
+        """The nearest value wins, so that one section's heading never reaches another's hits."""
+        found, around = dict(self.values), self.parent
+        while around:
+            found.update((name, value) for name, value in around.values.items() if found.get(name) is None)
+            around = around.parent
+        record = {name: found.pop(name, from_sections.get(name)) for name in self.kind.shape} | found
+        for name, is_list in self.kind.shape.items():
+            if is_list and record[name] is None:
+                record[name] = []
+        if isinstance(self.kind.type, str):
+            return Hit(record | {"type": self.kind.type}, None, self.bogus)
+        return Hit(record, self.kind.type, self.bogus)

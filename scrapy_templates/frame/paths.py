@@ -1,0 +1,85 @@
+"""XPath expressions that may use hit() and for(name)."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..errors import FrameError
+from .scope import Scope, TreeNode, parse
+
+_NAMESPACES = {"re": "http://exslt.org/regular-expressions", "set": "http://exslt.org/sets"}
+_STRING_OR_COUNTER = re.compile(
+    r"""("[^"]*"|'[^']*')|(?<![\w-])(?:hit\(\s*\)|for\(\s*["']?(\w+)["']?\s*\))"""
+)
+_CHILDREN = r"(?:[\w*./-]|\[[^\[\]$]*\])*[\w*](?:\[[^\[\]$]*\])*"
+# A path such as "tr[hit() + 1]/td", which would walk all the rows again for each of them.
+_BY_POSITION = re.compile(
+    rf"(?P<all>{_CHILDREN}|\([^$]*\))\[\s*(?:position\(\)\s*=)?(?P<position>(?:\$\w+\b|[\d\s+*()-])+)\]"
+    r"(?P<rest>(?:/[^$|=<>]*)?)"
+)
+
+
+class Path:
+    def __init__(self, source: str, counters: Sequence[str], place: str) -> None:
+        self._source, self._place = source, place
+        self._counters: list[str] = []
+        expression = _STRING_OR_COUNTER.sub(lambda found: found[1] or self._variable(found, counters), source)
+        self._whole = self._compile(expression)
+        parts = _BY_POSITION.fullmatch(expression.strip()) if self._counters else None
+        self._by_position = parts and [
+            self._compile(each) for each in (parts["all"], parts["position"], f".{parts['rest']}")
+        ]
+        self._counts_within_parent = not expression.lstrip().startswith("(")
+
+    def _variable(self, call: re.Match[str], counters: Sequence[str]) -> str:
+        name = f"for_{call[2]}" if call[2] else "hit"
+        if name not in counters:
+            raise ValueError(f"{call[0]} is not inside {f'a FOR named {call[2]}' if call[2] else 'a HIT*'}")
+        self._counters.append(name)
+        return f"${name} "
+
+    def _compile(self, expression: str) -> Any:
+        from lxml import etree
+
+        try:
+            compiled = etree.XPath(expression, namespaces=_NAMESPACES)
+            compiled(parse("<p>"), **dict.fromkeys(self._counters, 1))
+        except (etree.XPathError, ValueError) as error:
+            raise ValueError(f'"{self._source}" is not an XPath: {error}') from None
+        return compiled
+
+    def results(self, scope: Scope, counters: Mapping[str, int]) -> Iterator[Any]:
+        """What the path selects, less what earlier calls with the same counters have read."""
+        variables = {name: counters[name] for name in self._counters}
+        if scope.memory.get(self, (None,))[0] != variables:
+            found = self._select(scope, variables)
+            if not isinstance(found, list):
+                return iter([found])
+            scope.memory[self] = (variables, iter(found))
+        remaining: Iterator[Any] = scope.memory[self][1]
+        return remaining
+
+    def _select(self, scope: Scope, variables: dict[str, int]) -> Any:
+        from lxml import etree
+
+        try:
+            if not self._by_position:
+                return self._whole(scope.node, **variables)
+            everything, position, rest = self._by_position
+            if everything not in scope.memory:
+                scope.memory[everything] = self._groups(everything(scope.node))
+            if (groups := scope.memory[everything]) is None:
+                return self._whole(scope.node, **variables)
+            index = int(position(scope.node, **variables)) - 1
+            return [each for group in groups if 0 <= index < len(group) for each in rest(group[index])]
+        except (etree.XPathError, re.error, TypeError) as error:
+            raise FrameError(f'{self._place}: "{self._source}" cannot be evaluated: {error}') from None
+
+    def _groups(self, nodes: list[TreeNode]) -> list[list[TreeNode]] | None:
+        """The runs of elements within which a position counts; None if the short way does not apply."""
+        groups: dict[TreeNode, list[TreeNode]] = {}
+        for node in nodes:
+            if not isinstance(getattr(node, "tag", None), str):
+                return None
+            groups.setdefault(node.getparent() if self._counts_within_parent else None, []).append(node)
+        return list(groups.values())

@@ -1,0 +1,63 @@
+"""The state of one frame on one page."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ..errors import FrameError, TemplatesError
+from ..filters import Refusals
+from ..markup import Page
+from .hits import Record, Values
+from .scope import Scope
+
+
+class Run:
+    def __init__(self, page: Page, values: Values) -> None:
+        self.page, self.values = page, values
+        self.hits: list[Values] = []
+        # Values stored beside one HIT, for the hits of the others.
+        self.from_sections: Record = {}
+        self.refusals = Refusals()
+        self.count: int | None = None
+        self.next_url: str | None = None
+        self.counters: dict[str, int] = {}
+        self.seconds_spent: defaultdict[object, float] = defaultdict(float)
+
+
+class Opcode(Protocol):
+    def __call__(self, scope: Scope, run: Run) -> None: ...
+
+
+@dataclass(frozen=True)
+class Block:
+    """A list of opcodes. One with hits inside keeps its ``own_fields`` for those hits."""
+
+    opcodes: tuple[Opcode, ...]
+    own_fields: tuple[str, ...] = ()
+
+    def __call__(self, scope: Scope, run: Run) -> None:
+        outer, hits_before = run.values, len(run.hits)
+        if self.own_fields:
+            run.values = Values(outer.kind, outer, self.own_fields)
+        for opcode in self.opcodes:
+            opcode(scope, run)
+        if self.own_fields:
+            own, run.values = run.values, outer
+            run.from_sections.update(
+                (name, value) for name, value in own.values.items() if run.from_sections.get(name) is None
+            )
+            outer.stored |= own.stored and outer.kind.parent is not None
+            if len(run.hits) == hits_before and outer.parent and outer.parent.kind is not outer.kind:
+                # A section with no hits leaves its values to the round that it is in.
+                outer.values.update((name, value) for name, value in own.values.items() if value is not None)
+
+
+def call_user(function: Callable[..., Any], argument: Any, path: str) -> Any:
+    try:
+        return function(argument)
+    except Exception as error:
+        if isinstance(error, TemplatesError) and str(error).startswith(path.partition(" ")[0]):
+            raise  # from an opcode that a callback ran, and named already
+        name = getattr(function, "__name__", repr(function))
+        raise FrameError(f"{path}: {name} raised {type(error).__name__}: {error}") from error
