@@ -33,7 +33,8 @@ class Hits:
 
     def __call__(self, scope: Scope, run: Run) -> None:
         outer, outer_round = run.values, run.counters.get("hit", 0)
-        for run.counters["hit"] in count(1):
+        for number in count(1):
+            run.counters["hit"] = number
             progress, hits = scope.progress, len(run.hits)
             run.values = values = Values(self.kind, outer, self.fields)
             self.block(scope, run)
@@ -67,7 +68,8 @@ class For:
 
     def __call__(self, scope: Scope, run: Run) -> None:
         outer = run.counters.get(self.counter, 0)
-        for run.counters[self.counter] in self.numbers:
+        for number in self.numbers:
+            run.counters[self.counter] = number
             self.block(scope, run)
         run.counters[self.counter] = outer
 

@@ -44,7 +44,9 @@ class Element:
 
     def _has_name(self, tag: Token) -> bool:
         found = attributes(tag)
-        return any(decode_attribute(found.get(key, "")).strip().lower() == self.called for key in ("name", "id"))
+        return any(
+            decode_attribute(found.get(key, "")).strip().lower() == self.called for key in ("name", "id")
+        )
 
 
 def first_element(

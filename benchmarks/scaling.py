@@ -1,0 +1,57 @@
+"""How time and memory grow when a page is ten times as large.
+
+    python benchmarks/scaling.py [TEXT]      runs the shapes whose name holds TEXT
+
+Time is the best CPU time of three runs. Memory is the peak of Python's allocations, without lxml's tree.
+Exits with 1 if either grows more than 15 times.
+"""
+
+import gc
+import sys
+import time
+import tracemalloc
+from itertools import pairwise
+
+from shapes import SHAPES
+
+SIZES = (1_000, 10_000, 100_000)
+MOST_GROWTH = 15
+
+
+def seconds(extract, page):
+    gc.collect()
+    start = time.process_time()
+    extract(page)
+    return time.process_time() - start
+
+
+def measure(shape, size):
+    page = shape.page(size)
+    best = min(seconds(shape.extractor.extract, page) for _ in range(3))
+    tracemalloc.start()
+    found = len(shape.extractor.extract(page))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    if found != shape.records(size):
+        sys.exit(f"{shape.name}: {found} records from a page of size {size}, not {shape.records(size)}")
+    return best, peak
+
+
+def main(only=""):
+    worst = 0
+    print(f"{'shape':36} {f'at {SIZES[-1]:,}':>20}   worst growth in time, memory")
+    for shape in SHAPES:
+        if only in shape.name:
+            costs = [measure(shape, size) for size in SIZES]
+            growth = [max(large[i] / small[i] for small, large in pairwise(costs)) for i in (0, 1)]
+            worst = max(worst, *growth)
+            taken, peak = costs[-1]
+            print(
+                f"{shape.name:36} {taken:8.2f} s {peak / 2**20:6.0f} MB   {growth[0]:.1f}x, {growth[1]:.1f}x",
+                flush=True,
+            )
+    sys.exit(worst > MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

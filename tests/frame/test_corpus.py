@@ -1,0 +1,51 @@
+import gzip
+import json
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+from w3lib.html import get_base_url
+
+from scrapy_templates import Frame
+
+LISTS = Path(__file__).parents[3] / "shared" / "corpus" / "lists"
+URL = "http://site.example/"
+
+
+def rows(*cells):
+    return Frame(["HTML", [["TABLE", [["HIT*", [["TR", list(cells)]]]]]]])
+
+
+FRAMES = {
+    "court-delctcompl": rows(["TD", [["A", "url", "case_name"]]], ["TD", "date"], ["TD", "docket"]),
+    "court-calag": rows(
+        ["TD", [["A", "url", "docket"]]],
+        ["TD"],
+        ["TD", [["DATA", "Official Citation:", "", "citation"]]],
+        ["TD", "date"],
+    ),
+    "pcs-team-ranking": rows(
+        ["TD", "rank"],
+        ["TD"],
+        ["TD"],
+        ["TD", [["A", "team_url", "team_name"]]],
+        ["TD", "class"],
+        ["TD", "points"],
+    ),
+}
+
+
+@pytest.mark.skipif(not LISTS.is_dir(), reason="the corpus of real pages is not here")
+@pytest.mark.parametrize("site", FRAMES)
+def test_real_tables_give_their_true_records(site):
+    for name, page in json.loads((LISTS / site / "truth.json").read_text(encoding="utf-8"))["pages"].items():
+        text = gzip.decompress((LISTS / site / name).read_bytes()).decode()
+        base = get_base_url(text, URL)
+        true = [
+            {
+                key: urljoin(base, value) if value and key.endswith("url") else value
+                for key, value in each.items()
+            }
+            for each in page["records"]
+        ]
+        assert FRAMES[site].extract(text, URL) == true
