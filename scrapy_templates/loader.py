@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from scrapy.utils.response import get_base_url
 
 from scrapy_templates.crawling.files import is_source
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class TemplateLoader(ItemLoader):
-    """An ``ItemLoader`` that also takes its values from templates."""
+    """An ``ItemLoader`` that also takes its values from templates and frames."""
 
     default_item_class: type = dict
 
@@ -38,14 +40,21 @@ class TemplateLoader(ItemLoader):
 
     def add_template(self, template: Template | str) -> Self:
         """Add the values of every match to the fields of the same names, as ``add_css`` would."""
-        for record in _extract(template, self._scope, self.context["response"]):
+        return self._add(_template(template))
+
+    def add_frame(self, frame: Frame | Sequence[Any]) -> Self:
+        """Do the same with every hit of a frame, bogus ones aside."""
+        return self._add(_frame(frame))
+
+    def _add(self, extractor: Template | Frame) -> Self:
+        for record in _extract(extractor, self._scope, self.context["response"]):
             self.add_value(None, record)
         return self
 
     @classmethod
     def each(
         cls,
-        template: Template | str,
+        template: Template | str | Frame | Sequence[Any],
         response: TextResponse | None = None,
         *,
         selector: Any = None,
@@ -53,21 +62,31 @@ class TemplateLoader(ItemLoader):
         **context: Any,
     ) -> list[Self]:
         """Return one loader per record, each holding that record's values and its own copy of ``item``."""
+        extractor = _template(template) if isinstance(template, Template | str) else _frame(template)
         return [
             cls(item=deepcopy(item), selector=selector, response=response, **context).add_value(None, record)
-            for record in _extract(template, selector, response)
+            for record in _extract(extractor, selector, response)
         ]
 
 
-def _extract(template: Template | str, scope: Any, response: TextResponse | None) -> list[dict[str, Any]]:
-    compiled = template if isinstance(template, Template) else _compile(template)
+def _extract(extractor: Template | Frame, scope: Any, response: TextResponse | None) -> list[dict[str, Any]]:
     if scope is None:
         if response is None:
             raise TemplatesError("TemplateLoader has no page to read: give it response= or selector=")
-        return compiled.extract(response)
+        return extractor.extract(response)
     url = get_base_url(response) if isinstance(response, TextResponse) else None
     parts = scope if isinstance(scope, SelectorList) else [scope]
-    return [record for part in parts for record in compiled.extract(part, url)]
+    return [record for part in parts for record in extractor.extract(part, url)]
+
+
+def _template(template: Template | str) -> Template:
+    return template if isinstance(template, Template) else _compile(template)
+
+
+def _frame(frame: Frame | Sequence[Any]) -> Frame:
+    if isinstance(frame, str):
+        raise TemplatesError(f'TemplateLoader takes a Frame or its lists, not text or a file name: "{frame}"')
+    return frame if isinstance(frame, Frame) else Frame(frame)
 
 
 @lru_cache(maxsize=256)

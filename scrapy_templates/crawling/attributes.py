@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
-import reprlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,26 +13,32 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from scrapy_templates.crawling.files import is_source, read_file
-from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.crawling.extractors import Filters, read_frame, read_template
+from scrapy_templates.crawling.hit_items import HitItems
+from scrapy_templates.crawling.hits import HitFinder
+from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.crawling.themes import DEFAULT, CompiledTheme, Themes
-from scrapy_templates.errors import TemplatesError, TemplateSyntaxError
+from scrapy_templates.errors import TemplatesError
+from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
 from scrapy_templates.theme import Theme
 
-Filters = Mapping[str, Callable[..., Any]]
-
 # The arguments of Theme that, in capitals, are also attributes of a spider.
-_DEFAULT_THEME_PARTS = ("template", "item", "loader")
+_DEFAULT_THEME_PARTS = ("template", "frame", "item", "loader", "bogus")
+
+
+def has_themes(spider: Spider | None) -> bool:
+    extractors = (getattr(spider, name, None) for name in ("TEMPLATE", "FRAME"))
+    return any(value is not None for value in extractors) or bool(getattr(spider, "THEMES", None))
 
 
 def read_themes(spider: Spider, settings: BaseSettings) -> Themes | None:
-    """Return the spider's themes, or ``None`` if it does not use templates."""
-    if getattr(spider, "TEMPLATE", None) is None and not getattr(spider, "THEMES", None):
+    """Return the spider's themes, or ``None`` if it uses neither templates nor frames."""
+    if not has_themes(spider):
         return None
-    with _naming("TEMPLATE_FILTERS"):
+    with naming("TEMPLATE_FILTERS"):
         filters = _filters(settings)
-    with _naming(f'Spider "{spider.name}", THEMES'):
+    with naming(f'Spider "{spider.name}", THEMES'):
         declarations = _declarations(spider)
     return Themes(spider, {declared.name: declared.compile(filters) for declared in declarations})
 
@@ -50,17 +53,32 @@ class _Declaration:
     in_themes: bool
 
     def compile(self, filters: Filters) -> CompiledTheme:
-        with _naming(self._place("template")):
-            template = _template(self.theme.template, self._owner("template"), filters)
-        with _naming(self._place("match")):
+        extractor = self._extractor(filters)
+        with naming(self._place("match")):
             match = _pattern(self.theme.match)
-        with _naming(self._place("loader")):
+        with naming(self._place("bogus")):
+            bogus = _whole_number(self.theme.bogus)
+        finder = None if extractor is None else HitFinder(extractor, bogus)
+        return CompiledTheme(self.name, extractor, finder, self._items(extractor), match)
+
+    def _extractor(self, filters: Filters) -> Template | Frame | None:
+        if self.theme.frame is None:
+            with naming(self._place("template")):
+                return read_template(self.theme.template, self._owner("template"), filters)
+        with naming(self._place("frame")):
+            if self.theme.template is not None:
+                raise TemplatesError("a theme has a template or a frame, not both; set one to None")
+            return read_frame(self.theme.frame, self._owner("frame"), filters)
+
+    def _items(self, extractor: Template | Frame | None) -> HitItems:
+        with naming(self._place("loader")):
             loader = _loader_class(self.theme.loader)
-        with _naming(self._place("loader" if self.theme.item is None else "item")):
-            items = ItemBuilder(_item_class(self.theme.item), loader)
-            if template is not None:
-                items.check(template.fields)
-        return CompiledTheme(self.name, template, items, match)
+        with naming(self._place("loader" if self.theme.item is None else "item")):
+            items = HitItems(extractor, _item_class(self.theme.item), loader)
+            items.check_item()
+        with naming(self._place("template" if self.theme.frame is None else "frame")):
+            items.check_types()
+        return items
 
     def _place(self, part: str) -> str:
         attribute = f'THEMES["{self.name}"].{part}' if self.in_themes else part.upper()
@@ -77,12 +95,12 @@ class _Declaration:
 def _declarations(spider: Spider) -> list[_Declaration]:
     themes = getattr(spider, "THEMES", None) or {}
     if not isinstance(themes, Mapping):
-        raise _expected("a dict of names and Theme objects", themes)
+        raise expected("a dict of names and Theme objects", themes)
     for name, theme in themes.items():
         if not isinstance(name, str) or not name:
-            raise _expected("text as a theme's name", name)
+            raise expected("text as a theme's name", name)
         if not isinstance(theme, Theme):
-            raise _expected(f'Theme(...) for "{name}"', theme)
+            raise expected(f'Theme(...) for "{name}"', theme)
     declarations = [_Declaration(spider, name, theme, in_themes=True) for name, theme in themes.items()]
     parts: dict[str, Any] = {part: getattr(spider, part.upper(), None) for part in _DEFAULT_THEME_PARTS}
     if DEFAULT not in themes:
@@ -92,25 +110,20 @@ def _declarations(spider: Spider) -> list[_Declaration]:
     return declarations
 
 
-def _template(value: object, owner: type, filters: Filters) -> Template | None:
-    if value is None or isinstance(value, Template):
-        return value
-    if isinstance(value, str) and is_source(value):
-        return Template(value, filters)
-    if not isinstance(value, str | os.PathLike):
-        raise _expected("a Template, its source or a file name", value)
-    name = os.fspath(value)
-    try:
-        return Template(read_file(name, owner), filters)
-    except TemplateSyntaxError as error:
-        raise error.in_file(name) from None
+def _whole_number(value: object) -> int:
+    """Arguments arrive as text."""
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d{1,18}", value.strip()):
+        return int(value)
+    if value is None or (isinstance(value, int) and not isinstance(value, bool)):
+        return value or 0
+    raise expected("a whole number, such as 1 for a page's first record or -1 for its last", value)
 
 
 def _pattern(value: object) -> re.Pattern[str] | None:
     if value is None or (isinstance(value, re.Pattern) and isinstance(value.pattern, str)):
         return value
     if not isinstance(value, str):
-        raise _expected("a regular expression", value)
+        raise expected("a regular expression", value)
     try:
         return re.compile(value)
     except re.error as error:
@@ -121,25 +134,25 @@ def _item_class(value: object) -> type | None:
     cls = _imported(value)
     if cls is None or (isinstance(cls, type) and ItemAdapter.is_item_class(cls)):
         return cls
-    raise _expected("an item class (dict, scrapy.Item, a dataclass, or an attrs or pydantic class)", cls)
+    raise expected("an item class (dict, scrapy.Item, a dataclass, or an attrs or pydantic class)", cls)
 
 
 def _loader_class(value: object) -> type[ItemLoader] | None:
     cls = _imported(value)
     if cls is None or (isinstance(cls, type) and issubclass(cls, ItemLoader)):
         return cls
-    raise _expected("a subclass of ItemLoader", cls)
+    raise expected("a subclass of ItemLoader", cls)
 
 
 def _filters(settings: BaseSettings) -> Filters:
     try:
         named = settings.getdict("TEMPLATE_FILTERS")
     except (TypeError, ValueError):
-        raise _expected("a dict of names and functions", settings["TEMPLATE_FILTERS"]) from None
+        raise expected("a dict of names and functions", settings["TEMPLATE_FILTERS"]) from None
     filters: dict[str, Any] = {name: _imported(value) for name, value in named.items()}
     for name, function in filters.items():
         if not callable(function):
-            raise _expected(f'a function or its import path for "{name}"', function)
+            raise expected(f'a function or its import path for "{name}"', function)
     return filters
 
 
@@ -149,19 +162,3 @@ def _imported(value: object) -> object:
         return load_object(value) if isinstance(value, str) else value
     except (ImportError, NameError, TypeError, ValueError) as error:
         raise TemplatesError(f'cannot import "{value}": {error}') from None
-
-
-def _expected(wanted: str, value: object) -> TemplatesError:
-    shown = f"the class {value.__name__}" if isinstance(value, type) else reprlib.repr(value)
-    return TemplatesError(f"expected {wanted}, got {shown}")
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    """Start the message of any error with the place that the user has to edit."""
-    try:
-        yield
-    except TemplateSyntaxError as error:
-        raise error.in_file(f"{place}: {error.filename}" if error.filename else place) from None
-    except TemplatesError as error:
-        raise TemplatesError(f"{place}: {error}") from None

@@ -21,10 +21,10 @@ class ItemBuilder:
         self._class = ItemClass(item or dict)
         self._loader = loader
 
-    def check(self, fields: Collection[str]) -> None:
+    def check(self, fields: Collection[str], all_named: bool = True) -> None:
         """Raise ``TemplatesError`` if no record with these fields could become an item."""
         self._class.check_has(fields)
-        if self._loader is None:  # A loader may add fields of its own.
+        if all_named and self._loader is None:  # A loader, like a CALLBACK, may add fields of its own.
             self._class.check_needs_only(fields)
 
     def build(self, record: dict[str, Any], response: Response) -> Any:

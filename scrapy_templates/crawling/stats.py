@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable
 
 from scrapy.statscollectors import StatsCollector
 
+from scrapy_templates.crawling.hits import Findings, Record, good_records
 from scrapy_templates.crawling.themes import CompiledTheme
 
 
@@ -23,11 +24,19 @@ class ThemeStats:
     def count(self, theme: str, key: str, amount: int = 1) -> None:
         self._stats.inc_value(f"templates/{theme}/{key}", amount)
 
-    def count_records(self, theme: str, records: Sequence[dict[str, Any]]) -> None:
+    def count_findings(self, theme: str, found: Findings) -> None:
         """Count what one page gave."""
+        self._count_records(theme, good_records(found.hits))
+        for refusal in found.refusals:
+            self.count(theme, f"unreadable/{refusal.field}")
+        if found.total is not None:  # Every page of a list states the same total.
+            self._stats.max_value(f"templates/{theme}/count", found.total)
+
+    def _count_records(self, theme: str, records: list[Record]) -> None:
         if not records:
             self.count(theme, "unmatched_pages")
             return
         self.count(theme, "records", len(records))
-        for field in records[0]:
-            self.count(theme, f"filled/{field}", sum(record[field] not in (None, []) for record in records))
+        filled = (field for record in records for field, value in record.items() if value not in (None, []))
+        for field, amount in Counter(filled).items():
+            self.count(theme, f"filled/{field}", amount)

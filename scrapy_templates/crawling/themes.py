@@ -6,12 +6,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scrapy import Spider
+from scrapy import Request, Spider
 from scrapy.http import Response
 
 from scrapy_templates.crawling.callbacks import has_default_callback, is_sitemap
-from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.crawling.hit_items import HitItems
+from scrapy_templates.crawling.hits import HitFinder
 from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
 
 DEFAULT = "default"
@@ -21,9 +23,14 @@ META_KEY = "template_theme"
 @dataclass(frozen=True)
 class CompiledTheme:
     name: str
-    extractor: Template | None
-    items: ItemBuilder
+    extractor: Template | Frame | None
+    finder: HitFinder | None
+    items: HitItems
     match: re.Pattern[str] | None
+
+    @property
+    def is_paged(self) -> bool:
+        return isinstance(self.extractor, Frame) and self.extractor.has_next
 
 
 @dataclass(frozen=True)
@@ -32,14 +39,18 @@ class Themes:
     by_name: Mapping[str, CompiledTheme]
 
     def for_response(self, response: Response) -> CompiledTheme | None:
-        request = response.request
-        if request is None or not 200 <= response.status < 300 or is_sitemap(request, self.spider):
+        if response.request is None or not 200 <= response.status < 300:
+            return None
+        return self.for_request(response.request, response.url)
+
+    def for_request(self, request: Request, url: str) -> CompiledTheme | None:
+        if is_sitemap(request, self.spider):
             return None
         if META_KEY in request.meta:
             name = request.meta[META_KEY]
             return None if name is None else self.named(name)
         if has_default_callback(request, self.spider):
-            return self.matching(response.url) or self.by_name[DEFAULT]
+            return self.matching(url) or self.by_name[DEFAULT]
         return None
 
     def matching(self, url: str) -> CompiledTheme | None:

@@ -5,11 +5,12 @@ import pytest
 import scrapy
 from scrapy.settings import Settings
 
-from scrapy_templates import Addon, Template, TemplatesError, TemplateSyntaxError, Theme
+from scrapy_templates import Addon, Frame, FrameError, Template, TemplatesError, TemplateSyntaxError, Theme
 from scrapy_templates.crawling.attributes import read_themes
-from scrapy_templates.middlewares import TemplateMiddleware
+from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 
 SOURCE = "<h1>${title}</h1>"
+TITLE = [["TAG", "h1", "title"]]
 
 
 @dataclass
@@ -43,6 +44,11 @@ def themes_of(settings=None, **attributes):
         ),
         ({"ITEM": Book, "TEMPLATE": "<p>${sku}</p>"}, 'ITEM: Book has no field "sku"; it has: title, price'),
         ({"LOADER": Book}, "LOADER: expected a subclass of ItemLoader, got the class Book"),
+        ({"BOGUS": "first"}, "BOGUS: expected a whole number, such as 1 for a page's first record"),
+        ({"BOGUS": True}, "BOGUS: expected a whole number"),
+        ({"THEMES": {"a": Theme(bogus=1.5)}}, 'THEMES["a"].bogus: expected a whole number'),
+        ({"TEMPLATE": "<p>${_bogus}</p>"}, 'TEMPLATE: "_bogus" marks bogus hits'),
+        ({"FRAME": ["HTML", TITLE]}, "FRAME: a theme has a template or a frame, not both"),
         ({"THEMES": ["a"]}, "THEMES: expected a dict of names and Theme objects, got ['a']"),
         ({"THEMES": {"a": "a.html"}}, "THEMES: expected Theme(...) for \"a\", got 'a.html'"),
         ({"THEMES": {None: Theme()}}, "THEMES: expected text as a theme's name, got None"),
@@ -60,6 +66,65 @@ def test_a_mistake_names_the_spider_and_attribute(attributes, message):
     with pytest.raises(TemplatesError) as raised:
         themes_of(**{"TEMPLATE": SOURCE, **attributes})
     assert str(raised.value).startswith(f'Spider "shop", {message}')
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (3, "expected a Frame, its lists, or the name of a .json or .xml file, got 3"),
+        ("jobs.txt", "expected a Frame, its lists, or the name of a .json or .xml file, got 'jobs.txt'"),
+        ("nowhere.json", 'file "nowhere.json" not found'),
+        (["HTML", [["HIT*", Book, TITLE]]], 'Book requires "price", which is never extracted'),
+        (["HTML", [["HIT*", Book, [["TD", "prise"]]]]], 'Book has no field "prise"; did you mean "price"?'),
+        (["HTML", [["HIT*", lambda name: {}, TITLE]]], "<lambda>() cannot take title: "),
+    ],
+)
+def test_a_mistake_in_a_frame_is_named(frame, message):
+    with pytest.raises(TemplatesError) as raised:
+        themes_of(FRAME=frame)
+    assert str(raised.value).startswith(f'Spider "shop", FRAME: {message}')
+
+
+def test_a_bad_frame_file_is_named(tmp_path):
+    file = tmp_path / "jobs.json"
+    file.write_text('["HTML", [["TABEL"]]]')
+    with pytest.raises(FrameError, match=r'THEMES\["a"\].frame: .*jobs.json: .*TABEL'):
+        themes_of(THEMES={"a": Theme(frame=file)})
+
+
+def test_a_callback_may_supply_a_field_that_the_item_requires():
+    ops = [*TITLE, ["CALLBACK", lambda context: None, "", ""]]
+    assert themes_of(FRAME=Frame(["HTML", ops]), ITEM=Book)["default"].extractor.fields == ("title",)
+    with pytest.raises(TemplatesError, match='ITEM: Book requires "price"'):
+        themes_of(FRAME=["HTML", TITLE], ITEM=Book)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '["HTML",\n[["TD", "a|shout"]]]\n'),
+        (
+            "A.XML",
+            '<?xml version="1.0" encoding="{}"?>\n'
+            '<HTML><TABLE><TR TYPE="detail*"><TD BIND="a" PARSE="shout"/></TR></TABLE></HTML>',
+        ),
+    ],
+)
+def test_a_frame_file_is_read_with_the_filter_setting(tmp_path, name, text, encoding):
+    (tmp_path / name).write_text(text.format(encoding[:6].rstrip("-")), encoding=encoding, newline="\r\n")
+    themes = themes_of({"TEMPLATE_FILTERS": {"shout": str.upper}}, FRAME=tmp_path / name)
+    assert themes["default"].extractor.extract("<table><tr><td>hi</table>") == [{"a": "HI"}]
+
+
+@pytest.mark.parametrize(
+    "extractor", [{"TEMPLATE": SOURCE}, {"FRAME": ["HTML", [["HIT*", TITLE]]]}], ids=["template", "frame"]
+)
+@pytest.mark.parametrize(("bogus", "kept"), [(0, "abc"), (2, "c"), (" -1", "ab"), (9, ""), (-9, "")])
+def test_bogus_marks_either_end_of_a_page(extractor, bogus, kept):
+    hits = themes_of(BOGUS=bogus, **extractor)["default"].finder.find("<h1>a</h1><h1>b</h1><h1>c</h1>").hits
+    assert len(hits) == 3
+    assert [hit.record["title"] for hit in hits if not hit.bogus] == list(kept)
 
 
 @pytest.mark.parametrize(
@@ -121,4 +186,4 @@ def test_a_file_in_a_legacy_encoding_is_refused(tmp_path):
 def test_the_add_on_respects_a_position_that_the_user_chose(chosen, expected):
     settings = Settings({"SPIDER_MIDDLEWARES": chosen})
     Addon().update_settings(settings)
-    assert settings.getdict("SPIDER_MIDDLEWARES") == (expected or chosen)
+    assert settings.getdict("SPIDER_MIDDLEWARES") == {**(expected or chosen), ClueMiddleware: 940}

@@ -2,7 +2,7 @@ import pytest
 from itemloaders.processors import TakeFirst
 from scrapy.http import HtmlResponse
 
-from scrapy_templates import Template, TemplateLoader, TemplatesError
+from scrapy_templates import Frame, Template, TemplateLoader, TemplatesError
 
 PAGE = b"""<base href="/shop/"><h1>Trees</h1>
 <ul><li><a href="oak">Oak</a></li></ul><ol><li><a href="elm">Elm</a><b>3</b></li></ol>"""
@@ -37,6 +37,14 @@ def test_each_keeps_records_apart_even_when_given_an_item(response):
     loaders = First.each(ROW, response=response, item={"shop": "north"})
     items = [loader.add_css("kind", "h1::text").load_item() for loader in loaders]
     assert items == [{"shop": "north", "kind": "Trees", **tree} for tree in (OAK, ELM)]
+
+
+def test_a_frame_serves_as_a_template_does(response):
+    rows = ["HIT*", [["TAG", "li", [["A", "url", "name"], ["TAG", "b", "stock|int"]]]]]
+    assert First(response=response).add_frame(["HTML", [rows, ["BOGUS", 1]]]).load_item() == ELM
+    assert [loader.load_item() for loader in First.each(Frame(["HTML", [rows]]), response)] == [OAK, ELM]
+    with pytest.raises(TemplatesError, match='not text or a file name: "row.json"'):
+        First(response=response).add_frame("row.json")
 
 
 def test_a_loader_without_a_page_says_so():

@@ -1,5 +1,7 @@
 """Real crawls: each kind of spider, callback and page."""
 
+import re
+
 from tests.support.processes import run_spider
 from tests.support.server import Reply, redirect
 
@@ -206,11 +208,17 @@ def test_a_spider_without_templates_is_left_alone(site, tmp_path):
             start_urls = [{site.url()!r}]
             ITEM = "teapot"
             LOADER = 3
+            BOGUS = "yes"
+
+            async def start(self):
+                yield {{"_bogus": True}}
+                yield scrapy.Request(self.start_urls[0])
     """
     crawl = run_spider(tmp_path, source, settings={"TEMPLATE_FILTERS": {"bad": "no.such"}})
     assert crawl.stats["spider_exceptions/NotImplementedError"] == 1
     assert crawl.theme_stats() == {}
-    assert "TemplateMiddleware" not in crawl.log
+    assert crawl.items == [{"_bogus": True}]
+    assert not re.search("TemplateMiddleware|ClueMiddleware|BogusPipeline", crawl.log)
 
 
 def test_a_record_that_cannot_become_an_item_is_logged_and_costs_no_other(site, tmp_path):

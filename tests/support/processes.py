@@ -67,12 +67,12 @@ def scrapy(*args, cwd, env=None, python_path=(), stdin=None):
     )
 
 
-def crawl(*command, cwd, args=None, settings=None, **options):
+def crawl(*command, cwd, args=None, settings=None, flags=(), **options):
     """Run ``crawl NAME`` or ``runspider FILE``, with ``args`` as -a and ``settings`` as -s."""
     with tempfile.TemporaryDirectory() as folder:
         feed, report = Path(folder, "items.jsonl"), Path(folder, "report.json")
         settings = {**SETTINGS, "RECORDER_FILE": report, **(settings or {})}
-        flags = [*_flags("-a", args or {}), *_flags("-s", settings)]
+        flags = [*flags, *_flags("-a", args or {}), *_flags("-s", settings)]
         process = scrapy(*command, "-o", feed, *flags, cwd=cwd, **options)
         items = [json.loads(line) for line in feed.read_bytes().splitlines()] if feed.exists() else []
         recorded = json.loads(report.read_text()) if report.exists() else {"stats": {}, "classes": []}

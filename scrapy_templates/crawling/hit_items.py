@@ -1,0 +1,93 @@
+"""Gives each kind of hit its own kind of item."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection
+from typing import Any
+
+from itemadapter import ItemAdapter
+from itemloaders import ItemLoader
+from scrapy.http import Response
+
+from scrapy_templates.crawling.hits import BOGUS_KEY, Hit, Record
+from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.errors import TemplatesError
+from scrapy_templates.frame import Frame
+from scrapy_templates.template import Template
+
+
+class HitItems:
+    """Hits with no type become the theme's item. The theme's loader serves them all."""
+
+    def __init__(
+        self, extractor: Template | Frame | None, item: type | None, loader: type[ItemLoader] | None
+    ) -> None:
+        self._loader = loader
+        self._shapes = _shapes(extractor)
+        self._all_named = not (isinstance(extractor, Frame) and extractor.has_callbacks)
+        self._columns = {name: None for kind, fields in self._shapes if kind is None for name in fields}
+        self._untyped = ItemBuilder(item, loader)
+        # By id, since a factory need not be hashable.
+        self._typed = {id(kind): self._builder(kind) for kind, _ in self._shapes if kind is not None}
+
+    def check_item(self) -> None:
+        if any(kind is None for kind, _ in self._shapes):
+            self._untyped.check(self._columns, self._all_named)
+
+    def check_types(self) -> None:
+        for kind, fields in self._shapes:
+            if BOGUS_KEY in fields:
+                raise TemplatesError(f'"{BOGUS_KEY}" marks bogus hits; give this field another name')
+            if kind is not None:
+                self._typed[id(kind)].check(fields, self._all_named)
+
+    def fill_columns(self, hits: list[Hit]) -> list[Hit]:
+        """Give the hits with no type the same fields, since a CSV feed takes its columns from the first."""
+        if len(self._shapes) == 1 and self._all_named:
+            return hits
+        stored = {name: None for hit in hits if hit.type is None and not hit.bogus for name in hit.record}
+        empty = self._columns | stored
+        return [hit._replace(record=empty | hit.record) if hit.type is None else hit for hit in hits]
+
+    def build(self, hit: Hit, response: Response) -> Any:
+        if hit.bogus:
+            return {**hit.record, BOGUS_KEY: True}
+        if hit.type is None:
+            return self._untyped.build(hit.record, response)
+        return (self._typed.get(id(hit.type)) or self._builder(hit.type)).build(hit.record, response)
+
+    def _builder(self, kind: Callable[..., Any]) -> ItemBuilder | _Factory:
+        if isinstance(kind, type) and ItemAdapter.is_item_class(kind):
+            return ItemBuilder(kind, self._loader)
+        return _Factory(kind, self._loader)
+
+
+class _Factory:
+    def __init__(self, function: Callable[..., Any], loader: type[ItemLoader] | None) -> None:
+        self._function = function
+        self._name = getattr(function, "__name__", repr(function))
+        self._values = ItemBuilder(dict, loader)
+        self._has_loader = loader is not None
+
+    def check(self, fields: Collection[str], all_named: bool) -> None:
+        try:
+            signature = inspect.signature(self._function)
+            bind = signature.bind if all_named and not self._has_loader else signature.bind_partial
+            bind(**dict.fromkeys(fields))
+        except TypeError as error:
+            raise TemplatesError(f"{self._name}() cannot take {', '.join(fields)}: {error}") from None
+        except ValueError:
+            pass  # Some built-in functions publish no signature.
+
+    def build(self, record: Record, response: Response) -> Any:
+        item = self._function(**self._values.build(record, response))
+        if not ItemAdapter.is_item(item):
+            raise TemplatesError(f"{self._name}() returned {item!r}, which is not an item")
+        return item
+
+
+def _shapes(extractor: Template | Frame | None) -> tuple[tuple[Any, tuple[str, ...]], ...]:
+    if extractor is None:
+        return ()
+    return extractor.shapes if isinstance(extractor, Frame) else ((None, extractor.fields),)

@@ -1,0 +1,3 @@
+from scrapy_templates.pipelines.bogus import BogusPipeline
+
+__all__ = ["BogusPipeline"]

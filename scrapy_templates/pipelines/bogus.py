@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Spider
+from scrapy.exceptions import DropItem, NotConfigured
+
+from scrapy_templates.crawling.attributes import has_themes
+from scrapy_templates.crawling.hits import BOGUS_KEY
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+    from typing_extensions import Self
+
+
+class BogusPipeline:
+    """Quietly drops the hits that the ``BOGUS`` attribute or opcode has marked."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not has_themes(crawler.spider):
+            raise NotConfigured
+        return cls()
+
+    def process_item(self, item: Any, spider: Spider | None = None) -> Any:
+        if isinstance(item, Mapping) and item.get(BOGUS_KEY):
+            raise DropItem("bogus hit", log_level="DEBUG")
+        return item
