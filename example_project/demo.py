@@ -10,10 +10,10 @@ from demo_site import serve
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("spider", choices=["shop", "products"])
+    parser.add_argument("spider", choices=["shop", "products", "jobs"])
     spider = parser.parse_args().spider
     with serve() as site:
-        print(f"Crawling {site}/shop/ with example_project/example/spiders/{spider}.py", file=sys.stderr)
+        print(f"Crawling {site}/ with example_project/example/spiders/{spider}.py", file=sys.stderr)
         crawl = ["crawl", spider, "-a", f"site={site}", "-o", "-:jsonlines", "--loglevel=WARNING"]
         return subprocess.call([sys.executable, "-m", "scrapy", *crawl], cwd=Path(__file__).parent)
 

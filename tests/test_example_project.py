@@ -7,13 +7,15 @@ import sys
 from dataclasses import asdict
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 
 from demo_site import serve
 from demo_site.catalogue import catalogue
+from demo_site.routing import Response
 from demo_site.shop import Shop
+from demo_site.vacancies import vacancies
 from tests.support.processes import ROOT, crawl, write_files
 
 PROJECT = ROOT / "example_project"
@@ -62,6 +64,29 @@ def test_product_pages_give_the_whole_catalogue(tmp_path):
     assert by_name(items) == expected(*asdict(catalogue()[0]))
 
 
+def test_the_frame_spider_gives_every_vacancy_and_no_advertisement(tmp_path):
+    items = items_of(python(PROJECT / "demo.py", "jobs", cwd=tmp_path))
+
+    for item in items:
+        with_number = re.fullmatch(r"/jobs/(\d+)\.html", urlsplit(item.pop("url")).path)
+        item.update(number=int(with_number[1]), pay=item["pay"] and int(item["pay"]))
+    assert items == [{**asdict(vacancy), "posted": str(vacancy.posted)} for vacancy in vacancies()]
+
+
+def test_a_route_gets_the_query_body_and_cookies_and_chooses_its_charset():
+    def echo(request):
+        text = f"{request.method} {request.fields('cp1252')} {request.cookies} →"
+        return Response(text, charset="cp1252", cookies={"seen": "yes"}, headers={"Refresh": "5"})
+
+    with (
+        serve({"/": echo}) as site,
+        urlopen(Request(f"{site}/?q=%E9", b"q=%A3&e=", {"Cookie": "a=1"})) as got,
+    ):
+        assert got.read().decode("cp1252") == "POST {'q': ['é', '£'], 'e': ['']} {'a': '1'} &#8594;"
+        assert got.headers.get_content_charset() == "cp1252"
+        assert (got.headers["Set-Cookie"], got.headers["Refresh"]) == ("seen=yes; Path=/", "5")
+
+
 @pytest.mark.parametrize(
     ("page", "spider", "fields", "count"),
     [
@@ -89,7 +114,18 @@ def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields
     assert found == [record for record in expected(*fields) if record["name"] in names]
 
 
-@pytest.mark.parametrize("path", ["/shop/page/0/", "/shop/page/4/", "/shop/product/PP-1/", "/nowhere"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/shop/page/0/",
+        "/shop/page/4/",
+        "/shop/product/PP-1/",
+        "/jobs/?page=4",
+        "/jobs/?page=x",
+        "/jobs/1.html",
+        "/nowhere",
+    ],
+)
 def test_a_page_that_the_site_lacks_is_not_found(site, path):
     with pytest.raises(HTTPError, match="404") as error:
         urlopen(site + path)

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from urllib.parse import parse_qs
 
 
 @dataclass(frozen=True)
 class Request:
     origin: str
     path: str
+    method: str = "GET"
+    query: str = ""
+    body: bytes = b""
+    cookies: Mapping[str, str] = field(default_factory=dict)
+
+    def fields(self, charset: str = "utf-8") -> dict[str, list[str]]:
+        """The values that a form has sent: those in the query, then those in the body."""
+        encoded = f"{self.query}&{self.body.decode(charset, 'replace')}"
+        return parse_qs(encoded, keep_blank_values=True, encoding=charset)
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,9 @@ class Response:
     text: str
     status: int = 200
     media_type: str = "text/html"
+    charset: str = "utf-8"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    cookies: Mapping[str, str] = field(default_factory=dict)
 
 
 # A regular expression for the whole path -> a function of the request and the expression's groups.

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.cookies import SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from demo_site.routing import Request, Routes, respond
+from demo_site.routing import Request, Response, Routes, respond
 from demo_site.sections import ROUTES
 
 
@@ -23,11 +24,25 @@ class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        response = respond(self.server.routes, Request(self.server.origin, urlsplit(self.path).path))
-        body = response.text.encode()
+        self.send(respond(self.server.routes, self.read_request()))
+
+    do_POST = do_GET
+
+    def read_request(self) -> Request:
+        url = urlsplit(self.path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        cookies = {name: cookie.value for name, cookie in SimpleCookie(self.headers["Cookie"]).items()}
+        return Request(self.server.origin, url.path, self.command, url.query, body, cookies)
+
+    def send(self, response: Response) -> None:
+        body = response.text.encode(response.charset, "xmlcharrefreplace")
         self.send_response(response.status)
-        self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")
+        self.send_header("Content-Type", f"{response.media_type}; charset={response.charset}")
         self.send_header("Content-Length", str(len(body)))
+        for name, value in response.headers.items():
+            self.send_header(name, value)
+        for cookie in SimpleCookie(response.cookies).values():
+            self.send_header("Set-Cookie", f"{cookie.OutputString()}; Path=/")
         self.end_headers()
         self.wfile.write(body)
 
