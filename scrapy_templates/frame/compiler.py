@@ -68,4 +68,4 @@ def _compile(
 
 
 def _name_of(op: Any) -> str:
-    return op[0] if isinstance(op, list | tuple) and op and isinstance(op[0], str) else ""
+    return op[0].strip() if isinstance(op, list | tuple) and op and isinstance(op[0], str) else ""

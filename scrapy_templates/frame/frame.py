@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import FrameError
+from ..errors import FrameError, caret
 from ..filters import Refusals, UserFilters
 from ..markup import Page, PageLike
 from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
@@ -46,7 +46,9 @@ class Frame:
         try:
             ops = json.loads(text.removeprefix("\ufeff"))
         except json.JSONDecodeError as error:
-            raise FrameError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+            rules = "JSON has no comments or trailing commas, and doubles each backslash"
+            place = f"line {error.lineno}, column {error.colno}"
+            raise FrameError(f"{place}: {error.msg} ({rules})\n{caret(error.doc, error.pos)}") from None
         except (RecursionError, ValueError):
             raise FrameError(
                 f"the frame is nested more than {MAX_DEPTH} deep, or holds a huge number"
@@ -72,6 +74,7 @@ class Frame:
         self._start(Scope(page, Region.of(page)), run)
         if run.values.stored and not (kinds or run.hits):
             run.hits.append(run.values)
+        run.refusals += [refusal for hit in run.hits if not hit.bogus for refusal in hit.refusals]
         run.refusals.warn(page.url, self._warned)
         return FrameResult(
             [hit.hit(run.from_sections) for hit in run.hits], run.count, run.next_url, run.refusals

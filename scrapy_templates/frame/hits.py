@@ -1,8 +1,10 @@
 """Collects stored values, and decides which hit gets which."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from ..filters import Refusal
 
 Record = dict[str, Any]
 
@@ -28,17 +30,19 @@ class Hit:
     record: Record
     type: Any = None
     bogus: bool = False
+    refusals: Sequence[Refusal] = ()
 
 
 class Values:
     """What is stored in one round of a HIT, or in one run of opcodes that has hits inside it."""
 
-    __slots__ = ("bogus", "declared", "kind", "parent", "stored", "values")
+    __slots__ = ("bogus", "declared", "kind", "parent", "refusals", "stored", "values")
 
     def __init__(self, kind: Kind, parent: "Values | None", names: Iterable[str]) -> None:
         self.kind, self.parent = kind, parent
         self.values: Record = dict.fromkeys(names)
         self.stored = self.declared = self.bogus = False
+        self.refusals: Sequence[Refusal] = ()
 
     def store(self, name: str, value: Any) -> None:
         self.stored = True
@@ -56,5 +60,5 @@ class Values:
             if is_list and record[name] is None:
                 record[name] = []
         if isinstance(self.kind.type, str):
-            return Hit(record | {"type": self.kind.type}, None, self.bogus)
-        return Hit(record, self.kind.type, self.bogus)
+            return Hit(record | {"type": self.kind.type}, None, self.bogus, self.refusals)
+        return Hit(record, self.kind.type, self.bogus, self.refusals)

@@ -96,6 +96,11 @@ def test_a_runaway_pattern_fails_its_page_alone(monkeypatch):
     assert frame.extract("<b>a") == [{"x": "a"}]
 
 
+def test_what_a_filter_refuses_in_a_bogus_hit_does_not_count():
+    frame = Frame(["HTML", [["HIT*", [["TD", "n|int"]]], ["BOGUS", 1]]])
+    assert [each.value for each in frame.run("<td>Pay</td><td>1</td><td>?</td>").refusals] == ["?"]
+
+
 def test_trace_logs_what_is_left(caplog):
     with caplog.at_level(logging.INFO):
         extract("<td>1</td><td>2</td>", ["TD"], ["TRACE"])

@@ -35,13 +35,16 @@ class Hits:
         outer, outer_round = run.values, run.counters.get("hit", 0)
         for number in count(1):
             run.counters["hit"] = number
-            progress, hits = scope.progress, len(run.hits)
+            progress, hits, refusals = scope.progress, len(run.hits), len(run.refusals)
             run.values = values = Values(self.kind, outer, self.fields)
             self.block(scope, run)
             exhausted = self.repeats and scope.progress == progress
             # A round with hits inside has given its values to those.
             if values.stored and len(run.hits) == hits and (values.declared or not exhausted):
                 run.hits.append(values)
+                # They stay with the hit, since those of a bogus hit do not count.
+                values.refusals = run.refusals[refusals:] or ()
+                del run.refusals[refusals:]
             if exhausted or not self.repeats:
                 break
         run.values, run.counters["hit"] = outer, outer_round

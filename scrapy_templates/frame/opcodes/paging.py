@@ -37,7 +37,8 @@ class Next:
 
     def __call__(self, scope: Scope, run: Run) -> None:
         for link in () if run.next_url else self._candidates(scope.region, run):
-            if not _LEADS_NOWHERE.match(link) and (url := absolute_or_none("NEXT", link, run)):
+            url = None if _LEADS_NOWHERE.match(link) else absolute_or_none("NEXT", link, run)
+            if url and not _LEADS_NOWHERE.match(url):
                 run.next_url = url
                 return
 
