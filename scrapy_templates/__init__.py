@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .addon import Addon
+    from .clues import Info, Marker, Next, Pattern, Relative, Single
     from .errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .loader import TemplateLoader
@@ -15,7 +16,13 @@ __all__ = [
     "Addon",
     "Frame",
     "FrameError",
+    "Info",
     "LimitError",
+    "Marker",
+    "Next",
+    "Pattern",
+    "Relative",
+    "Single",
     "Template",
     "TemplateLoader",
     "TemplateSyntaxError",
@@ -26,6 +33,7 @@ __all__ = [
 # Every scrapy command imports this file, so each name is imported on first use.
 _HOMES = {
     "addon": ["Addon"],
+    "clues": ["Info", "Marker", "Next", "Pattern", "Relative", "Single"],
     "errors": ["FrameError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "loader": ["TemplateLoader"],

@@ -18,6 +18,11 @@ def tags_named(*names: str) -> re.Pattern[str]:
     return re.compile(rf"<(?P<closing>/)?(?P<name>{choices}){END_OF_NAME}{AFTER_NAME}", FLAGS)
 
 
+@lru_cache(maxsize=64)
+def opening_tags_named(*names: str) -> re.Pattern[str]:
+    return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>)", 1), FLAGS)
+
+
 class TagFinder:
     """Finds tags of one name, and reads the wanted attributes in the same pass.
 
