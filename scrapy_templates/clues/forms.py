@@ -40,7 +40,7 @@ def encoded_request(url: str, method: str, fields: Fields, encoding: str) -> Lin
 
 
 def _own_fields(form: Element) -> list[tuple[str, str]]:
-    from form2request import form2request
+    from form2request import form2request  # type: ignore[import-untyped]
 
     # form2request would send disabled controls, and refuses multipart forms and odd actions.
     plain = deepcopy(form)

@@ -41,7 +41,7 @@ class Found:
 
 
 def web_url(written: str, page: Page) -> str | None:
-    """The absolute URL without its fragment; None if it is not http or https. ValueError if it is malformed."""
+    """The absolute URL, less its fragment; None if it is not http or https, ValueError if malformed."""
     url = page.absolute(written).partition("#")[0]
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https"):

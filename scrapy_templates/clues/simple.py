@@ -155,7 +155,7 @@ class Info(Clue):
         return list(dict.fromkeys(link.url for found in each for link in found.links))
 
     def find_in(self, records: Iterable[Mapping[str, Any]], response: PageLike) -> list[Found]:
-        """For each record, the links in its field. With ``within``, only those that are links of that scope."""
+        """For each record, the links in its field; with ``within``, only links of that scope."""
         page = Page(response)
         in_scope = (
             None if self.within is None else set(Pattern(re.compile(""), within=self.within).links(response))

@@ -28,6 +28,7 @@ _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected|cur|on|this)", re.I
 _NUMBER = re.compile(r"\W*(?:[^\W\d]{1,8}\W*)?(\d{1,6})\W*")
 _LAST_NUMBERS = re.compile(r"(?:(\d{1,6})\W+)?(?<![\d.,:/])(\d{1,6})\W*(?:\(?current\)?\W*)?$", re.IGNORECASE)
 _CAPTION_END = re.compile(r" [-–:(]")
+_ARROWS = tuple(">›»→")
 _NEARBY = 1500
 
 Signs = dict[str, int]
@@ -46,6 +47,8 @@ def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
     # A long label is a title: its link may be to the next article, which is no page of a list.
     titled = not label and len(anchor.text or anchor.attributes.get("title", "")) > 12
     signs = {"label": label} if label else {}
+    if not label and len(anchor.text) < 30 and anchor.text.endswith(_ARROWS):
+        signs["arrow"] = 2
     if "next" in rel:
         signs["rel"] = 5 if titled else 9
     if _follows_current_number(anchor, previous, is_here):

@@ -3,19 +3,24 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from ...markup import Page, PageLike
 from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
-from ..links import Found, Link, web_url
+from ..links import Found, Link
 from .evidence import ENOUGH, STEPS, Signs, signs_of
 from .urls import Step, step_between
 
 _POSTBACK = re.compile(
     r"""(?:__doPostBack|PostBackOptions)\(\s*\\?["']([^"'\\]*)\\?["']\s*,\s*\\?["']([^"'\\]*)"""
 )
-_ASKS_FOR_DETAILS = "self::*[not(.//input[@name='__VIEWSTATE'])]//input[@type='password' or @type='email' or (@required and not(@value))]"
+_LOADS_MORE = re.compile(r"infinite.?scroll|(?:load|show).?more", re.IGNORECASE)
+_ASKS_FOR_DETAILS = (
+    "self::*[not(.//input[@name='__VIEWSTATE'])]"
+    "//input[@type='password' or @type='email' or (@required and not(@value))]"
+)
 
 
 @dataclass
@@ -24,6 +29,7 @@ class _Target:
     url: str | None = None
     signs: Signs = field(default_factory=dict)
     is_disabled: bool = False
+    is_shown: bool = False
 
     @property
     def worth(self) -> int:
@@ -36,6 +42,8 @@ class Next(Clue):
     def _find(self, page: Page, response: PageLike) -> Found:
         found = Found()
         targets = [each for each in _targets(self._in_scope(page, response), found) if each.worth >= ENOUGH]
+        for target in targets:
+            target.is_disabled |= not target.is_shown and _belies_its_head(page)
         found.disabled = any(target.is_disabled for target in targets)
         # A plain link goes before a form: it can be fetched again, and by any worker.
         for target in sorted(targets, key=lambda each: (each.url is None, -each.worth)):
@@ -54,13 +62,14 @@ def _targets(page: Page, found: Found) -> Iterator[_Target]:
             "button",
         ):
             continue
-        signs = signs_of(anchor, previous, _leads_here(previous) if anchor.text[-1:].isdigit() else False)
+        signs = signs_of(anchor, previous, anchor.text[-1:].isdigit() and _step_to(previous) is Step.SAME)
         previous = anchor
         if signs and (target := _target(anchor, signs, found)):
             known = by_destination.setdefault(target.url or _postback(anchor) or anchor, target)
             known.signs = {
                 sign: max(signs.get(sign, -99), known.signs.get(sign, -99)) for sign in signs | known.signs
             }
+            known.is_shown |= anchor.name != "link"
             known.is_disabled |= target.is_disabled and "number" not in signs
     yield from by_destination.values()
 
@@ -80,12 +89,25 @@ def _target(anchor: Anchor, signs: Signs, found: Found) -> _Target | None:
     return _Target(anchor, url, signs, anchor.is_disabled)
 
 
-def _leads_here(anchor: Anchor | None) -> bool:
-    try:
-        url = anchor and anchor.href is not None and web_url(anchor.href, anchor.page)
-    except ValueError:
-        return False
-    return bool(anchor and url and step_between(anchor.page.url or "", url) is Step.SAME)
+def _belies_its_head(page: Page) -> bool:
+    """Whether a next page that only the head names is a content system's habit rather than a fact.
+
+    They name one after the last page of a pager, and on a front page that is no list.
+    """
+    is_front_page = urlsplit(page.url or "").path in ("", "/") and "?" not in (page.url or "")
+    has_links = False
+    for anchor in anchors(page, "a"):
+        has_links = True
+        if anchor.text.isdigit() and _step_to(anchor) is Step.DOWN:
+            return True
+    return has_links and is_front_page and not _LOADS_MORE.search(page.text)
+
+
+def _step_to(anchor: Anchor | None) -> Step | None:
+    if anchor is None or anchor.href is None:
+        return None
+    url = Found().resolve(anchor.href, anchor.page)
+    return step_between(anchor.page.url or "", url) if url else None
 
 
 def _postback(anchor: Anchor) -> tuple[str, str] | None:

@@ -27,33 +27,36 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _NEXT = _any_of(
-    r"next nächste[rsn]? naechste weiter vor vorwärts suivante?s? suiv siguientes? sig próxim[oa]s? seguintes? "
-    r"successiv[oaie] succ avanti prossim[oaie] següent volgende nästa neste næste seuraava(?:lle|t)? næsta "
-    r"następn[aey] dalej další ďalš[ií]a? ďalej následující nasledujúca következő tovább următo\w+ înainte "
-    r"sljedeć[aie] sledeć[aie] slijedeća naslednj[aie] naprej sonraki ileri järgmine nākamā kitas toliau "
-    r"след следующ\w+ далее дальше вперёд наступн\w+ далі следващ\w* напред следећа επόμεν\w+ הבא הבאה "
-    r"التالي التالية بعدی بعد اگلا अगला अगले পরবর্তী selanjutnya berikutnya berikut seterusnya tiếp sau susunod "
-    r"(?:หน้า)?(?:ถัดไป|ต่อไป) 下一?[页頁] 后一?页 後一?頁 次へ? 次の?ページへ? 次の\d+件へ? 次頁 つぎへ 다음(?:페이지)?(?:으?로)?"
+    r"next nächste[rsn]? naechste weiter vor vorwärts suivante?s? suiv siguientes? sig próxim[oa]s? "
+    r"seguintes? successiv[oaie] succ avanti prossim[oaie] següent volgende nästa neste næste "
+    r"seuraava(?:lle|t)? næsta następn[aey] dalej další ďalš[ií]a? ďalej následující nasledujúca "
+    r"következő tovább următo\w+ înainte sljedeć[aie] sledeć[aie] slijedeća naslednj[aie] naprej "
+    r"sonraki ileri järgmine nākamā kitas toliau след следующ\w+ далее дальше вперёд наступн\w+ далі "
+    r"следващ\w* напред следећа επόμεν\w+ הבא הבאה التالي التالية بعدی بعد اگلا अगला अगले পরবর্তী "
+    r"selanjutnya berikutnya berikut seterusnya tiếp sau susunod (?:หน้า)?(?:ถัดไป|ต่อไป) 下一?[页頁] "
+    r"后一?页 後一?頁 次へ? 次の?ページへ? 次の\d+件へ? 次頁 つぎへ 다음(?:페이지)?(?:으?로)? "
 )
 _OLDER = _any_of(
-    r"older ältere anciens antigu[oa]s antig[oa]s vecchi oudere äldre ældre eldre starsze starší"
+    r"older ältere anciens antigu[oa]s antig[oa]s vecchi oudere äldre ældre eldre starsze starší "
 )
 _MORE = _any_of(
-    r"more continue forward mehr weitere plus más mais altri meer fler więcej ещё больше 更多 もっと見る 더보기"
+    r"more continue forward mehr weitere plus más mais altri meer fler więcej ещё больше 更多 "
+    r"もっと見る 더보기 "
 )
 _ELSEWHERE = _any_of(
-    r"prev previous back newer first last zurück vorherige erste letzte précédente?s? première?e? dernière? "
-    r"anterior(?:es)? primer[ao]? últim[oa] precedente vorige laatste föregående sista poprzednia ostatnia "
-    r"předchozí poslední назад предыдущ\w+ последн\w+ конец önceki 上一?[页頁] [尾末][页頁] 前へ 最後へ? 이전 마지막"
+    r"prev previous back newer first last zurück vorherige erste letzte précédente?s? première?e? "
+    r"dernière? anterior(?:es)? primer[ao]? últim[oa] precedente vorige laatste föregående sista "
+    r"poprzednia ostatnia předchozí poslední назад предыдущ\w+ последн\w+ конец önceki 上一?[页頁] "
+    r"[尾末][页頁] 前へ 最後へ? 이전 마지막 "
 )
 # Words that may stand beside those. A single "post" or "article" is not among them: that is no page of a list.
 _FILLER = _any_of(
-    r"\d+ go to the of show view see load pages? results?|set entries posts articles items products records stories "
-    r"listings jobs matches news comments reviews seiten? zur die ergebnisse beiträge einträge laden anzeigen la à "
-    r"aller voir de résultats páginas? pagine pàgina ir al alla vai para ver cargar resultados entradas risultati "
-    r"articoli naar berichten sidan? side sivu(?:lle)? strona stron[ay] wpisy stran[ay] stránka stranica oldal "
-    r"sayfa leht lapa puslapis страниц\w+ на записи показать сторінка σελίδα ה?עמוד ל?דף ال?صفحة صفحة صفحه "
-    r"halaman trang theo kế पृष्ठ पेज 페이지"
+    r"\d+ go to the of show view see load pages? results?|set entries posts articles items products "
+    r"records stories listings jobs matches news comments reviews seiten? zur die ergebnisse beiträge "
+    r"einträge laden anzeigen la à aller voir de résultats páginas? pagine pàgina ir al alla vai para "
+    r"ver cargar resultados entradas risultati articoli naar berichten sidan? side sivu(?:lle)? strona "
+    r"stron[ay] wpisy stran[ay] stránka stranica oldal sayfa leht lapa puslapis страниц\w+ на записи "
+    r"показать сторінка σελίδα ה?עמוד ל?דף ال?صفحة صفحة صفحه halaman trang theo kế पृष्ठ पेज 페이지 "
 )
 _MEANINGS = [(_NEXT, Meaning.NEXT), (_OLDER, Meaning.OLDER), (_MORE, Meaning.MORE)]
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~«»‹›←-⇿…·•▶►▸➔-➾❯〉⟩⟶≫\ue000-\uf8ff]+")
