@@ -1,0 +1,5 @@
+"""The clue store: links kept for a later crawl."""
+
+from .stored import StoredClue
+
+__all__ = ["StoredClue"]
