@@ -1,5 +1,7 @@
 """The clue store: links kept for a later crawl."""
 
-from .stored import StoredClue
+from .location import open_store
+from .store import ClueStore, StoreError
+from .stored import Lease, Outcome, StoredClue, Taken, Ticket
 
-__all__ = ["StoredClue"]
+__all__ = ["ClueStore", "Lease", "Outcome", "StoreError", "StoredClue", "Taken", "Ticket", "open_store"]

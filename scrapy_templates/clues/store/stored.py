@@ -1,7 +1,7 @@
 """What the store holds."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..links import Link
 
@@ -14,3 +14,28 @@ class StoredClue(NamedTuple):
     source: str
     link: Link
     merges: Sequence[Any] = ()
+
+
+class Lease(NamedTuple):
+    """A worker's hold on the clues that it takes. It ends ``seconds`` after it was last renewed."""
+
+    theme: str
+    worker: str
+    seconds: float
+
+
+class Ticket(NamedTuple):
+    """Names a taken clue, and how many list records it had by then."""
+
+    key: str
+    merges: int
+
+
+class Taken(NamedTuple):
+    ticket: Ticket
+    clue: StoredClue
+
+
+class Outcome(NamedTuple):
+    ticket: Ticket
+    status: Literal["done", "failed"]

@@ -1,0 +1,121 @@
+"""A clue store on a Redis server, for the workers of many machines."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+from urllib.parse import quote
+
+import redis
+
+from .redis_scripts import SCRIPTS
+from .rows import FORMAT, to_rows
+from .store import ClueStore
+from .stored import Lease, Outcome, StoredClue, Taken, Ticket
+
+_ROOT = "scrapy-templates"
+_WAIT_SECONDS = 10
+_STEP = 1000  # The server does nothing else while it runs a script.
+_STATUSES = ("start", "taken", "done", "failed")
+
+
+class RedisStore(ClueStore):
+    def __init__(self, url: str, spider: str) -> None:
+        super().__init__(_without_login(url), spider)
+        self._themes_key = f"{_ROOT}:{quote(spider)}:themes"
+        try:
+            self._client: Any = redis.Redis.from_url(
+                url, decode_responses=True, socket_timeout=_WAIT_SECONDS, socket_connect_timeout=_WAIT_SECONDS
+            )
+        except ValueError:  # Its words may quote the password.
+            raise self._error("has a malformed URL; expected redis://[:PASSWORD@]HOST:PORT/NUMBER") from None
+        self._scripts = {name: self._client.register_script(source) for name, source in SCRIPTS.items()}
+        with self._worded():
+            self._client.setnx(f"{_ROOT}:format", FORMAT)
+            self._check_format(self._client.get(f"{_ROOT}:format"))
+
+    def add(self, clues: Iterable[StoredClue]) -> int:
+        added = 0
+        for theme, rows in groupby(list(to_rows(clues)), attrgetter("theme")):
+            with self._worded():
+                self._client.sadd(self._themes_key, theme)
+            added += sum(self._run("add", theme, step) for step in _steps(list(rows)))
+        return added
+
+    def take(self, lease: Lease, count: int) -> list[Taken]:
+        rows = self._run("take", lease.theme, lease.worker, lease.seconds, count)
+        return [
+            Taken(Ticket(key, merges), self._read(lease.theme, key, text, states))
+            for key, merges, text, states in rows
+        ]
+
+    def finish(self, lease: Lease, outcomes: Sequence[Outcome]) -> None:
+        for step in _steps(outcomes):
+            self._run("finish", lease.theme, lease.worker, step)
+
+    def renew(self, lease: Lease) -> None:
+        self._run("renew", lease.theme, lease.worker, lease.seconds)
+
+    def release(self, lease: Lease) -> None:
+        self._run("release", lease.theme, lease.worker)
+
+    def leases(self, theme: str) -> dict[str, float]:
+        with self._worded():
+            return dict(self._client.zrange(f"{self._prefix(theme)}leases", 0, -1, withscores=True))
+
+    def retry(self) -> int:
+        return sum(self._restart(theme, "failed") for theme in self._themes())
+
+    def reset(self) -> int:
+        return sum(
+            self._run("forget_progress", theme)
+            + self._restart(theme, "done")
+            + self._restart(theme, "failed")
+            for theme in self._themes()
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _counts(self) -> Iterator[tuple[str, str, int]]:
+        for theme in self._themes():
+            for status, count in zip(_STATUSES, self._run("counts", theme), strict=True):
+                yield theme, status, count
+
+    def _restart(self, theme: str, status: str) -> int:
+        total = 0
+        while (moved := self._run("restart", theme, status, _STEP)) == _STEP:
+            total += _STEP
+        return total + int(moved)
+
+    def _themes(self) -> list[str]:
+        with self._worded():
+            return list(self._client.smembers(self._themes_key))
+
+    def _prefix(self, theme: str) -> str:
+        return f"{_ROOT}:{quote(self._spider)}:{quote(theme)}:"
+
+    def _run(self, script: str, theme: str, *arguments: object) -> Any:
+        with self._worded():
+            return self._scripts[script](args=[self._prefix(theme), *arguments])
+
+    @contextmanager
+    def _worded(self) -> Iterator[None]:
+        try:
+            yield
+        except (redis.ConnectionError, redis.TimeoutError) as error:
+            raise self._error(f"is unreachable: {error}") from None
+        except (redis.RedisError, UnicodeDecodeError) as error:
+            is_corrupt = isinstance(error, UnicodeDecodeError) or "WRONGTYPE" in str(error)
+            raise self._error(f"{'is corrupt' if is_corrupt else 'cannot be used'}: {error}") from None
+
+
+def _steps(values: Sequence[object]) -> Iterator[str]:
+    return (json.dumps(values[start : start + _STEP]) for start in range(0, len(values), _STEP))
+
+
+def _without_login(url: str) -> str:
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
