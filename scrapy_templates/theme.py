@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from itemloaders import ItemLoader
 
+    from scrapy_templates.clues import Clue
     from scrapy_templates.frame import Frame
     from scrapy_templates.template import Template
 
@@ -28,4 +29,5 @@ class Theme:
     item: type | str | None = None
     loader: type[ItemLoader] | str | None = None
     bogus: int | str | None = None
+    clues: Sequence[Clue] | None = None
     match: re.Pattern[str] | str | None = None

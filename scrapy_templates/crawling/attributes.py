@@ -13,6 +13,7 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from scrapy_templates.crawling.clue_checks import check_clues, merged_into, read_clues
 from scrapy_templates.crawling.extractors import Filters, read_frame, read_template
 from scrapy_templates.crawling.hit_items import HitItems
 from scrapy_templates.crawling.hits import HitFinder
@@ -24,23 +25,27 @@ from scrapy_templates.template import Template
 from scrapy_templates.theme import Theme
 
 # The arguments of Theme that, in capitals, are also attributes of a spider.
-_DEFAULT_THEME_PARTS = ("template", "frame", "item", "loader", "bogus")
+_DEFAULT_THEME_PARTS = ("template", "frame", "item", "loader", "bogus", "clues")
 
 
 def has_themes(spider: Spider | None) -> bool:
     extractors = (getattr(spider, name, None) for name in ("TEMPLATE", "FRAME"))
-    return any(value is not None for value in extractors) or bool(getattr(spider, "THEMES", None))
+    collections = (getattr(spider, name, None) for name in ("CLUES", "THEMES"))
+    return any(value is not None for value in extractors) or any(collections)
 
 
 def read_themes(spider: Spider, settings: BaseSettings) -> Themes | None:
-    """Return the spider's themes, or ``None`` if it uses neither templates nor frames."""
+    """Return the spider's themes, or ``None`` if it has no template, frame or clue."""
     if not has_themes(spider):
         return None
     with naming("TEMPLATE_FILTERS"):
         filters = _filters(settings)
     with naming(f'Spider "{spider.name}", THEMES'):
         declarations = _declarations(spider)
-    return Themes(spider, {declared.name: declared.compile(filters) for declared in declarations})
+    themes = Themes(spider, {declared.name: declared.compile(filters) for declared in declarations})
+    for declared in declarations:
+        declared.check(themes)
+    return themes
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,20 @@ class _Declaration:
         with naming(self._place("bogus")):
             bogus = _whole_number(self.theme.bogus)
         finder = None if extractor is None else HitFinder(extractor, bogus)
-        return CompiledTheme(self.name, extractor, finder, self._items(extractor), match)
+        with naming(self._place("clues")):
+            clues = read_clues(self.theme.clues)
+        return CompiledTheme(self.name, extractor, finder, self._items(extractor), match, clues)
+
+    def check(self, themes: Themes) -> None:
+        """Check what depends on the other themes."""
+        theme = themes.by_name[self.name]
+        with naming(self._place("clues")):
+            check_clues(theme, themes)
+        merged = merged_into(theme, themes)
+        with naming(self._place("loader" if self.theme.item is None else "item")):
+            theme.items.check_item(merged)
+        with naming(self._place("template" if self.theme.frame is None else "frame")):
+            theme.items.check_types(merged)
 
     def _extractor(self, filters: Filters) -> Template | Frame | None:
         if self.theme.frame is None:
@@ -74,11 +92,7 @@ class _Declaration:
         with naming(self._place("loader")):
             loader = _loader_class(self.theme.loader)
         with naming(self._place("loader" if self.theme.item is None else "item")):
-            items = HitItems(extractor, _item_class(self.theme.item), loader)
-            items.check_item()
-        with naming(self._place("template" if self.theme.frame is None else "frame")):
-            items.check_types()
-        return items
+            return HitItems(extractor, _item_class(self.theme.item), loader)
 
     def _place(self, part: str) -> str:
         attribute = f'THEMES["{self.name}"].{part}' if self.in_themes else part.upper()

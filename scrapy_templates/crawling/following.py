@@ -2,29 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urldefrag, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
+from scrapy.spidermiddlewares.depth import DepthMiddleware
+from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
+
+from scrapy_templates.clues import Link
+from scrapy_templates.crawling.errbacks import MERGE_FAILED
+from scrapy_templates.crawling.meta import CLAIMED, MERGES
+from scrapy_templates.crawling.themes import META_KEY
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+    from scrapy_templates.clues.store import StoredClue
 
 # Anything else may belong to one request alone, as a browser page or a retry count does.
 _COPIED_META = ("playwright", "playwright_context", "cookiejar")
 _PROXY_LOGIN = "Proxy-Authorization"
 
 
-def follow(response: Response, url: str, meta: dict[str, Any]) -> Request:
+def follow(response: Response, link: Link, meta: dict[str, Any]) -> Request:
     """Return a request in the response's session, or raise ``ValueError`` for a link to no web page."""
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("only http and https links are followed")
     assert response.request is not None
-    request = Request(
-        urldefrag(url).url,
-        meta=_picked(response.request, *_COPIED_META) | meta,
-        encoding=getattr(response, "encoding", "utf-8"),
-    )
+    meta = _picked(response.request, *_COPIED_META) | meta
+    request = _request(link, meta, getattr(response, "encoding", "utf-8"))
     _keep_proxy(response.request, request)
+    return request
+
+
+def request_for_stored(clue: StoredClue, crawler: Crawler) -> Request:
+    """Return the request for a clue from the store. Whatever becomes of it, each of its merges comes out."""
+    request = _request(clue.link, {META_KEY: clue.theme}, "utf-8")
+    if clue.merges:
+        request.meta[MERGES] = list(clue.merges)
+        request.errback = getattr(crawler.spider, MERGE_FAILED)
     return request
 
 
@@ -32,6 +47,32 @@ def keep_callback(source: Request, request: Request) -> None:
     request.callback, request.errback = source.callback, source.errback
     request.cb_kwargs.update(source.cb_kwargs)
     request.meta.update(_picked(source, "rule"))  # CrawlSpider's callback looks its rule up there.
+
+
+def is_too_deep(response: Response, crawler: Crawler) -> bool:
+    """Whether Scrapy will drop this page's requests, which it does without calling their errbacks."""
+    depth = crawler.get_spider_middleware(DepthMiddleware)
+    return depth is not None and 0 < depth.maxdepth <= response.meta.get("depth", 0)
+
+
+def is_too_long(request: Request, crawler: Crawler) -> bool:
+    length = crawler.get_spider_middleware(UrlLengthMiddleware)
+    return length is not None and len(request.url) > length.maxlength
+
+
+def _request(link: Link, meta: dict[str, Any], encoding: str) -> Request:
+    parts = urlsplit(link.url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("only http and https links are followed")
+    return Request(
+        urldefrag(link.url).url,
+        method=link.method,
+        body=link.body,
+        headers=list(link.headers),
+        meta={**meta, CLAIMED: []},
+        encoding=encoding,
+        dont_filter=True,  # The gate filters it, by theme.
+    )
 
 
 def _keep_proxy(source: Request, request: Request) -> None:

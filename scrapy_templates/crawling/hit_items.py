@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from itemadapter import ItemAdapter
 from itemloaders import ItemLoader
@@ -15,6 +15,14 @@ from scrapy_templates.crawling.items import ItemBuilder
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
+
+
+class Merged(NamedTuple):
+    """The ``fields`` that merges add to the hits that have one of the ``links`` fields."""
+
+    links: list[str]
+    fields: list[str]
+    all_named: bool
 
 
 class HitItems:
@@ -31,16 +39,26 @@ class HitItems:
         # By id, since a factory need not be hashable.
         self._typed = {id(kind): self._builder(kind) for kind, _ in self._shapes if kind is not None}
 
-    def check_item(self) -> None:
-        if any(kind is None for kind, _ in self._shapes):
-            self._untyped.check(self._columns, self._all_named)
+    @property
+    def has_loader(self) -> bool:
+        return self._loader is not None
 
-    def check_types(self) -> None:
+    def check_item(self, merged: Merged) -> None:
+        if any(kind is None for kind, _ in self._shapes):
+            self._check(self._untyped, self._columns, merged)
+
+    def check_types(self, merged: Merged) -> None:
         for kind, fields in self._shapes:
             if BOGUS_KEY in fields:
                 raise TemplatesError(f'"{BOGUS_KEY}" marks bogus hits; give this field another name')
             if kind is not None:
-                self._typed[id(kind)].check(fields, self._all_named)
+                self._check(self._typed[id(kind)], fields, merged)
+
+    def _check(self, builder: ItemBuilder | _Factory, fields: Collection[str], merged: Merged) -> None:
+        if any(link in fields for link in merged.links):
+            builder.check(dict.fromkeys([*fields, *merged.fields]), self._all_named and merged.all_named)
+        else:
+            builder.check(fields, self._all_named)
 
     def fill_columns(self, hits: list[Hit]) -> list[Hit]:
         """Give the hits with no type the same fields, since a CSV feed takes its columns from the first."""
@@ -53,9 +71,19 @@ class HitItems:
     def build(self, hit: Hit, response: Response) -> Any:
         if hit.bogus:
             return {**hit.record, BOGUS_KEY: True}
-        if hit.type is None:
-            return self._untyped.build(hit.record, response)
-        return (self._typed.get(id(hit.type)) or self._builder(hit.type)).build(hit.record, response)
+        builder = (
+            self._untyped if hit.type is None else self._typed.get(id(hit.type)) or self._builder(hit.type)
+        )
+        return builder.make(builder.values(hit.record, response))
+
+    def shape_of(self, hit: Hit) -> int | None:
+        """A number that stands for the hit's type where only plain data can go."""
+        places = (place for place, (kind, _) in enumerate(self._shapes) if kind is hit.type)
+        return None if hit.type is None else next(places, None)
+
+    def builder(self, shape: int | None) -> ItemBuilder | _Factory:
+        kind = None if shape is None else self._shapes[shape][0]
+        return self._untyped if kind is None else self._typed[id(kind)]
 
     def _builder(self, kind: Callable[..., Any]) -> ItemBuilder | _Factory:
         if isinstance(kind, type) and ItemAdapter.is_item_class(kind):
@@ -80,8 +108,11 @@ class _Factory:
         except ValueError:
             pass  # Some built-in functions publish no signature.
 
-    def build(self, record: Record, response: Response) -> Any:
-        item = self._function(**self._values.build(record, response))
+    def values(self, record: Record, response: Response) -> Record:
+        return self._values.values(record, response)
+
+    def make(self, values: Record) -> Any:
+        item = self._function(**values)
         if not ItemAdapter.is_item(item):
             raise TemplatesError(f"{self._name}() returned {item!r}, which is not an item")
         return item

@@ -45,9 +45,12 @@ class HitFinder:
         found = frame.run(response)
         hits = [Hit(hit.record, hit.type, hit.bogus) for hit in found.hits]
         good = [index for index, hit in enumerate(hits) if not hit.bogus]
+        excused: set[int] = set()
         for place in self._bogus_places(len(good)):
             hits[good[place]] = hits[good[place]]._replace(bogus=True)
-        return Findings(hits, found.refusals, found.count, found.next_url)
+            excused.update(map(id, found.hits[good[place]].refusals))
+        refusals = Refusals(refusal for refusal in found.refusals if id(refusal) not in excused)
+        return Findings(hits, refusals, found.count, found.next_url)
 
     def _by_template(self, template: Template, response: Response) -> Findings:
         page, refusals = Page(response), Refusals()

@@ -27,8 +27,10 @@ class ItemBuilder:
         if all_named and self._loader is None:  # A loader, like a CALLBACK, may add fields of its own.
             self._class.check_needs_only(fields)
 
-    def build(self, record: dict[str, Any], response: Response) -> Any:
-        values = record if self._loader is None else self._load(self._loader, record, response)
+    def values(self, record: dict[str, Any], response: Response) -> dict[str, Any]:
+        return record if self._loader is None else self._load(self._loader, record, response)
+
+    def make(self, values: dict[str, Any]) -> Any:
         return self._class.build(values)
 
     def _load(self, cls: type[ItemLoader], record: dict[str, Any], response: Response) -> dict[str, Any]:

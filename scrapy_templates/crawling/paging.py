@@ -1,91 +1,81 @@
-"""Goes from a page to the next, and knows when to stop."""
+"""Keeps the account of a chain of pages: when it repeats itself, why it ends, and whether it fell short."""
 
 from __future__ import annotations
 
 import logging
-from hashlib import sha256
+import re
+from typing import TypedDict
 
-from scrapy import Request, Spider
+from scrapy import Spider
 from scrapy.http import Response
-from scrapy.utils.request import RequestFingerprinterProtocol
 
-from scrapy_templates.crawling.following import follow, keep_callback
 from scrapy_templates.crawling.hits import Record
+from scrapy_templates.crawling.meta import STORED, TRAIL
+from scrapy_templates.crawling.seen import Seen, digest
 from scrapy_templates.crawling.stats import ThemeStats
-from scrapy_templates.crawling.themes import META_KEY, CompiledTheme
 
 logger = logging.getLogger(__name__)
 
-# Digests of the records of a chain's first and previous pages. Plain meta crosses workers and restarts.
-_TRAIL = "_template_trail"
+_SESSION = re.compile(r"[?&;](sid|(?:j|php|asp)?sess(?:ion)?_?(?:id)?)=", re.IGNORECASE)
 
-_Visit = tuple[str, bytes]
+
+class Trail(TypedDict):
+    url: str
+    first: str  # Digests of the content of the first page and of the latest.
+    latest: str
+    given: int | None  # None once the chain has forked, since no branch knows the sum.
+    promised: int
 
 
 class Paging:
-    """Scrapy's duplicate filter never sees start requests, so the pages of paged themes are noted here."""
-
-    def __init__(
-        self, spider: Spider, fingerprinter: RequestFingerprinterProtocol, stats: ThemeStats
-    ) -> None:
-        self._spider = spider
-        self._fingerprinter = fingerprinter
+    def __init__(self, spider: Spider, seen: Seen, stats: ThemeStats) -> None:
+        self._extra = {"spider": spider}
+        self._seen = seen
         self._stats = stats
-        self._known: set[_Visit] = set()
-        self._was_paged_to: dict[tuple[_Visit, str], bool] = {}
 
-    def note_start(self, theme: CompiledTheme, request: Request) -> None:
-        if theme.is_paged:
-            self._known.add(self._visit(theme, request))
-
-    def admit(self, theme: CompiledTheme, response: Response, records: list[Record]) -> bool:
-        """Note a page, and return ``False`` if paging has only led to its records a second time."""
-        if not theme.is_paged or response.request is None:
+    def admit(self, theme: str, response: Response, records: list[Record]) -> bool:
+        """Note a page, and return ``False`` if its records have come out before."""
+        if not records or response.request is None or STORED in response.meta:
             return True
-        visit = self._visit(theme, response.request)
-        self._known.add(visit)
-        if not records:
-            return True
-        digest, trail = _digest(records), response.meta.get(_TRAIL)
-        # A redirect, or a start request that comes late, can reach a page that has been read.
-        earlier = self._was_paged_to.get((visit, digest))
-        if earlier or (trail is not None and (earlier is not None or digest in trail.values())):
-            self._stop(theme, response, "repeated_records", "its records repeat those of an earlier page")
+        content, trail = content_digest(records, response), response.meta.get(TRAIL)
+        # Start URLs are sent again by each worker and each resumed run.
+        is_new = self._seen.add(self._seen.key(theme, response.request, content))
+        if trail is not None and (not is_new or content in (trail["first"], trail["latest"])):
+            self.stop_repeating(theme, {**trail, "url": response.url})  # type: ignore[typeddict-item]
             return False
-        self._was_paged_to[visit, digest] = trail is not None
-        return True
+        if not is_new:
+            self._stats.count(theme, "repeated_pages")
+            message = 'Skipping %s (theme "%s"): it has already been read, with the same records'
+            logger.info(message, response.url, theme, extra=self._extra)
+        return is_new
 
-    def next_request(
-        self, theme: CompiledTheme, response: Response, records: list[Record], url: str
-    ) -> Request | None:
-        assert response.request is not None
-        digest = _digest(records)
-        trail = {"first": digest, **response.meta.get(_TRAIL, {}), "previous": digest}
-        try:
-            request = follow(response, url, {META_KEY: theme.name, _TRAIL: trail})
-            visit = self._visit(theme, request)
-        except ValueError as error:
-            self._stop(theme, response, "bad_link", f"cannot follow {url!r}: {error}", logging.WARNING)
-            return None
-        if request.url == response.url.partition("#")[0]:
-            self._stop(theme, response, "same_page", "the next link leads to the same page")
-        elif visit in self._known:
-            self._stop(theme, response, "seen_page", f"{request.url} is already part of the crawl")
-        else:
-            keep_callback(response.request, request)
-            return request
-        return None
+    def stop_repeating(self, theme: str, trail: Trail) -> None:
+        self.stop(theme, trail, "repeated_records", "its records repeat those of an earlier page")
 
-    def _visit(self, theme: CompiledTheme, request: Request) -> _Visit:
-        return theme.name, self._fingerprinter.fingerprint(request)
+    def stop(self, theme: str, trail: Trail, reason: str, why: str) -> None:
+        self._stats.count(theme, f"paging_stopped/{reason}")
+        level = logging.WARNING if reason == "bad_link" else logging.INFO
+        logger.log(level, 'Paging stops at %s (theme "%s"): %s', trail["url"], theme, why, extra=self._extra)
+        self.check_count(theme, trail)
 
-    def _stop(
-        self, theme: CompiledTheme, response: Response, reason: str, why: str, level: int = logging.INFO
-    ) -> None:
-        self._stats.count(theme.name, f"paging_stopped/{reason}")
-        message = 'Paging stops at %s (theme "%s"): %s'
-        logger.log(level, message, response.url, theme.name, why, extra={"spider": self._spider})
+    def check_count(self, theme: str, trail: Trail) -> None:
+        """Call this where a chain ends."""
+        if trail["given"] is not None and trail["given"] < trail["promised"]:
+            self._stats.count(theme, "short_chains")
+            message = 'COUNT promised %d records, but the pages that end at %s (theme "%s") gave %d'
+            logger.warning(message, trail["promised"], trail["url"], theme, trail["given"], extra=self._extra)
 
 
-def _digest(records: list[Record]) -> str:
-    return sha256(ascii(records).encode()).hexdigest()[:32]
+def extended_trail(response: Response, content: str, records: int, total: int | None) -> Trail:
+    before = response.meta.get(TRAIL) or {"first": content, "given": 0, "promised": 0}
+    given = None if before["given"] is None else before["given"] + records
+    promised = max(before["promised"], total or 0)
+    return Trail(url=response.url, first=before["first"], latest=content, given=given, promised=promised)
+
+
+def content_digest(content: object, response: Response) -> str:
+    """A site that puts a session id in the page's URL puts it in the records' links too."""
+    text = ascii(content)
+    for name in _SESSION.findall(response.url):
+        text = re.sub(rf"(?<=[?&;]){name}=[\w.%-]*", "", text)
+    return digest(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -13,13 +13,17 @@ from scrapy.http import Response
 from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
 from scrapy_templates.crawling.hits import Hit, Record, good_records
+from scrapy_templates.crawling.meta import MERGES
 from scrapy_templates.crawling.paging import Paging
+from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
+
+    from scrapy_templates.crawling.merges import Merge
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +37,9 @@ class Page:
     theme: CompiledTheme
     hits: list[Hit] = field(default_factory=list)
     next_url: str | None = None
+    total: int | None = None
+    is_followed: bool = True
+    merges: list[Merge] = field(default_factory=list)  # The list records that it is a detail page of.
 
     @property
     def records(self) -> list[Record]:
@@ -54,10 +61,13 @@ def reader_of(crawler: Crawler) -> PageReader | None:
 
 class PageReader:
     def __init__(self, themes: Themes, crawler: Crawler) -> None:
-        assert crawler.stats is not None and crawler.request_fingerprinter is not None
+        assert crawler.stats is not None
         self.themes = themes
-        self._stats = ThemeStats(crawler.stats, themes.by_name.values())
-        self.paging = Paging(themes.spider, crawler.request_fingerprinter, self._stats)
+        self.crawler = crawler
+        self.stats = ThemeStats(crawler.stats, themes.by_name.values())
+        self.seen = Seen(crawler)
+        self.paging = Paging(themes.spider, self.seen, self.stats)
+        self.is_merging = False  # Without ClueMiddleware, list records come out as they are.
         self._pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
     def read(self, response: Response) -> Page | None:
@@ -67,13 +77,15 @@ class PageReader:
         return self._pages[response]
 
     def items(self, page: Page, response: Response) -> Iterator[Any]:
-        """Yield an item for each hit. One that fails is logged in full and costs no other."""
-        for hit in page.theme.items.fill_columns(page.hits):
+        """Yield an item for each hit that is in no merge. One that fails is logged and costs no other."""
+        for hit in [] if page.merges else page.theme.items.fill_columns(page.hits):
+            if self.is_merging and page.theme.merges(hit):
+                continue
             try:
                 item = page.theme.items.build(hit, response)
             except Exception as error:
                 what = f"Cannot make an item of {hit.record!r} from {response.url}"
-                self._report(page.theme.name, what, error)
+                self.report(page.theme.name, what, error)
             else:
                 yield item
 
@@ -81,28 +93,33 @@ class PageReader:
         try:
             theme = self.themes.for_response(response)
         except TemplatesError as error:
-            self._report(str(response.meta[META_KEY]), f"Cannot extract from {response.url}", error)
+            self.report(str(response.meta[META_KEY]), f"Cannot extract from {response.url}", error)
             return None
+        # Taken out, so that neither the errback nor a copy of the meta completes them again.
+        merges = response.meta.pop(MERGES, []) if response.request else []
+        if theme is None and merges:  # The spider handles this error status itself.
+            return Page(self.themes.named(response.meta[META_KEY]), is_followed=False, merges=merges)
         if theme is None:
             return None
-        self._stats.count(theme.name, "pages")
-        return self._extract(theme, response)
+        self.stats.count(theme.name, "pages")
+        return replace(self._extract(theme, response, is_detail=bool(merges)), merges=merges)
 
-    def _extract(self, theme: CompiledTheme, response: Response) -> Page:
+    def _extract(self, theme: CompiledTheme, response: Response, is_detail: bool) -> Page:
         if theme.finder is None:
             return Page(theme)
         try:
             found = theme.finder.find(response)
         except Exception as error:
-            self._report(theme.name, f"Cannot extract from {response.url}", error)
+            self.report(theme.name, f"Cannot extract from {response.url}", error)
             return Page(theme)
-        if not self.paging.admit(theme, response, good_records(found.hits)):
-            return Page(theme)
-        self._stats.count_findings(theme.name, found)
-        return Page(theme, found.hits, found.next_url)
+        is_read_once = self.themes.follow_links and not is_detail
+        if is_read_once and not self.paging.admit(theme.name, response, good_records(found.hits)):
+            return Page(theme, is_followed=False)
+        self.stats.count_findings(theme.name, found)
+        return Page(theme, found.hits, found.next_url, found.total)
 
-    def _report(self, theme: str, what: str, error: Exception) -> None:
-        self._stats.count(theme, "errors")
+    def report(self, theme: str, what: str, error: Exception) -> None:
+        self.stats.count(theme, "errors")
         # Our own errors say it all, unless they wrap one that the user's code raised.
         traceback = error.__cause__ if isinstance(error, TemplatesError) else error
         extra = {"spider": self.themes.spider}

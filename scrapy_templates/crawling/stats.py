@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from scrapy.statscollectors import StatsCollector
 
+from scrapy_templates.clues import Found
 from scrapy_templates.crawling.hits import Findings, Record, good_records
 from scrapy_templates.crawling.themes import CompiledTheme
 
@@ -31,6 +32,11 @@ class ThemeStats:
             self.count(theme, f"unreadable/{refusal.field}")
         if found.total is not None:  # Every page of a list states the same total.
             self._stats.max_value(f"templates/{theme}/count", found.total)
+
+    def count_links(self, theme: str, findings: list[Found]) -> None:
+        self.count(theme, "links", sum(len(found.links) for found in findings))
+        if malformed := sum(found.malformed for found in findings):
+            self.count(theme, "malformed_links", malformed)
 
     def _count_records(self, theme: str, records: list[Record]) -> None:
         if not records:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from scrapy import Request, Spider
 from scrapy.http import Response
 
+from scrapy_templates.clues import Clue, Info
 from scrapy_templates.crawling.callbacks import has_default_callback, is_sitemap
 from scrapy_templates.crawling.hit_items import HitItems
-from scrapy_templates.crawling.hits import HitFinder
+from scrapy_templates.crawling.hits import Hit, HitFinder
 from scrapy_templates.errors import TemplatesError, did_you_mean
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
@@ -27,16 +29,43 @@ class CompiledTheme:
     finder: HitFinder | None
     items: HitItems
     match: re.Pattern[str] | None
+    clues: tuple[Clue, ...]
 
     @property
-    def is_paged(self) -> bool:
+    def has_next(self) -> bool:
         return isinstance(self.extractor, Frame) and self.extractor.has_next
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return () if self.extractor is None else tuple(self.extractor.fields)
+
+    @cached_property
+    def merge_clues(self) -> list[Info]:
+        return [clue for clue in self.clues if isinstance(clue, Info) and clue.merge]
+
+    def merges(self, hit: Hit) -> bool:
+        """Whether the hit's item waits for a detail page."""
+        return not hit.bogus and any(clue.field in hit.record for clue in self.merge_clues)
 
 
 @dataclass(frozen=True)
 class Themes:
     spider: Spider
     by_name: Mapping[str, CompiledTheme]
+
+    @cached_property
+    def follow_links(self) -> bool:
+        return any(theme.clues or theme.has_next for theme in self.by_name.values())
+
+    def merged_fields(self, theme: CompiledTheme, matched: Iterable[str] = ()) -> list[str]:
+        """The fields that a theme's merges bring, at every level, with those of the ``matched`` themes."""
+        names = [*(clue.theme for clue in theme.merge_clues), *matched]
+        reached: dict[str, CompiledTheme] = {}
+        for name in names:  # It grows as each level is reached.
+            if name is not None and name in self.by_name and name not in reached:
+                reached[name] = self.by_name[name]
+                names += [clue.theme for clue in reached[name].merge_clues]
+        return list(dict.fromkeys(field for each in reached.values() for field in each.fields))
 
     def for_response(self, response: Response) -> CompiledTheme | None:
         if response.request is None or not 200 <= response.status < 300:

@@ -1,33 +1,31 @@
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
-from scrapy import Request
 from scrapy.http import Response
 
-from scrapy_templates.crawling.reader import Page
-from scrapy_templates.errors import TemplatesError
+from scrapy_templates.crawling.follower import Follower
+from scrapy_templates.crawling.gate import Gate
+from scrapy_templates.crawling.later import store_of
+from scrapy_templates.crawling.merger import Merger
+from scrapy_templates.crawling.reader import Page, PageReader
 from scrapy_templates.middlewares.base import PageMiddleware
 
 
 class ClueMiddleware(PageMiddleware):
-    """Requests the page that a frame's ``NEXT`` has found."""
+    """Turns clues, and a frame's ``NEXT``, into requests or stored clues, and yields the merged items."""
 
-    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        async for output in start:
-            if isinstance(output, Request):
-                self._note_start(output)
-            yield output
+    def __init__(self, reader: PageReader) -> None:
+        super().__init__(reader)
+        reader.is_merging = True
+        self._follower = Follower(reader, reader.crawler)
+        self._merger = Merger(reader, reader.crawler)
+        self._gate = Gate(reader, reader.crawler)
+        if any(clue.later for theme in reader.themes.by_name.values() for clue in theme.clues):
+            store_of(reader.crawler)  # A store that cannot be used stops the crawl now.
 
-    def _note_start(self, request: Request) -> None:
-        with suppress(TemplatesError):  # An unknown theme is reported when its response arrives.
-            if theme := self._reader.themes.for_request(request, request.url):
-                self._reader.paging.note_start(theme, request)
-
-    def _output(self, page: Page, response: Response) -> Iterator[Request]:
-        if page.next_url and (
-            request := self._reader.paging.next_request(page.theme, response, page.records, page.next_url)
-        ):
-            yield request
+    def _output(self, page: Page, response: Response) -> Iterator[Any]:
+        yield from self._merger.output(page, response)
+        if page.is_followed:
+            yield from self._follower.requests(page, response)

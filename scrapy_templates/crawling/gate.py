@@ -1,0 +1,100 @@
+"""Decides which requests reach the scheduler.
+
+Scrapy's duplicate filter knows nothing of themes and drops merges, so our requests have ``dont_filter``. That
+lifts ``allowed_domains`` too. Both rules are applied here instead, to every redirect as well.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scrapy import Request, Spider, signals
+from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
+from scrapy.exceptions import IgnoreRequest
+from twisted.python.failure import Failure
+
+from scrapy_templates.crawling.meta import BY_MATCH, CLAIMED, MERGES, REPEATABLE, STORED, TRAIL
+from scrapy_templates.crawling.themes import META_KEY
+from scrapy_templates.errors import TemplatesError
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+    from scrapy_templates.crawling.reader import PageReader
+
+
+class Gate:
+    def __init__(self, reader: PageReader, crawler: Crawler) -> None:
+        self._reader = reader
+        self._crawler = crawler
+        self._followed: set[str] = set()
+        self._started: set[str] = set()
+        crawler.signals.connect(self._scheduled, signals.request_scheduled)
+        crawler.signals.connect(self._dropped, signals.request_dropped)
+
+    def _scheduled(self, request: Request, spider: Spider) -> None:
+        is_ours = request.dont_filter and CLAIMED in request.meta
+        if is_ours:
+            self._keep_on_site(request, spider)
+            if BY_MATCH in request.meta and (matching := self._reader.themes.matching(request.url)):
+                request.meta[META_KEY] = matching.name
+        if MERGES in request.meta or not self._reader.themes.follow_links:
+            return
+        if (theme := self._theme(request)) is None:
+            return
+        key = self._reader.seen.key(theme, request)
+        if not (self._admits_ours(request, key) if is_ours else self._admits_other(request, key)):
+            self._reader.stats.count(theme, "duplicate_links")
+            if is_ours and TRAIL in request.meta:
+                why = f"{request.url} is already part of the crawl"
+                self._reader.paging.stop(theme, request.meta[TRAIL], "seen_page", why)
+            raise IgnoreRequest
+
+    def _admits_ours(self, request: Request, key: str) -> bool:
+        if key in request.meta[CLAIMED]:  # A retry, or a redirect that only sets a cookie.
+            return True
+        request.meta[CLAIMED] = [*request.meta[CLAIMED], key]
+        self._followed.add(key)
+        return self._reader.seen.add(key) or REPEATABLE in request.meta or STORED in request.meta
+
+    def _admits_other(self, request: Request, key: str) -> bool:
+        """The spider may have its reasons to come back to a page of its own, as after logging in."""
+        self._reader.seen.add(key)
+        if not _is_bare_start(request):
+            return request.dont_filter or key not in self._followed
+        is_new = key not in self._started and key not in self._followed
+        self._started.add(key)
+        return is_new
+
+    def _theme(self, request: Request) -> str | None:
+        try:
+            theme = self._reader.themes.for_request(request, request.url)
+        except TemplatesError:  # An unknown theme is reported when its response arrives.
+            return None
+        return None if theme is None else theme.name
+
+    def _keep_on_site(self, request: Request, spider: Spider) -> None:
+        if offsite := self._crawler.get_downloader_middleware(OffsiteMiddleware):
+            try:
+                offsite.request_scheduled(request.replace(dont_filter=False), spider)
+            except IgnoreRequest:
+                self._fail(request, "it is off-site")
+                raise
+
+    def _dropped(self, request: Request) -> None:
+        if request.dont_filter and CLAIMED in request.meta:
+            self._fail(request, "the scheduler refused it")
+
+    def _fail(self, request: Request, why: str) -> None:
+        """Scrapy calls no errback for a request that it does not schedule."""
+        if MERGES in request.meta or STORED in request.meta:
+            assert self._crawler.engine is not None
+            self._crawler.engine.scraper.enqueue_scrape(Failure(IgnoreRequest(why)), request)  # type: ignore[no-untyped-call]
+        elif TRAIL in request.meta:
+            self._reader.paging.check_count(request.meta[META_KEY], request.meta[TRAIL])
+
+
+def _is_bare_start(request: Request) -> bool:
+    """Whether it is no more than a start URL."""
+    extras = request.callback or request.cb_kwargs or request.cookies or request.headers
+    return not extras and request.meta.keys() - {META_KEY, "depth"} == {"is_start_request"}

@@ -1,0 +1,16 @@
+"""The private meta keys of a clue's request. They hold plain data, which crosses workers and restarts."""
+
+# On every request of ours: the visits that it has claimed, one more for each redirect.
+CLAIMED = "_template_claimed"
+# The request is sent even if its theme has fetched the URL.
+REPEATABLE = "_template_repeatable"
+# The theme was not named, so ``match`` is tried again after a redirect.
+BY_MATCH = "_template_by_match"
+# The clue that led here, and how many times in a row it has been followed.
+RUN = "_template_run"
+# What the chain of pages has given so far.
+TRAIL = "_template_trail"
+# The list records that wait for this page.
+MERGES = "_template_merges"
+# The request comes from the clue store.
+STORED = "_template_stored"

@@ -1,0 +1,40 @@
+"""Remembers what each theme has fetched and read."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from scrapy import Request
+from scrapy.dupefilters import BaseDupeFilter, RFPDupeFilter
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+
+class Seen:
+    """Keeps its keys in the scheduler's duplicate filter, which JOBDIR saves and scrapy-redis shares."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    def key(self, theme: str, request: Request, content: str = "") -> str:
+        assert self._crawler.request_fingerprinter is not None
+        return digest([theme, self._crawler.request_fingerprinter.fingerprint(request), content])
+
+    def add(self, key: str) -> bool:
+        """Return whether the key is new."""
+        # Never sent. Every filter tells URLs apart, whatever else it ignores.
+        return not self._filter.request_seen(Request(f"http://templates.invalid/{key}"))
+
+    @cached_property
+    def _filter(self) -> BaseDupeFilter:
+        scheduler = getattr(getattr(self._crawler.engine, "_slot", None), "scheduler", None)
+        found: BaseDupeFilter | None = getattr(scheduler, "df", None)
+        # Paging has to end even where the project filters nothing.
+        return RFPDupeFilter() if found is None or type(found) is BaseDupeFilter else found
+
+
+def digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:32]
