@@ -103,7 +103,8 @@ def test_the_reason_for_stopping(page, reason):
 def test_a_button_submits_its_form_in_the_charset_of_the_page():
     page = """<form method="post" action="/find" enctype="multipart/form-data">
         <input type="hidden" name="q" value="café"><input name="off" value="1" disabled>
-        <input type="submit" name="go" value="Previous"><input type="submit" name="go" value="Next &gt;"></form>"""
+        <input type="submit" name="go" value="Previous">
+        <input type="submit" name="go" value="Next &gt;"></form>"""
     (link,) = Next().find(response(page, encoding="cp1252")).links
     assert (link.url, link.method, link.body) == ("http://shop.example/find", "POST", b"q=caf%E9&go=Next+%3E")
 
@@ -129,7 +130,8 @@ def test_a_postback(label, argument):
 
 
 PIECES = (
-    "<a |href=|rel=next |>|</a>|Next|»|2|3|²|<b>|\"|http://|[|:99999|javascript:|__doPostBack('a','b')|file:|//|?page=3|"
+    '<a |href=|rel=next |>|</a>|Next|»|2|3|²|<b>|"|http://|[|:99999|javascript:|'
+    "__doPostBack('a','b')|file:|//|?page=3|"
     "<form>|<form action=|<button>|<input type=submit value=Next>|<base href=|<link |disabled |<select name=a>"
 )
 

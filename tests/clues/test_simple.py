@@ -9,7 +9,8 @@ PAGE = HtmlResponse(
     "http://shop.example/",
     encoding="utf-8",
     body="""<a href="/top/1" title="Öffnen">x</a><a href="http://a b/">open</a><a href="//x:y/">open</a>
-    <nav><b>1</b><i>|</i><span><a href="/p/2"><u>2</u></a></span><a class="disabled" href="/p/9">open</a></nav>""",
+    <nav><b>1</b><i>|</i><span><a href="/p/2"><u>2</u></a></span>
+    <a class="disabled" href="/p/9">open</a></nav>""",
 )
 
 

@@ -49,7 +49,7 @@ _ELSEWHERE = _any_of(
     r"poprzednia ostatnia předchozí poslední назад предыдущ\w+ последн\w+ конец önceki 上一?[页頁] "
     r"[尾末][页頁] 前へ 最後へ? 이전 마지막 "
 )
-# Words that may stand beside those. A single "post" or "article" is not among them: that is no page of a list.
+# Words that may stand beside those. A single "post" or "article" is not: that is no page of a list.
 _FILLER = _any_of(
     r"\d+ go to the of show view see load pages? results?|set entries posts articles items products "
     r"records stories listings jobs matches news comments reviews seiten? zur die ergebnisse beiträge "
