@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy import signals
-from scrapy.exceptions import CloseSpider, NotConfigured
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
+from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.project import project_data_dir
 
 from scrapy_templates.clues.store import ClueStore, StoredClue, StoreError, open_store
@@ -32,7 +33,7 @@ def store_for(settings: BaseSettings, spider: str) -> ClueStore:
 
 
 def store_of(crawler: Crawler) -> CrawlStore:
-    """Return the one store that a crawl's components share. Call it at start-up, so that a bad one stops it."""
+    """Return the store that a crawl's components share. Call it at start-up, to stop on a bad one."""
     if not hasattr(crawler, _SHARED):
         setattr(crawler, _SHARED, CrawlStore(crawler))
     store: CrawlStore = getattr(crawler, _SHARED)
@@ -44,7 +45,7 @@ class CrawlStore:
 
     def __init__(self, crawler: Crawler) -> None:
         assert crawler.spider is not None
-        self._spider = crawler.spider
+        self._crawler, self._spider = crawler, crawler.spider
         self.clues = store_for(crawler.settings, crawler.spider.name)
         self.has_failed = False
         self.is_borrowed = False  # Then the borrower closes it.
@@ -55,12 +56,21 @@ class CrawlStore:
             return self.clues.add(clues)
         except StoreError as error:
             self.report(error)
-            raise CloseSpider(STORE_FAILED) from None
+            self._stop_crawl()
+            raise
 
     def report(self, error: StoreError) -> None:
         if not self.has_failed:
             logger.error("Stopping the crawl: %s", error, extra={"spider": self._spider})
         self.has_failed = True
+
+    def _stop_crawl(self) -> None:
+        engine = self._crawler.engine
+        assert engine is not None
+        if hasattr(engine, "close_spider_async"):
+            deferred_from_coro(engine.close_spider_async(reason=STORE_FAILED))
+        else:  # Scrapy 2.13
+            engine.close_spider(self._spider, STORE_FAILED)
 
     def _close(self) -> None:
         if not self.is_borrowed:

@@ -34,7 +34,7 @@ class RedisStore(ClueStore):
         self._scripts = {name: self._client.register_script(source) for name, source in SCRIPTS.items()}
         with self._worded():
             self._client.setnx(f"{_ROOT}:format", FORMAT)
-            self._check_format(self._client.get(f"{_ROOT}:format"))
+            self._check_format(str(self._client.get(f"{_ROOT}:format")))
 
     def add(self, clues: Iterable[StoredClue]) -> int:
         added = 0
@@ -97,7 +97,7 @@ class RedisStore(ClueStore):
     def _prefix(self, theme: str) -> str:
         return f"{_ROOT}:{quote(self._spider)}:{quote(theme)}:"
 
-    def _run(self, script: str, theme: str, *arguments: object) -> Any:
+    def _run(self, script: str, theme: str, *arguments: str | float) -> Any:
         with self._worded():
             return self._scripts[script](args=[self._prefix(theme), *arguments])
 

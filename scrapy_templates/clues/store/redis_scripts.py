@@ -26,7 +26,9 @@ local function release(worker)
 end
 local function release_until(time)
     local count = 0
-    for _, worker in ipairs(run('ZRANGEBYSCORE', 'leases', '-inf', time)) do count = count + release(worker) end
+    for _, worker in ipairs(run('ZRANGEBYSCORE', 'leases', '-inf', time)) do
+        count = count + release(worker)
+    end
     return count
 end
 """
@@ -43,7 +45,9 @@ _BODIES = {
             for _, merge in ipairs(row[4]) do
                 if run('SADD', 'identities', merge[1]) == 1 then
                     run('RPUSH', 'merges:' .. key, merge[2])
-                    if run('SREM', 'done', key) + run('SREM', 'failed', key) > 0 then run('RPUSH', 'start', key) end
+                    if run('SREM', 'done', key) + run('SREM', 'failed', key) > 0 then
+                        run('RPUSH', 'start', key)
+                    end
                 end
             end
         end
@@ -85,7 +89,9 @@ _BODIES = {
     "counts": """
         release_until(now())
         local taken = 0
-        for _, worker in ipairs(run('ZRANGE', 'leases', 0, -1)) do taken = taken + run('SCARD', 'taken:' .. worker) end
+        for _, worker in ipairs(run('ZRANGE', 'leases', 0, -1)) do
+            taken = taken + run('SCARD', 'taken:' .. worker)
+        end
         return {run('LLEN', 'start'), taken, run('SCARD', 'done'), run('SCARD', 'failed')}
     """,
 }

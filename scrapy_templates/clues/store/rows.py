@@ -24,17 +24,25 @@ def to_rows(clues: Iterable[StoredClue]) -> Iterator[Row]:
     twins: Counter[str] = Counter()
     for clue in clues:
         key, merges = _key(clue), []
-        for state in map(dumps, clue.merges):
-            digest = _digest([clue.theme, key, state])
+        for state in clue.merges:
+            digest = _digest([clue.theme, key, dumps(_without_source(state))])
             twins[digest] += 1
-            merges.append((f"{digest}-{twins[digest]}", state))
+            merges.append((f"{digest}-{twins[digest]}", dumps(state)))
         yield Row(clue.theme, key, _text(clue), merges)
 
 
 def from_row(theme: str, text: str, merges: Iterable[str]) -> StoredClue:
     fields = loads(text)
     link = Link(**fields.get("link", {"url": fields["url"]}))
-    return StoredClue(fields["url"], theme, fields["source"], link, [loads(state) for state in merges])
+    states = [loads(state) for state in merges]
+    return StoredClue(fields["url"], theme, fields["source"], link, states, fields.get("meta", {}))
+
+
+def _without_source(state: object) -> object:
+    """A record that has moved to another page of its list is still the same record."""
+    return (
+        {key: value for key, value in state.items() if key != "source"} if isinstance(state, dict) else state
+    )
 
 
 def _key(clue: StoredClue) -> str:
@@ -46,7 +54,8 @@ def _key(clue: StoredClue) -> str:
 
 def _text(clue: StoredClue) -> str:
     link = {} if clue.link == Link(clue.url) else {"link": clue.link._asdict()}
-    return dumps({"url": clue.url, "source": clue.source, **link})
+    meta = {"meta": clue.meta} if clue.meta else {}
+    return dumps({"url": clue.url, "source": clue.source, **link, **meta})
 
 
 def _digest(value: object) -> str:

@@ -113,6 +113,7 @@ class SqliteStore(ClueStore):
         with suppress(sqlite3.OperationalError):  # Only for speed, and refused while another worker opens it.
             self._run("PRAGMA journal_mode = WAL")
             self._run("PRAGMA synchronous = NORMAL")
+            self._run("PRAGMA wal_autocheckpoint = 10000")
 
     def _pragma(self, name: str) -> object:
         return self._run(f"PRAGMA {name}").fetchone()[0]
@@ -127,8 +128,8 @@ class SqliteStore(ClueStore):
                 (identity, state, *place),
             ).rowcount:
                 self._run(
-                    "UPDATE clues SET merges = merges + 1, "
-                    f"status = CASE status WHEN 'taken' THEN status ELSE 'start' END WHERE {_THEME} AND key = ?",
+                    "UPDATE clues SET merges = merges + 1, status = "
+                    f"CASE status WHEN 'taken' THEN status ELSE 'start' END WHERE {_THEME} AND key = ?",
                     place,
                 )
         return added

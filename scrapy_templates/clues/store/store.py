@@ -78,7 +78,7 @@ class ClueStore(ABC):
             raise self._error(f"is corrupt: its format is given as {found!r}")
         if int(found) > FORMAT:
             raise self._error(
-                f"has the newer format {found}, and this version reads format {FORMAT}; upgrade scrapy-templates"
+                f"has the newer format {found}, and this version reads {FORMAT}; upgrade scrapy-templates"
             )
 
     def _read(self, theme: str, key: str, text: str, merges: Iterable[str]) -> StoredClue:

@@ -1,6 +1,6 @@
 """What the store holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..links import Link
@@ -14,6 +14,7 @@ class StoredClue(NamedTuple):
     source: str
     link: Link
     merges: Sequence[Any] = ()
+    meta: Mapping[str, Any] = {}
 
 
 class Lease(NamedTuple):

@@ -1,0 +1,92 @@
+"""Follows each taken clue through all the requests that it leads to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from scrapy import Request
+
+from scrapy_templates.clues.store import Outcome, Ticket
+from scrapy_templates.crawling.meta import STORED
+
+# As STORED, but on the requests that a stored clue leads to, which may be dropped as duplicates.
+_LED_BY = "_template_led_by"
+# Numbers one request, and stays the same through its redirects and retries.
+_FETCH = "_template_fetch"
+
+
+@dataclass
+class _OpenClue:
+    ticket: Ticket
+    queued: set[int] = field(default_factory=set)
+    unanswered: set[int] = field(default_factory=set)
+    has_error: bool = False
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.ticket, "failed" if self.has_error or self.unanswered else "done")
+
+
+class Progress:
+    """Scrapy can lose a request without a signal, so a clue has failed unless its pages arrive."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, _OpenClue] = {}
+        self._numbers = count()
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    def begin(self, ticket: Ticket, request: Request) -> None:
+        number = request.meta[STORED] = request.meta[_FETCH] = next(self._numbers)
+        self._open[number] = _OpenClue(ticket, unanswered={number})
+
+    def lead_on(self, source: Request, request: Request) -> None:
+        if self._clue(source):
+            request.meta.update({_LED_BY: _clue_number(source), _FETCH: next(self._numbers)})
+
+    def scheduled(self, request: Request) -> None:
+        if clue := self._clue(request):
+            clue.queued.add(self._fetch(request))
+            if STORED not in request.meta:  # It may be a redirect to a page that the crawl already has.
+                clue.unanswered.discard(self._fetch(request))
+
+    def sent(self, request: Request) -> None:
+        if clue := self._clue(request):
+            clue.queued.discard(self._fetch(request))
+            clue.unanswered.add(self._fetch(request))
+
+    def answered(self, request: Request) -> None:
+        if clue := self._clue(request):
+            clue.queued.discard(self._fetch(request))
+            clue.unanswered.discard(self._fetch(request))
+
+    def failed(self, response: Any) -> None:
+        """Take a response, or the failure that an errback was given."""
+        if clue := self._clue(getattr(response, "request", None)):
+            clue.has_error = True
+
+    def end_all_but(self, active: Iterable[Request]) -> list[Outcome]:
+        """With nothing queued, a clue that has no active request is over."""
+        busy = set(map(_clue_number, active))
+        return [self._open.pop(number).outcome for number in list(self._open) if number not in busy]
+
+    def end_unqueued(self) -> list[Outcome]:
+        """With nothing active, a clue that has no queued request is over."""
+        over = [number for number, clue in self._open.items() if not clue.queued]
+        return [self._open.pop(number).outcome for number in over]
+
+    def _clue(self, request: Request | None) -> _OpenClue | None:
+        return None if request is None else self._open.get(_clue_number(request))
+
+    def _fetch(self, request: Request) -> int:
+        number: int = request.meta.setdefault(_FETCH, next(self._numbers))
+        return number
+
+
+def _clue_number(request: Request) -> int:
+    number: int = request.meta.get(STORED, request.meta.get(_LED_BY, -1))
+    return number

@@ -1,0 +1,138 @@
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request, Spider, signals
+from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
+from scrapy.http import Response
+
+from scrapy_templates.clues.store import Taken
+from scrapy_templates.crawling.following import request_for_stored
+from scrapy_templates.crawling.later import STORE_FAILED, store_of
+from scrapy_templates.crawling.mistakes import naming
+from scrapy_templates.crawling.reader import page_failed, reader_of
+from scrapy_templates.crawling.taking_feeds import Feeds
+from scrapy_templates.crawling.taking_progress import Progress
+from scrapy_templates.crawling.taking_settings import TAKE_CLUES
+from scrapy_templates.crawling.taking_worker import Worker
+from scrapy_templates.errors import TemplatesError
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+    from typing_extensions import Self
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_SAVES = 0.5
+
+
+class TakingMiddleware:
+    """Works through a theme's stored clues, in place of the start requests."""
+
+    _feeds: Feeds
+
+    def __init__(self, crawler: Crawler, theme: str) -> None:
+        self._crawler = crawler
+        self._theme = theme
+        self._store = store_of(crawler)
+        self._worker = Worker(self._store, theme)
+        self._progress = Progress()
+        self._next_save = 0.0
+        self._has_taken = False
+        crawler.signals.connect(self._open, signals.spider_opened)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        theme = crawler.settings.get(TAKE_CLUES)
+        if not theme or crawler.spider is None:
+            raise NotConfigured
+        reader = reader_of(crawler)
+        with naming(TAKE_CLUES):
+            if reader is None:
+                raise TemplatesError(f'the spider "{crawler.spider.name}" has no themes')
+            reader.themes.named(theme)
+        return cls(crawler, theme)
+
+    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        """Yield nothing: Scrapy would read all the clues ahead, and leave none for other workers."""
+        return
+        yield
+
+    def process_spider_input(self, response: Response, spider: Spider | None = None) -> None:
+        if response.request is not None and 200 <= response.status < 300:
+            self._progress.answered(response.request)
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any], spider: Spider | None = None
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            if isinstance(output, Request) and response.request is not None:
+                self._progress.lead_on(response.request, output)
+            yield output
+
+    def _open(self) -> None:
+        self._feeds = Feeds(self._crawler)
+        self._worker.start()
+        connect = self._crawler.signals.connect
+        connect(self._progress.scheduled, signals.request_scheduled)
+        connect(self._progress.sent, signals.request_reached_downloader)
+        for signal in (signals.item_error, signals.spider_error, page_failed):
+            connect(self._progress.failed, signal)
+        connect(self._check_export, signals.item_scraped)
+        connect(self._refill, signals.scheduler_empty)
+        connect(self._idle, signals.spider_idle)
+        connect(self._close, signals.engine_stopped)
+
+    def _check_export(self, item: Any, response: Any) -> None:
+        if not self._feeds.has_exported(item):
+            self._progress.failed(response)
+
+    def _refill(self) -> None:
+        engine = self._crawler.engine
+        # Only the slot knows a request from its download until its last item has left the pipelines.
+        assert engine is not None and engine._slot is not None
+        if not engine._slot.scheduler.has_pending_requests():
+            # The errback of a request that was never scheduled runs in the scraper alone.
+            scraped = engine.scraper.slot.active if engine.scraper.slot else set()
+            self._feeds.hold(self._progress.end_all_but(engine._slot.inprogress | scraped))
+        if time.monotonic() >= self._next_save:
+            self._save()
+        self._take()
+
+    def _take(self) -> None:
+        for taken in self._worker.take(self._crawler.settings.getint("CONCURRENT_REQUESTS") or 16):
+            self._has_taken = True
+            self._send(taken)
+
+    def _send(self, taken: Taken) -> None:
+        request = request_for_stored(taken.clue, self._crawler)
+        self._progress.begin(taken.ticket, request)
+        assert self._crawler.engine is not None
+        self._crawler.engine.crawl(request)
+
+    def _save(self) -> None:
+        self._worker.finish(self._feeds.release())
+        self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+
+    def _idle(self) -> None:
+        self._save()
+        self._take()  # A clue that gained a list record while it was taken is back at start.
+        is_waiting = not self._store.has_failed and (self._progress or self._worker.suspects_a_dead_worker())
+        if self._store.has_failed:
+            raise CloseSpider(STORE_FAILED)
+        if is_waiting:
+            raise DontCloseSpider
+        if not self._has_taken:
+            extra = {"spider": self._crawler.spider}
+            message = 'No clues of the theme "%s" are waiting in %s'
+            logger.info(message, self._theme, self._store.clues.name, extra=extra)
+
+    def _close(self) -> None:
+        try:
+            self._feeds.hold(self._progress.end_unqueued())
+            self._save()
+        finally:
+            self._worker.stop()
