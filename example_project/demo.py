@@ -4,18 +4,28 @@ import argparse
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from demo_site import serve
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("spider", choices=["shop", "products", "jobs"])
+    parser.add_argument("spider", choices=["shop", "products", "jobs", "catalogue", "backlog", "showroom"])
     spider = parser.parse_args().spider
-    with serve() as site:
+    with serve() as site, TemporaryDirectory() as folder:
         print(f"Crawling {site}/ with example_project/example/spiders/{spider}.py", file=sys.stderr)
-        crawl = ["crawl", spider, "-a", f"site={site}", "-o", "-:jsonlines", "--loglevel=WARNING"]
-        return subprocess.call([sys.executable, "-m", "scrapy", *crawl], cwd=Path(__file__).parent)
+        options = [spider, "-a", f"site={site}", "-s", f"TEMPLATE_CLUE_STORE={Path(folder, 'clues.sqlite')}"]
+        status = crawl(*options)
+        if status or spider != "backlog":
+            return status
+        print("Taking the clues that it stored", file=sys.stderr)
+        return crawl(*options, "-s", "TEMPLATE_TAKE_CLUES=product")
+
+
+def crawl(*options: str) -> int:
+    command = [sys.executable, "-m", "scrapy", "crawl", *options, "-o", "-:jsonlines", "--loglevel=WARNING"]
+    return subprocess.call(command, cwd=Path(__file__).parent)
 
 
 if __name__ == "__main__":

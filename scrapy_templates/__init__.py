@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .addon import Addon
-    from .clues import Info, Marker, Next, Pattern, Relative, Single
+    from .clues import Click, Info, Marker, Next, Pattern, Relative, Single
     from .errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .loader import TemplateLoader
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Addon",
+    "Click",
     "Frame",
     "FrameError",
     "Info",
@@ -33,7 +34,7 @@ __all__ = [
 # Every scrapy command imports this file, so each name is imported on first use.
 _HOMES = {
     "addon": ["Addon"],
-    "clues": ["Info", "Marker", "Next", "Pattern", "Relative", "Single"],
+    "clues": ["Click", "Info", "Marker", "Next", "Pattern", "Relative", "Single"],
     "errors": ["FrameError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "loader": ["TemplateLoader"],

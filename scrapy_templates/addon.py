@@ -1,16 +1,40 @@
+from __future__ import annotations
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from scrapy_templates.crawling.attributes import has_themes
+from scrapy_templates.crawling.click_browser import Browser
+from scrapy_templates.crawling.click_settings import set_up_browser
+from scrapy_templates.crawling.taking_settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
+from scrapy_templates.middlewares.clicks import ClickMiddleware
+from scrapy_templates.middlewares.taking import TakingMiddleware
 from scrapy_templates.pipelines import BogusPipeline
 
 
 class Addon:
     """Switches the components on, leaving alone any that the project has placed or disabled itself."""
 
+    _spider: Spider | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Addon:
+        addon = cls()
+        addon._spider = crawler.spider
+        return addon
+
     def update_settings(self, settings: BaseSettings) -> None:
         place = settings.setdefault_in_component_priority_dict
         # Above 900, so that the depth, referer and URL-length middlewares see our output.
         place("SPIDER_MIDDLEWARES", TemplateMiddleware, 950)
         place("SPIDER_MIDDLEWARES", ClueMiddleware, 940)
+        place("SPIDER_MIDDLEWARES", TakingMiddleware, 920)
+        keep_requests_in_process(settings)
+        if has_themes(self._spider):
+            place("SPIDER_MIDDLEWARES", ClickMiddleware, 930)
+            place("DOWNLOADER_MIDDLEWARES", Browser, 890)  # Inside retries and redirects, outside the cache.
+            set_up_browser(self._spider, settings)
         # Projects number their pipelines from 0, and ours run first.
         place("ITEM_PIPELINES", BogusPipeline, -30)

@@ -64,6 +64,15 @@ def test_product_pages_give_the_whole_catalogue(tmp_path):
     assert by_name(items) == expected(*asdict(catalogue()[0]))
 
 
+@pytest.mark.parametrize("spider", ["catalogue", "backlog"])
+def test_each_card_is_merged_with_its_product_page_now_or_later(tmp_path, spider):
+    items = by_name(items_of(python(PROJECT / "demo.py", spider, cwd=tmp_path)))
+
+    paths = [urlsplit(item.pop("url")).path for item in items]
+    assert paths == [f"/shop/product/{item['sku']}/" for item in items]
+    assert items == expected(*asdict(catalogue()[0]))
+
+
 def test_the_frame_spider_gives_every_vacancy_and_no_advertisement(tmp_path):
     items = items_of(python(PROJECT / "demo.py", "jobs", cwd=tmp_path))
 

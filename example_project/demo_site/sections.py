@@ -5,11 +5,19 @@ from demo_site.catalogue import catalogue
 from demo_site.layout import page
 from demo_site.routing import Request, Response, Routes
 from demo_site.shop import Shop
+from demo_site.showroom import Showroom
 from demo_site.vacancies import vacancies
+
+SECTIONS = {
+    "/shop/": "Shop",
+    "/jobs/": "Job board",
+    "/showroom/": "Showroom, with a button that loads more",
+    "/showroom/paged/": "Showroom, with a next button",
+}
 
 
 def home(request: Request) -> Response:
-    links = '<li><a href="/shop/">Shop</a></li><li><a href="/jobs/">Job board</a></li>'
+    links = "".join(f'<li><a href="{path}">{title}</a></li>' for path, title in SECTIONS.items())
     return page("Demo site", f"<h1>Demo site</h1>\n<ul>{links}</ul>")
 
 
@@ -21,5 +29,6 @@ ROUTES: Routes = {
     "/": home,
     r"/robots\.txt": robots,
     **Shop(catalogue()).routes(),
+    **Showroom(catalogue()).routes(),
     **Board(vacancies()).routes(),
 }

@@ -12,6 +12,7 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
+from scrapy_templates.crawling.click_records import FRESH_KEY, only_fresh
 from scrapy_templates.crawling.hits import Hit, Record, good_records
 from scrapy_templates.crawling.meta import MERGES
 from scrapy_templates.crawling.paging import Paging
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SHARED = "_templates_reader"
+
+# A signal, sent with the response whose error has been logged.
+page_failed = object()
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class PageReader:
                 item = page.theme.items.build(hit, response)
             except Exception as error:
                 what = f"Cannot make an item of {hit.record!r} from {response.url}"
-                self.report(page.theme.name, what, error)
+                self.report(page.theme.name, what, error, response)
             else:
                 yield item
 
@@ -93,7 +97,7 @@ class PageReader:
         try:
             theme = self.themes.for_response(response)
         except TemplatesError as error:
-            self.report(str(response.meta[META_KEY]), f"Cannot extract from {response.url}", error)
+            self.report(str(response.meta[META_KEY]), f"Cannot extract from {response.url}", error, response)
             return None
         # Taken out, so that neither the errback nor a copy of the meta completes them again.
         merges = response.meta.pop(MERGES, []) if response.request else []
@@ -110,15 +114,20 @@ class PageReader:
         try:
             found = theme.finder.find(response)
         except Exception as error:
-            self.report(theme.name, f"Cannot extract from {response.url}", error)
+            self.report(theme.name, f"Cannot extract from {response.url}", error, response)
             return Page(theme)
+        if FRESH_KEY in response.meta:  # A click has led here, and what was there before has come out.
+            if (found := only_fresh(found, response)).hits:
+                self.stats.count_findings(theme.name, found)
+            return Page(theme, found.hits, found.next_url)
         is_read_once = self.themes.follow_links and not is_detail
         if is_read_once and not self.paging.admit(theme.name, response, good_records(found.hits)):
             return Page(theme, is_followed=False)
         self.stats.count_findings(theme.name, found)
-        return Page(theme, found.hits, found.next_url, found.total)
+        return Page(theme, found.hits, found.next_url, None if theme.clicks else found.total)
 
-    def report(self, theme: str, what: str, error: Exception) -> None:
+    def report(self, theme: str, what: str, error: Exception, response: Response | None = None) -> None:
+        self.crawler.signals.send_catch_log(page_failed, response=response)
         self.stats.count(theme, "errors")
         # Our own errors say it all, unless they wrap one that the user's code raised.
         traceback = error.__cause__ if isinstance(error, TemplatesError) else error

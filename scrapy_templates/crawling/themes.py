@@ -10,7 +10,7 @@ from functools import cached_property
 from scrapy import Request, Spider
 from scrapy.http import Response
 
-from scrapy_templates.clues import Clue, Info
+from scrapy_templates.clues import Click, Clue, Info
 from scrapy_templates.crawling.callbacks import has_default_callback, is_sitemap
 from scrapy_templates.crawling.hit_items import HitItems
 from scrapy_templates.crawling.hits import Hit, HitFinder
@@ -42,6 +42,10 @@ class CompiledTheme:
     @cached_property
     def merge_clues(self) -> list[Info]:
         return [clue for clue in self.clues if isinstance(clue, Info) and clue.merge]
+
+    @cached_property
+    def clicks(self) -> list[Click]:
+        return [clue for clue in self.clues if isinstance(clue, Click)]
 
     def merges(self, hit: Hit) -> bool:
         """Whether the hit's item waits for a detail page."""

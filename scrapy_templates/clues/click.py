@@ -1,0 +1,39 @@
+"""The clue for buttons that only work in a browser."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from ..errors import TemplatesError
+from ..markup import Page, PageLike
+from .clue import Clue
+from .links import Found
+from .selecting import check_selector
+
+
+class Click(Clue):
+    """The pages behind a JavaScript-only next or "load more" button. It finds no links."""
+
+    def __init__(self, selector: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.selector = selector
+
+    def _arguments(self) -> list[Any]:
+        return [self.selector]
+
+    def _check(self) -> None:
+        for selector in [self.selector] if self.within is None else [self.selector, self.within]:
+            check_selector(selector)
+            if "::text" in selector or "::attr(" in selector:
+                raise TemplatesError(f'"{selector}" selects text, and Click needs an element')
+        if self.later:
+            raise TemplatesError(
+                "a click has no URL to store; put later=True on the clue that leads to this page"
+            )
+        if find_spec("scrapy_playwright") is None:
+            raise TemplatesError(
+                'Click needs a browser: run pip install "scrapy-templates[playwright]", then install '
+                'Chromium with your package manager or with "playwright install chromium"'
+            )
+
+    def _find(self, page: Page, response: PageLike) -> Found:
+        return Found()

@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request, Spider
+from scrapy.http import Response
+
+from scrapy_templates.crawling.click_browser import Browser
+from scrapy_templates.crawling.clicking import Clicking
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+
+class ClickMiddleware:
+    """Follows ``Click`` clues after a page's own output, then closes its browser page.
+
+    No click waits in the scheduler, so a browser with few pages to spare cannot lock the crawl.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._browser = Browser.from_crawler(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> ClickMiddleware:
+        return cls(crawler)
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any], spider: Spider | None = None
+    ) -> AsyncIterator[Any]:
+        failure = None
+        try:
+            async for output in result:
+                yield output
+        except Exception as error:  # A callback's mistake on one page must not cost the others.
+            failure = error
+        async for request in self._click(response):
+            yield request
+        if failure:
+            raise failure
+
+    async def _click(self, response: Response) -> AsyncIterator[Request]:
+        if (tab := self._browser.take(response)) is None:
+            return
+        try:
+            if (page := self._browser.reader.read(response)) and page.is_followed:
+                async for request in Clicking(self._browser.reader, page.theme, response, tab).requests():
+                    yield request
+        finally:
+            await self._browser.close(tab.page)
