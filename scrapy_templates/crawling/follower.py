@@ -11,11 +11,12 @@ from scrapy.http import Response
 from scrapy_templates.clues import Found, Info, Link
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, PAGING_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long, keep_callback
-from scrapy_templates.crawling.later import store_of
-from scrapy_templates.crawling.meta import REPEATABLE, STORED, TRAIL
+from scrapy_templates.crawling.meta import REPEATABLE, TRAIL
 from scrapy_templates.crawling.paging import Trail, content_digest, extended_trail
 from scrapy_templates.crawling.steps import Lead, Step
+from scrapy_templates.crawling.storing import store_clues
 from scrapy_templates.crawling.themes import META_KEY
+from scrapy_templates.errors import TemplatesError
 from scrapy_templates.markup import text_of
 
 if TYPE_CHECKING:
@@ -46,8 +47,8 @@ class Follower:
         ]
         paging = [(lead, found) for lead, found in findings if lead.is_paging]
         if paging or page.theme.has_next or page.total:
-            yield from self._send(self._turn_page(page, response, paging, onward), response)
-        yield from self._send(list(self._onward(page, response, onward)), response)
+            yield from self._send(page.theme.name, self._turn_page(page, response, paging, onward), response)
+        yield from self._send(page.theme.name, list(self._onward(page, response, onward)), response)
 
     def _find(self, page: Page, response: Response) -> Iterator[tuple[Lead, Found]]:
         for clue in page.theme.clues:
@@ -58,7 +59,9 @@ class Follower:
                     clue.find_in(page.records, response) if isinstance(clue, Info) else [clue.find(response)]
                 )
             except Exception as error:
-                self._reader.report(page.theme.name, f"Cannot look for {clue!r} in {response.url}", error)
+                self._reader.report(
+                    page.theme.name, f"Cannot look for {clue!r} in {response.url}", error, response
+                )
                 continue
             self._reader.stats.count_links(page.theme.name, each)
             lead = Lead(clue, page.theme, self._reader.themes, response)
@@ -71,9 +74,12 @@ class Follower:
             except ValueError:
                 self._reader.stats.count(page.theme.name, "malformed_links")
 
-    def _send(self, ready: list[tuple[Step, Request]], response: Response) -> list[Request]:
-        if later := [step.stored(request, response.url) for step, request in ready if step.later]:
-            store_of(self._crawler).add(later)
+    def _send(self, theme: str, ready: list[tuple[Step, Request]], response: Response) -> list[Request]:
+        later = [step.stored(request, response.url) for step, request in ready if step.later]
+        if problem := store_clues(later, self._crawler):
+            self._reader.report(
+                theme, f"Cannot store the clues of {response.url}", TemplatesError(problem), response
+            )
         return [request for step, request in ready if not step.later]
 
     def _turn_page(
@@ -118,7 +124,7 @@ class Follower:
         # Where the server keeps the place, each press of its button is the same POST. Records end that chain.
         if request.method == "POST" and page.records:
             request.meta[REPEATABLE] = True
-        if STORED not in source.meta and source.errback != getattr(self._spider, MERGE_FAILED):
+        if source.errback != getattr(self._spider, MERGE_FAILED):
             keep_callback(source, request)
         if request.errback is None and trail["promised"]:
             request.errback = getattr(self._spider, PAGING_FAILED)

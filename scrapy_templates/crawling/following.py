@@ -12,7 +12,7 @@ from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
 
 from scrapy_templates.clues import Link
 from scrapy_templates.crawling.errbacks import MERGE_FAILED
-from scrapy_templates.crawling.meta import CLAIMED, MERGES
+from scrapy_templates.crawling.meta import CLAIMED, MERGES, TAKEN
 from scrapy_templates.crawling.themes import META_KEY
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def follow(response: Response, link: Link, meta: dict[str, Any]) -> Request:
 
 def request_for_stored(clue: StoredClue, crawler: Crawler) -> Request:
     """Return the request for a clue from the store. Whatever becomes of it, each of its merges comes out."""
-    request = _request(clue.link, {META_KEY: clue.theme}, "utf-8")
+    request = _request(clue.link, {**clue.meta, META_KEY: clue.theme, TAKEN: True}, "utf-8")
     if clue.merges:
         request.meta[MERGES] = list(clue.merges)
         request.errback = getattr(crawler.spider, MERGE_FAILED)
@@ -64,6 +64,8 @@ def _request(link: Link, meta: dict[str, Any], encoding: str) -> Request:
     parts = urlsplit(link.url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("only http and https links are followed")
+    if parts.port == 0:  # Reading it raises for any other bad port.
+        raise ValueError("there is no port 0")
     return Request(
         urldefrag(link.url).url,
         method=link.method,

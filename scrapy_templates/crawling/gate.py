@@ -13,7 +13,7 @@ from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
 from scrapy.exceptions import IgnoreRequest
 from twisted.python.failure import Failure
 
-from scrapy_templates.crawling.meta import BY_MATCH, CLAIMED, MERGES, REPEATABLE, STORED, TRAIL
+from scrapy_templates.crawling.meta import BY_MATCH, CLAIMED, MERGES, REPEATABLE, TAKEN, TRAIL
 from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
 
@@ -48,6 +48,7 @@ class Gate:
             if is_ours and TRAIL in request.meta:
                 why = f"{request.url} is already part of the crawl"
                 self._reader.paging.stop(theme, request.meta[TRAIL], "seen_page", why)
+            self._crawler.signals.send_catch_log(signals.request_dropped, request=request, spider=spider)
             raise IgnoreRequest
 
     def _admits_ours(self, request: Request, key: str) -> bool:
@@ -55,7 +56,7 @@ class Gate:
             return True
         request.meta[CLAIMED] = [*request.meta[CLAIMED], key]
         self._followed.add(key)
-        return self._reader.seen.add(key) or REPEATABLE in request.meta or STORED in request.meta
+        return self._reader.seen.add(key) or REPEATABLE in request.meta or TAKEN in request.meta
 
     def _admits_other(self, request: Request, key: str) -> bool:
         """The spider may have its reasons to come back to a page of its own, as after logging in."""
@@ -82,12 +83,12 @@ class Gate:
                 raise
 
     def _dropped(self, request: Request) -> None:
-        if request.dont_filter and CLAIMED in request.meta:
+        if MERGES in request.meta:
             self._fail(request, "the scheduler refused it")
 
     def _fail(self, request: Request, why: str) -> None:
         """Scrapy calls no errback for a request that it does not schedule."""
-        if MERGES in request.meta or STORED in request.meta:
+        if MERGES in request.meta:
             assert self._crawler.engine is not None
             self._crawler.engine.scraper.enqueue_scrape(Failure(IgnoreRequest(why)), request)  # type: ignore[no-untyped-call]
         elif TRAIL in request.meta:

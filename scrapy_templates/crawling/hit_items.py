@@ -74,7 +74,7 @@ class HitItems:
         builder = (
             self._untyped if hit.type is None else self._typed.get(id(hit.type)) or self._builder(hit.type)
         )
-        return builder.make(builder.values(hit.record, response))
+        return builder.build(hit.record, response)
 
     def shape_of(self, hit: Hit) -> int | None:
         """A number that stands for the hit's type where only plain data can go."""
@@ -107,6 +107,9 @@ class _Factory:
             raise TemplatesError(f"{self._name}() cannot take {', '.join(fields)}: {error}") from None
         except ValueError:
             pass  # Some built-in functions publish no signature.
+
+    def build(self, record: Record, response: Response) -> Any:
+        return self.make(self.values(record, response))
 
     def values(self, record: Record, response: Response) -> Record:
         return self._values.values(record, response)

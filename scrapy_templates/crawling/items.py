@@ -27,6 +27,9 @@ class ItemBuilder:
         if all_named and self._loader is None:  # A loader, like a CALLBACK, may add fields of its own.
             self._class.check_needs_only(fields)
 
+    def build(self, record: dict[str, Any], response: Response) -> Any:
+        return self.make(self.values(record, response))
+
     def values(self, record: dict[str, Any], response: Response) -> dict[str, Any]:
         return record if self._loader is None else self._load(self._loader, record, response)
 

@@ -14,10 +14,10 @@ from scrapy_templates.clues import Found
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long
 from scrapy_templates.crawling.hits import Hit, Record
-from scrapy_templates.crawling.later import store_of
 from scrapy_templates.crawling.merges import Merge, next_step, with_steps, with_values
 from scrapy_templates.crawling.meta import MERGES, STORED
 from scrapy_templates.crawling.steps import Lead, Step
+from scrapy_templates.crawling.storing import store_clues
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme
 
 if TYPE_CHECKING:
@@ -87,7 +87,9 @@ class Merger:
         try:
             return theme.items.builder(shape).values(record, response)
         except Exception as error:
-            self._reader.report(theme.name, f"Cannot make an item of {record!r} from {response.url}", error)
+            self._reader.report(
+                theme.name, f"Cannot make an item of {record!r} from {response.url}", error, response
+            )
             return None
 
     def _steps(self, theme: CompiledTheme, records: list[Record], response: Response) -> list[list[Step]]:
@@ -97,7 +99,9 @@ class Merger:
             try:
                 each = [Found()] * len(records) if lead.is_spent else clue.find_in(records, response)
             except Exception as error:
-                self._reader.report(theme.name, f"Cannot look for {clue!r} in {response.url}", error)
+                self._reader.report(
+                    theme.name, f"Cannot look for {clue!r} in {response.url}", error, response
+                )
                 continue
             self._reader.stats.count_links(theme.name, each)
             for ahead, found in zip(steps, each, strict=True):
@@ -113,7 +117,7 @@ class Merger:
                     step, rest = next_step(merge)
                     groups.setdefault(step, []).append(rest)
                 else:
-                    yield from self._finish(merge)
+                    yield from self._finish(merge, response)
             merges = []
             yield from self._send(groups, response, merges)
 
@@ -131,12 +135,9 @@ class Merger:
                 later.append(step.stored(request, response.url, merges))
             else:
                 yield request
-        try:
-            if later:
-                store_of(self._crawler).add(later)
-        except Exception as error:
+        if problem := store_clues(later, self._crawler):
             for clue in later:
-                missed += self._missed(list(clue.merges), clue.theme, clue.url, f"cannot store it: {error}")
+                missed += self._missed(list(clue.merges), clue.theme, clue.url, f"cannot store it: {problem}")
 
     def _request(self, step: Step, merges: list[Merge], response: Response) -> Request:
         request = step.request(response)
@@ -175,12 +176,12 @@ class Merger:
         empty = dict.fromkeys([*target.fields, *self._themes.merged_fields(target)] if target else ())
         return [with_values(merge, empty) for merge in merges]
 
-    def _finish(self, merge: Merge) -> Iterator[Any]:
+    def _finish(self, merge: Merge, response: Response) -> Iterator[Any]:
         theme, values = self._themes.by_name.get(merge["theme"]), merge["values"]
         try:
             item = dict(values) if theme is None else theme.items.builder(merge["shape"]).make(values)
         except Exception as error:
             what = f"Cannot make an item of {values!r} from {merge['source']}"
-            self._reader.report(merge["theme"], what, error)
+            self._reader.report(merge["theme"], what, error, response)
         else:
             yield item

@@ -12,5 +12,7 @@ RUN = "_template_run"
 TRAIL = "_template_trail"
 # The list records that wait for this page.
 MERGES = "_template_merges"
-# The request comes from the clue store.
+# The request is for a stored clue itself, which is fetched and read as often as the store hands it out.
+TAKEN = "_template_taken"
+# The stored clue that this request helps to finish.
 STORED = "_template_stored"

@@ -10,7 +10,7 @@ from scrapy import Spider
 from scrapy.http import Response
 
 from scrapy_templates.crawling.hits import Record
-from scrapy_templates.crawling.meta import STORED, TRAIL
+from scrapy_templates.crawling.meta import TAKEN, TRAIL
 from scrapy_templates.crawling.seen import Seen, digest
 from scrapy_templates.crawling.stats import ThemeStats
 
@@ -35,7 +35,7 @@ class Paging:
 
     def admit(self, theme: str, response: Response, records: list[Record]) -> bool:
         """Note a page, and return ``False`` if its records have come out before."""
-        if not records or response.request is None or STORED in response.meta:
+        if not records or response.request is None or TAKEN in response.meta:
             return True
         content, trail = content_digest(records, response), response.meta.get(TRAIL)
         # Start URLs are sent again by each worker and each resumed run.

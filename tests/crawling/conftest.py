@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.redis import redis_server
 from tests.support.server import Site
 
 
@@ -7,3 +8,9 @@ from tests.support.server import Site
 def site():
     with Site() as site:
         yield site
+
+
+@pytest.fixture
+def redis_url():
+    with redis_server() as url:
+        yield url

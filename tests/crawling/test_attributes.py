@@ -186,4 +186,6 @@ def test_a_file_in_a_legacy_encoding_is_refused(tmp_path):
 def test_the_add_on_respects_a_position_that_the_user_chose(chosen, expected):
     settings = Settings({"SPIDER_MIDDLEWARES": chosen})
     Addon().update_settings(settings)
-    assert settings.getdict("SPIDER_MIDDLEWARES") == {**(expected or chosen), ClueMiddleware: 940}
+    placed = settings.getdict("SPIDER_MIDDLEWARES")
+    assert placed[ClueMiddleware] == 940
+    assert {key: at for key, at in placed.items() if "TemplateMiddleware" in str(key)} == (expected or chosen)

@@ -2,6 +2,10 @@
 
 import csv
 
+from scrapy.http import HtmlResponse
+
+from scrapy_templates import Frame
+from scrapy_templates.crawling.hits import HitFinder
 from tests.support.processes import run_spider, write_files
 
 
@@ -55,9 +59,11 @@ def test_bogus_hits_are_dropped_on_every_page_though_a_middleware_copies_the_ite
     """
     crawl = run_spider(tmp_path, source, args={"BOGUS": -1})
     assert sorted(crawl.items, key=str) == [{"name": name, "pay": pay} for pay, name in enumerate("abcde", 1)]
-    assert crawl.complaints == []
+    [complaint] = crawl.complaints
+    assert "COUNT promised 1004 records" in complaint and complaint.endswith("gave 4")
     assert crawl.stats["item_dropped_count"] == 8
     assert crawl.theme_stats() == {
+        "short_chains": 1,
         "pages": 4,
         "records": 4,
         "unmatched_pages": 1,
@@ -132,3 +138,9 @@ def test_each_hit_becomes_its_own_type_and_a_failing_function_costs_little(site,
     assert "topic() returned None, which is not an item" in crawl.log
     assert f"Cannot extract from {site.url('/bad')}" in crawl.log
     assert "in fragile\n" in crawl.log
+
+
+def test_a_value_refused_in_a_hit_that_the_attribute_drops_is_not_counted():
+    frame = Frame(["HTML", [["HIT*", [["TR", [["TD", "pay|int"]]]]]]])
+    response = HtmlResponse("https://jobs.example/", body=table("Pay", "1", "none").encode())
+    assert [value for _, value, _ in HitFinder(frame, 1).find(response).refusals] == ["none"]
