@@ -132,7 +132,8 @@ def test_a_postback(label, argument):
 PIECES = (
     '<a |href=|rel=next |>|</a>|Next|»|2|3|²|<b>|"|http://|[|:99999|javascript:|'
     "__doPostBack('a','b')|file:|//|?page=3|"
-    "<form>|<form action=|<button>|<input type=submit value=Next>|<base href=|<link |disabled |<select name=a>"
+    "<form>|<form action=|<button>|<input type=submit value=Next>|<base href=|<link |"
+    "disabled |<select name=a>"
 )
 
 
