@@ -1,24 +1,16 @@
 """The clue for buttons that only work in a browser."""
 
 from importlib.util import find_spec
-from typing import Any
 
 from ..errors import TemplatesError
 from ..markup import Page, PageLike
-from .clue import Clue
 from .links import Found
 from .selecting import check_selector
+from .simple import Selecting
 
 
-class Click(Clue):
+class Click(Selecting):
     """The pages behind a JavaScript-only next or "load more" button. It finds no links."""
-
-    def __init__(self, selector: str, **options: Any) -> None:
-        super().__init__(**options)
-        self.selector = selector
-
-    def _arguments(self) -> list[Any]:
-        return [self.selector]
 
     def _check(self) -> None:
         for selector in [self.selector] if self.within is None else [self.selector, self.within]:

@@ -81,7 +81,7 @@ def _add(found: Found, anchor: Anchor, url: str | None) -> None:
         found.add(url)
 
 
-class _Selecting(Clue):
+class Selecting(Clue):
     def __init__(self, selector: str, **options: Any) -> None:
         super().__init__(**options)
         self.selector = selector
@@ -99,14 +99,14 @@ class _Selecting(Clue):
         return [node for root in self._roots(page, response) for node in select(root, selector)]
 
 
-class Single(_Selecting):
+class Single(Selecting):
     """The link at one fixed place."""
 
     def _find(self, page: Page, response: PageLike) -> Found:
         return _first_link(self._nodes(page, response), page)
 
 
-class Relative(_Selecting):
+class Relative(Selecting):
     """The link in the first sibling after the node that shows the current page."""
 
     def __init__(self, current: str, **options: Any) -> None:

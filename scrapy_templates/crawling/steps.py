@@ -16,6 +16,9 @@ from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+# Cookies do not outlive a crawl, and a proxy's URL may hold a password.
+_STORED_META = ("playwright", "playwright_context")
+
 
 class Step(NamedTuple):
     link: Link
@@ -31,7 +34,9 @@ class Step(NamedTuple):
 
     def stored(self, request: Request, source: str, merges: Sequence[Any] = ()) -> StoredClue:
         # The request has encoded the URL in its page's charset, which the store does not keep.
-        return StoredClue(request.url, self.theme, source, self.link._replace(url=request.url), list(merges))
+        link = self.link._replace(url=request.url)
+        rendering = {key: request.meta[key] for key in _STORED_META if key in request.meta}
+        return StoredClue(request.url, self.theme, source, link, list(merges), rendering)
 
 
 class Lead:
