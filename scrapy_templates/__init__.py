@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from .errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .loader import TemplateLoader
+    from .search.canonical import Canonical
     from .template import Template
     from .theme import Theme
 
 __all__ = [
     "Addon",
+    "Canonical",
     "Click",
     "Frame",
     "FrameError",
@@ -38,6 +40,7 @@ _HOMES = {
     "errors": ["FrameError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "loader": ["TemplateLoader"],
+    "search.canonical": ["Canonical"],
     "template": ["Template"],
     "theme": ["Theme"],
 }

@@ -11,7 +11,9 @@ from scrapy_templates.crawling.taking_settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
 from scrapy_templates.middlewares.taking import TakingMiddleware
-from scrapy_templates.pipelines import BogusPipeline
+from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline
+from scrapy_templates.pipelines.canonical import canonical_of
+from scrapy_templates.pipelines.origins import OriginMiddleware
 
 
 class Addon:
@@ -38,3 +40,6 @@ class Addon:
             set_up_browser(self._spider, settings)
         # Projects number their pipelines from 0, and ours run first.
         place("ITEM_PIPELINES", BogusPipeline, -30)
+        place("ITEM_PIPELINES", CanonicalPipeline, -20)
+        if canonical_of(self._spider):
+            place("SPIDER_MIDDLEWARES", OriginMiddleware, 10)

@@ -1,0 +1,1 @@
+"""One request and one item class for many sites."""
