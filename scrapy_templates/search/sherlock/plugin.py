@@ -1,0 +1,141 @@
+"""What a plugin says, checked."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from w3lib.encoding import resolve_encoding
+
+from scrapy_templates.errors import TemplateSyntaxError, did_you_mean
+from scrapy_templates.markup import decode_attribute
+
+from .tags import Tag, read_tags
+
+MAX_SIZE = 1024 * 1024
+EXTRA_FIELDS = ("relevance", "price", "avail", "date", "name", "email")
+_TAGS = ("search", "input", "inputnext", "inputprev", "interpret", "browser")
+
+
+class Markers(NamedTuple):
+    start: str
+    end: str
+
+
+class InputNext(NamedTuple):
+    name: str
+    factor: int
+    first: int
+
+
+@dataclass(frozen=True)
+class Interpret:
+    type: str
+    list: Markers
+    item: Markers
+    fields: tuple[tuple[str, Markers], ...]
+    skips_local: bool
+
+
+@dataclass(frozen=True)
+class Plugin:
+    action: str
+    method: str
+    charset: str
+    inputs: tuple[tuple[str, str | None], ...]  # None stands for what the user asks.
+    next: InputNext | None
+    interprets: tuple[Interpret, ...]
+
+
+def parse_plugin(source: str) -> Plugin:
+    """Read a plugin, or raise ``TemplateSyntaxError``."""
+    if len(source) > MAX_SIZE:
+        raise TemplateSyntaxError(f"the plugin is larger than the limit of {MAX_SIZE >> 20} MB", source, 0)
+    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    tags = _by_name(source)
+    if not tags["search"]:
+        raise TemplateSyntaxError('expected a Sherlock plugin, with a <search action="..."> tag', source, 0)
+    search, *others = tags["search"]
+    if others:
+        others[0].fail("a plugin has one <search>; put this one in a file of its own")
+    return Plugin(
+        _action(search),
+        _method(search),
+        _charset(search),
+        tuple(_input(tag) for tag in tags["input"] if tag.get("mode").lower() != "browser"),
+        next((_input_next(tag) for tag in tags["inputnext"] if tag.get("name")), None),
+        tuple(map(_interpret, tags["interpret"])),
+    )
+
+
+def _by_name(source: str) -> dict[str, list[Tag]]:
+    """Browsers added tags of their own, so only one that looks like a slip is a mistake."""
+    tags: dict[str, list[Tag]] = {name: [] for name in _TAGS}
+    foreign = set()
+    for tag in read_tags(source):
+        if tag.name in tags:
+            tags[tag.name].append(tag)
+        elif tags["search"] and not tag.name.startswith("/") and tag.name not in foreign:
+            if hint := did_you_mean(tag.name, [name for name in _TAGS if abs(len(name) - len(tag.name)) < 2]):
+                tag.fail(f"unknown tag <{tag.name}>{hint}")
+            foreign.add(tag.name)
+    return tags
+
+
+def _action(search: Tag) -> str:
+    action = decode_attribute(search.get("action")).strip()
+    try:
+        parts = urlsplit(action)
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_web = False
+    if not is_web:
+        search.fail('<search> needs an action that is a full URL, as in action="https://..."', "action")
+    return action
+
+
+def _method(search: Tag) -> str:
+    method = search.get("method").strip().upper() or "GET"
+    if method not in ("GET", "POST"):
+        search.fail(f'the method is GET or POST, not "{search.get("method")}"', "method")
+    return method
+
+
+def _charset(search: Tag) -> str:
+    name = search.get("queryCharset").strip() or "utf-8"
+    try:
+        charset = resolve_encoding(name) or name
+        "a".encode(charset)
+    except (LookupError, ValueError):
+        search.fail(f'unknown charset "{name}"; use one such as "utf-8" or "windows-1252"', "queryCharset")
+    return charset
+
+
+def _input(tag: Tag) -> tuple[str, str | None]:
+    if not tag.get("name"):
+        tag.fail('<input> needs a name, as in <input name="q" user>')
+    return tag.get("name"), None if tag.is_on("user") else tag.get("value")
+
+
+def _input_next(tag: Tag) -> InputNext:
+    return InputNext(tag.get("name"), _number(tag, "factor", least=1), _number(tag, "value", least=0))
+
+
+def _number(tag: Tag, attribute: str, least: int) -> int:
+    text = tag.get(attribute).strip() or str(least)
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < least:
+        tag.fail(f'{attribute} is a whole number from {least} up, not "{text}"', attribute)
+    return int(text)
+
+
+def _interpret(tag: Tag) -> Interpret:
+    def markers(name: str) -> Markers:
+        return Markers(tag.get(f"{name}Start"), tag.get(f"{name}End"))
+
+    return Interpret(
+        tag.get("browserResultType").strip() or "result",
+        markers("resultList"),
+        markers("resultItem"),
+        tuple((name, markers(name)) for name in EXTRA_FIELDS if any(markers(name))),
+        tag.is_on("skipLocal"),
+    )

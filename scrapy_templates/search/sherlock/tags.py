@@ -1,0 +1,92 @@
+"""Reads a plugin's text into tags. No pattern here looks past what it then consumes, or past a "<"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, NoReturn
+
+from scrapy_templates.errors import TemplateSyntaxError
+
+_COMMENT_LINE = r"^[ \t]*#.*"
+_NEXT = re.compile(
+    rf"{_COMMENT_LINE}|<(?:(?P<comment>!--)|(?P<name>/?[a-z][\w:-]*))", re.MULTILINE | re.IGNORECASE
+)
+_GAP = re.compile(r"(?:[\s/]+|#.*)*")
+_ATTRIBUTE = re.compile(r"""([^\s<>="'/]+)(\s*=\s*)?""")
+_BARE_VALUE = re.compile(r"(?:<[^<>\n]*>|[^\s<>]+)*")
+
+
+class Value(NamedTuple):
+    text: str
+    offset: int
+
+
+@dataclass(frozen=True)
+class Tag:
+    """Its name and those of its attributes are in lower case."""
+
+    name: str
+    attributes: dict[str, Value]
+    source: str
+    offset: int
+
+    def get(self, attribute: str) -> str:
+        found = self.attributes.get(attribute.lower())
+        return found.text if found else ""
+
+    def is_on(self, flag: str) -> bool:
+        return flag.lower() in self.attributes and self.get(flag).lower() not in ("false", "no", "off", "0")
+
+    def fail(self, reason: str, attribute: str = "") -> NoReturn:
+        found = self.attributes.get(attribute.lower())
+        raise TemplateSyntaxError(reason, self.source, found.offset if found else self.offset)
+
+
+def read_tags(source: str) -> Iterator[Tag]:
+    at = 0
+    while found := _NEXT.search(source, at):
+        at = found.end()
+        if found["comment"]:
+            at = _closer("-->", source, found.start(), 'this comment is never closed; end it with "-->"')
+        elif found["name"]:
+            tag = Tag(found["name"].lower(), {}, source, found.start())
+            at = _read_attributes(tag, at)
+            yield tag
+
+
+def _read_attributes(tag: Tag, at: int) -> int:
+    source = tag.source
+    while not source.startswith(">", at := _past(_GAP, source, at)):
+        if source[at : at + 1] in ("", "<"):
+            tag.fail(f'<{tag.name}> is never closed; end it with ">"')
+        if not (found := _ATTRIBUTE.match(source, at)):
+            reason = f'expected a name or ">" in <{tag.name}>; is a quote missing before this?'
+            raise TemplateSyntaxError(reason, source, at)
+        text, end = _value(source, found.end()) if found[2] else ("", found.end())
+        tag.attributes.setdefault(found[1].lower(), Value(text, at))
+        at = end
+    return at + 1
+
+
+def _value(source: str, at: int) -> tuple[str, int]:
+    quote = source[at : at + 1]
+    if quote not in ("'", '"'):
+        end = _past(_BARE_VALUE, source, at)
+        return source[at:end], end
+    reason = f"this value is never closed; end it with {quote}"
+    end = _closer(quote, source, at, reason)
+    text, following = source[at + 1 : end - 1], source[end : end + 1]
+    if "\n" in text and following.strip() not in ("", ">", "/"):  # That quote opens a later value.
+        raise TemplateSyntaxError(reason, source, at)
+    return text, end
+
+
+def _closer(closer: str, source: str, opened: int, reason: str) -> int:
+    if (at := source.find(closer, opened + 1)) < 0:
+        raise TemplateSyntaxError(reason, source, opened)
+    return at + len(closer)
+
+
+def _past(pattern: re.Pattern[str], source: str, at: int) -> int:
+    found = pattern.match(source, at)
+    return found.end() if found else at
