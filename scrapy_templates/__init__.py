@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from .frame import Frame
     from .loader import TemplateLoader
     from .search.canonical import Canonical
+    from .search.form import Form
+    from .search.lookup import Lookup
+    from .search.query import Query
     from .template import Template
     from .theme import Theme
 
@@ -17,13 +20,16 @@ __all__ = [
     "Addon",
     "Canonical",
     "Click",
+    "Form",
     "Frame",
     "FrameError",
     "Info",
     "LimitError",
+    "Lookup",
     "Marker",
     "Next",
     "Pattern",
+    "Query",
     "Relative",
     "Single",
     "Template",
@@ -41,6 +47,9 @@ _HOMES = {
     "frame": ["Frame"],
     "loader": ["TemplateLoader"],
     "search.canonical": ["Canonical"],
+    "search.form": ["Form"],
+    "search.lookup": ["Lookup"],
+    "search.query": ["Query"],
     "template": ["Template"],
     "theme": ["Theme"],
 }

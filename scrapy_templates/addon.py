@@ -10,10 +10,12 @@ from scrapy_templates.crawling.click_settings import set_up_browser
 from scrapy_templates.crawling.taking_settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
+from scrapy_templates.middlewares.search import SearchMiddleware
 from scrapy_templates.middlewares.taking import TakingMiddleware
 from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline
 from scrapy_templates.pipelines.canonical import canonical_of
 from scrapy_templates.pipelines.origins import OriginMiddleware
+from scrapy_templates.search.front_end import FrontEnd
 
 
 class Addon:
@@ -30,6 +32,8 @@ class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
         place = settings.setdefault_in_component_priority_dict
         # Above 900, so that the depth, referer and URL-length middlewares see our output.
+        if isinstance(getattr(self._spider, "SEARCH", None), FrontEnd):
+            place("SPIDER_MIDDLEWARES", SearchMiddleware, 960)
         place("SPIDER_MIDDLEWARES", TemplateMiddleware, 950)
         place("SPIDER_MIDDLEWARES", ClueMiddleware, 940)
         place("SPIDER_MIDDLEWARES", TakingMiddleware, 920)

@@ -14,7 +14,12 @@ Fields = Sequence[tuple[str, str]]
 
 
 def submission(
-    form: Element, page: Page, encoding: str, values: Fields = (), button: Element = None
+    form: Element,
+    page: Page,
+    encoding: str,
+    values: Fields = (),
+    button: Element = None,
+    charset: str | None = None,
 ) -> Link | None:
     """The request for a form with some ``values`` replaced; None if it is not sent to a web URL."""
     chosen = {} if button is None else button.attrib
@@ -26,7 +31,7 @@ def submission(
     method = (chosen.get("formmethod") or form.get("method") or "GET").strip().upper()
     if method != "POST":
         url = url.partition("?")[0]
-    return encoded_request(url, method, fields, _charset(form, encoding))
+    return encoded_request(url, method, fields, charset or _charset(form, encoding))
 
 
 def encoded_request(url: str, method: str, fields: Fields, encoding: str) -> Link:

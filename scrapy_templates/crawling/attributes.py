@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -18,9 +18,11 @@ from scrapy_templates.crawling.extractors import Filters, read_frame, read_templ
 from scrapy_templates.crawling.hit_items import HitItems
 from scrapy_templates.crawling.hits import HitFinder
 from scrapy_templates.crawling.mistakes import expected, naming
+from scrapy_templates.crawling.searching import plan_of
 from scrapy_templates.crawling.themes import DEFAULT, CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
+from scrapy_templates.search.front_end import FrontEnd
 from scrapy_templates.template import Template
 from scrapy_templates.theme import Theme
 
@@ -31,7 +33,7 @@ _DEFAULT_THEME_PARTS = ("template", "frame", "item", "loader", "bogus", "clues")
 def has_themes(spider: Spider | None) -> bool:
     extractors = (getattr(spider, name, None) for name in ("TEMPLATE", "FRAME"))
     collections = (getattr(spider, name, None) for name in ("CLUES", "THEMES"))
-    return any(value is not None for value in extractors) or any(collections)
+    return any(value is not None for value in extractors) or any(collections) or _supplies_frame(spider)
 
 
 def read_themes(spider: Spider, settings: BaseSettings) -> Themes | None:
@@ -42,10 +44,25 @@ def read_themes(spider: Spider, settings: BaseSettings) -> Themes | None:
         filters = _filters(settings)
     with naming(f'Spider "{spider.name}", THEMES'):
         declarations = _declarations(spider)
+    declarations = [declared.with_supplied_frame() for declared in declarations]
     themes = Themes(spider, {declared.name: declared.compile(filters) for declared in declarations})
-    for declared in declarations:
+    themes.is_searched = plan_of(spider) is not None
+    themes.awaits_frame = _supplies_frame(spider) and themes.by_name[DEFAULT].extractor is None
+    for declared in [] if themes.awaits_frame else declarations:
         declared.check(themes)
     return themes
+
+
+def adopt_frame(themes: Themes, settings: BaseSettings) -> None:
+    """Give the default theme the frame that the search's front end has downloaded."""
+    if themes.awaits_frame and (again := read_themes(themes.spider, settings)):
+        themes.by_name.update(again.by_name)
+        themes.awaits_frame = again.awaits_frame
+
+
+def _supplies_frame(spider: Spider | None) -> bool:
+    search = getattr(spider, "SEARCH", None)
+    return isinstance(search, FrontEnd) and search.supplies_frame
 
 
 @dataclass(frozen=True)
@@ -56,6 +73,13 @@ class _Declaration:
     name: str
     theme: Theme
     in_themes: bool
+
+    def with_supplied_frame(self) -> _Declaration:
+        has_own = self.theme.template is not None or self.theme.frame is not None
+        if self.name != DEFAULT or has_own or (plan := plan_of(self.spider)) is None:
+            return self
+        with naming(f'Spider "{self.spider.name}", SEARCH'):
+            return replace(self, theme=replace(self.theme, frame=plan.front_end.frame()))
 
     def compile(self, filters: Filters) -> CompiledTheme:
         extractor = self._extractor(filters)

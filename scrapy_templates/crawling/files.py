@@ -24,10 +24,14 @@ def is_source(text: str) -> bool:
 
 def read_file(name: str, owner: type) -> str:
     """Return the text of a file named relative to the package of the class ``owner``."""
+    return _decode(read_bytes(name, owner), name)
+
+
+def read_bytes(name: str, owner: type) -> bytes:
     file = _locate(name, owner)
     try:
         if file.is_file():
-            return _decode(file.read_bytes(), name)
+            return file.read_bytes()
     except OSError as error:
         raise TemplatesError(f'cannot read "{name}": {error}') from None
     raise TemplatesError(

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy_templates.clues import Found, Info, Link
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, PAGING_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long, keep_callback
-from scrapy_templates.crawling.meta import REPEATABLE, TRAIL
+from scrapy_templates.crawling.meta import REPEATABLE, SEARCH, TRAIL
 from scrapy_templates.crawling.paging import Trail, content_digest, extended_trail
 from scrapy_templates.crawling.steps import Lead, Step
 from scrapy_templates.crawling.storing import store_clues
@@ -121,6 +121,8 @@ class Follower:
         source = response.request
         assert source is not None
         request.meta[TRAIL] = trail
+        if SEARCH in source.meta:
+            request.meta[SEARCH] = source.meta[SEARCH]
         # Where the server keeps the place, each press of its button is the same POST. Records end that chain.
         if request.method == "POST" and page.records:
             request.meta[REPEATABLE] = True

@@ -19,7 +19,7 @@ class ItemClass:
         self.cls = cls
         self.fields = ItemAdapter.get_field_names_from_class(cls)  # None: any name will do.
         self._keywords: dict[str, str] = {}
-        self._required: list[str] = []
+        self.required: list[str] = []
         if self.fields is not None:
             self._read_constructor(self.fields)
         self._draft_class = (
@@ -33,7 +33,7 @@ class ItemClass:
                 raise TemplatesError(f'{self.cls.__name__} has no field "{name}"{hint}')
 
     def check_needs_only(self, names: Collection[str]) -> None:
-        for name in self._required:
+        for name in self.required:
             if name not in names:
                 raise TemplatesError(
                     f'{self.cls.__name__} requires "{name}", which is never extracted; '
@@ -60,7 +60,7 @@ class ItemClass:
             if parameter := parameters.get(keyword) or parameters.get(name):
                 self._keywords[name] = keyword
                 if parameter.default is parameter.empty:
-                    self._required.append(name)
+                    self.required.append(name)
 
     def _stand_in(self) -> type:
         # The real class may be frozen or need arguments, and its defaults would come before our values.

@@ -16,3 +16,9 @@ MERGES = "_template_merges"
 TAKEN = "_template_taken"
 # The stored clue that this request helps to finish.
 STORED = "_template_stored"
+# The search that this results page, or the form before it, belongs to.
+SEARCH = "_template_search"
+# The search that has led to a callback's own request.
+FOUND_BY = "_template_found_by"
+# How many results pages came before this one, where the front end does the paging.
+PAGES_READ = "_template_pages_read"

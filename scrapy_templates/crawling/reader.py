@@ -14,8 +14,10 @@ from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
 from scrapy_templates.crawling.click_records import FRESH_KEY, only_fresh
 from scrapy_templates.crawling.hits import Hit, Record, good_records
-from scrapy_templates.crawling.meta import MERGES
+from scrapy_templates.crawling.meta import MERGES, SEARCH
 from scrapy_templates.crawling.paging import Paging
+from scrapy_templates.crawling.search_repeats import Repeats
+from scrapy_templates.crawling.searching import plan_of
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
@@ -44,10 +46,11 @@ class Page:
     total: int | None = None
     is_followed: bool = True
     merges: list[Merge] = field(default_factory=list)  # The list records that it is a detail page of.
+    all_hits: list[Hit] | None = None  # With those that another search has given, for paging to go by.
 
     @property
     def records(self) -> list[Record]:
-        return good_records(self.hits)
+        return good_records(self.all_hits or self.hits)
 
 
 def reader_of(crawler: Crawler) -> PageReader | None:
@@ -71,6 +74,8 @@ class PageReader:
         self.stats = ThemeStats(crawler.stats, themes.by_name.values())
         self.seen = Seen(crawler)
         self.paging = Paging(themes.spider, self.seen, self.stats)
+        plan = plan_of(themes.spider)
+        self._repeats = Repeats(self.seen) if plan and len(plan.searches) > 1 else None
         self.is_merging = False  # Without ClueMiddleware, list records come out as they are.
         self._pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
@@ -106,7 +111,14 @@ class PageReader:
         if theme is None:
             return None
         self.stats.count(theme.name, "pages")
-        return replace(self._extract(theme, response, is_detail=bool(merges)), merges=merges)
+        page = replace(self._extract(theme, response, is_detail=bool(merges)), merges=merges)
+        return self._without_repeats(page, response)
+
+    def _without_repeats(self, page: Page, response: Response) -> Page:
+        if self._repeats is None or not (search := response.meta.get(SEARCH)):
+            return page
+        new = [hit for hit in page.hits if hit.bogus or self._repeats.is_new(hit.record, search, response)]
+        return replace(page, hits=new, all_hits=page.hits)
 
     def _extract(self, theme: CompiledTheme, response: Response, is_detail: bool) -> Page:
         if theme.finder is None:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from scrapy import Request
 from scrapy.dupefilters import BaseDupeFilter, RFPDupeFilter
 
+from scrapy_templates.crawling.meta import SEARCH
+
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
@@ -21,7 +23,9 @@ class Seen:
 
     def key(self, theme: str, request: Request, content: str = "") -> str:
         assert self._crawler.request_fingerprinter is not None
-        return digest([theme, self._crawler.request_fingerprinter.fingerprint(request), content])
+        # Where the session holds the search, one URL is a different page in each.
+        search = [request.meta[SEARCH]] if SEARCH in request.meta else []
+        return digest([theme, self._crawler.request_fingerprinter.fingerprint(request), content, *search])
 
     def add(self, key: str) -> bool:
         """Return whether the key is new."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,14 +52,16 @@ class CompiledTheme:
         return not hit.bogus and any(clue.field in hit.record for clue in self.merge_clues)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Themes:
     spider: Spider
-    by_name: Mapping[str, CompiledTheme]
+    by_name: dict[str, CompiledTheme]
+    is_searched: bool = False  # A search's front end may do the paging.
+    awaits_frame: bool = False  # The front end has yet to download it.
 
     @cached_property
     def follow_links(self) -> bool:
-        return any(theme.clues or theme.has_next for theme in self.by_name.values())
+        return self.is_searched or any(theme.clues or theme.has_next for theme in self.by_name.values())
 
     def merged_fields(self, theme: CompiledTheme, matched: Iterable[str] = ()) -> list[str]:
         """The fields that a theme's merges bring, at every level, with those of the ``matched`` themes."""

@@ -1,0 +1,73 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from ..clues import Link
+from ..clues.forms import Element, submission
+from ..errors import TemplatesError, did_you_mean
+from ..markup import Page
+from .controls import controls_of, filled, submit_button
+from .front_end import Fields, FrontEnd, ReadFile
+from .query import check_url
+
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+
+class Form(FrontEnd):
+    """Loads ``url``, fills in a form and submits it.
+
+    ``form`` is its name, its id, a selector or its number from 0. By default it is the one with the fields.
+    """
+
+    def __init__(self, url: str, form: str | int | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.url, self.form = url, form
+
+    def prepare(self, read: ReadFile) -> str:
+        check_url(self.url)
+        if not isinstance(self.form, str | int | None):
+            raise TemplatesError(f"expected a form's name, id, selector or number, got {self.form!r}")
+        return self.url
+
+    def link(self, fields: Fields, page: Response | None) -> Link:
+        response: Any = page
+        form = self._choose(response, {name for name, _ in fields})
+        values, button = filled(form, fields), submit_button(form, fields)
+        try:
+            link = submission(form, Page(response), response.encoding, values, button, self.charset)
+        except ValueError:
+            link = None
+        if link is None:
+            raise TemplatesError(f"the form's action is no web address: {form.get('action')!r}; use Query")
+        return link
+
+    def _choose(self, response: Any, names: set[str]) -> Element:
+        forms = [form.root for form in response.xpath("//form")] if hasattr(response, "selector") else []
+        if not forms:
+            raise TemplatesError("the page has no form; if a script builds it, use Query")
+        if self.form is None:
+            names = names or {name for name in self.translate.values() if isinstance(name, str)}
+            return max(forms, key=lambda form: len(names & controls_of(form).keys()))
+        for form in self._named(forms, response):
+            return form
+        labels = [form.get("name") or form.get("id") or str(number) for number, form in enumerate(forms)]
+        hint = did_you_mean(str(self.form), labels)
+        raise TemplatesError(f'the page has no form "{self.form}"; it has: {", ".join(labels)}{hint}')
+
+    def _named(self, forms: list[Element], response: Any) -> Iterable[Element]:
+        if not isinstance(self.form, str):
+            return (form for number, form in enumerate(forms) if number == self.form)
+        named = [form for form in forms if self.form in (form.get("name"), form.get("id"))]
+        return named or _selected(self.form, response)
+
+
+def _selected(selector: str, response: Any) -> list[Element]:
+    from cssselect import SelectorError
+
+    select = response.xpath if selector.startswith(("/", "./", "(")) else response.css
+    try:
+        return [form.root for form in select(selector).xpath("ancestor-or-self::form")]
+    except (SelectorError, ValueError):  # It was meant as a name.
+        return []
