@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .search.form import Form
     from .search.lookup import Lookup
     from .search.query import Query
+    from .search.sherlock import Sherlock
     from .template import Template
     from .theme import Theme
 
@@ -31,6 +32,7 @@ __all__ = [
     "Pattern",
     "Query",
     "Relative",
+    "Sherlock",
     "Single",
     "Template",
     "TemplateLoader",
@@ -50,6 +52,7 @@ _HOMES = {
     "search.form": ["Form"],
     "search.lookup": ["Lookup"],
     "search.query": ["Query"],
+    "search.sherlock": ["Sherlock"],
     "template": ["Template"],
     "theme": ["Theme"],
 }

@@ -32,6 +32,8 @@ class Tag:
 
     def get(self, attribute: str) -> str:
         found = self.attributes.get(attribute.lower())
+        if found and "\ufffd" in found.text:  # In a comment or a description, it does no harm.
+            self.fail("this value is not UTF-8 text; save the plugin as UTF-8", attribute)
         return found.text if found else ""
 
     def is_on(self, flag: str) -> bool:
