@@ -66,6 +66,7 @@ def test_each_way_of_writing_gives_the_same_plugin(source):
         (HEAD + "<imput name=q>", 2, 'did you mean "input"'),
         (HEAD + "<inputnext name=s\nfactor=0>", 3, "factor is a whole number from 1 up"),
         (HEAD + "<!-- a", 2, "comment is never closed"),
+        (HEAD + "<input name=a value=caf\ufffd>", 2, "save the plugin as UTF-8"),
         (HEAD + HEAD, 2, "one <search>"),
         pytest.param(HEAD + " " * 2**20, 1, "limit of 1 MB", id="huge"),
     ],
