@@ -1,5 +1,6 @@
 """The sections of the site, and the home page that lists them."""
 
+from demo_site import boards
 from demo_site.board import Board
 from demo_site.catalogue import catalogue
 from demo_site.layout import page
@@ -11,6 +12,9 @@ from demo_site.vacancies import vacancies
 SECTIONS = {
     "/shop/": "Shop",
     "/jobs/": "Job board",
+    "/quickhire/": "Quickhire, a job board with a GET query",
+    "/jobvault/": "Jobvault, a job board with a POST form",
+    "/gigfinder/": "Gigfinder, a job board with a Sherlock plugin",
     "/showroom/": "Showroom, with a button that loads more",
     "/showroom/paged/": "Showroom, with a next button",
 }
@@ -31,4 +35,5 @@ ROUTES: Routes = {
     **Shop(catalogue()).routes(),
     **Showroom(catalogue()).routes(),
     **Board(vacancies()).routes(),
+    **boards.ROUTES,
 }

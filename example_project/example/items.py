@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
@@ -15,3 +15,24 @@ class Product:
     weight_kg: float | None
     stock: int | None
     added: date | None
+
+
+@dataclass
+class JobQuery:
+    """What every job board is asked."""
+
+    skills: str | None = None
+    locations: list[str] = field(default_factory=list)
+    payrate: Decimal | None = None
+
+
+@dataclass
+class Job:
+    """What every job board answers."""
+
+    title: str
+    company: str
+    location: str
+    pay: Decimal | None
+    url: str
+    source: str

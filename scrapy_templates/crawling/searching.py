@@ -53,13 +53,16 @@ def checks_of(crawler: Crawler) -> list[Check]:
     return [] if plan is None else plan.checks
 
 
-def plan_of(spider: Spider | None) -> Plan | None:
-    front_end = getattr(spider, "SEARCH", None)
-    if spider is None or not isinstance(front_end, FrontEnd):
+def has_search(spider: object) -> bool:
+    return isinstance(getattr(spider, "SEARCH", None), FrontEnd)
+
+
+def plan_of(spider: Any) -> Plan | None:
+    if not has_search(spider):
         return None
     if not hasattr(spider, _SHARED):
         with naming(f'Spider "{spider.name}", SEARCH'):
-            setattr(spider, _SHARED, _plan(spider, copy(front_end)))
+            setattr(spider, _SHARED, _plan(spider, copy(spider.SEARCH)))
     plan: Plan = getattr(spider, _SHARED)
     return plan
 
