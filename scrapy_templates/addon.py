@@ -7,15 +7,15 @@ from scrapy.settings import BaseSettings
 from scrapy_templates.crawling.attributes import has_themes
 from scrapy_templates.crawling.click_browser import Browser
 from scrapy_templates.crawling.click_settings import set_up_browser
+from scrapy_templates.crawling.searching import has_search
 from scrapy_templates.crawling.taking_settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
 from scrapy_templates.middlewares.search import SearchMiddleware
 from scrapy_templates.middlewares.taking import TakingMiddleware
-from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline
+from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline, FilterPipeline
 from scrapy_templates.pipelines.canonical import canonical_of
 from scrapy_templates.pipelines.origins import OriginMiddleware
-from scrapy_templates.search.front_end import FrontEnd
 
 
 class Addon:
@@ -32,7 +32,7 @@ class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
         place = settings.setdefault_in_component_priority_dict
         # Above 900, so that the depth, referer and URL-length middlewares see our output.
-        if isinstance(getattr(self._spider, "SEARCH", None), FrontEnd):
+        if has_search(self._spider):
             place("SPIDER_MIDDLEWARES", SearchMiddleware, 960)
         place("SPIDER_MIDDLEWARES", TemplateMiddleware, 950)
         place("SPIDER_MIDDLEWARES", ClueMiddleware, 940)
@@ -45,5 +45,9 @@ class Addon:
         # Projects number their pipelines from 0, and ours run first.
         place("ITEM_PIPELINES", BogusPipeline, -30)
         place("ITEM_PIPELINES", CanonicalPipeline, -20)
+        place("ITEM_PIPELINES", FilterPipeline, -10)
         if canonical_of(self._spider):
             place("SPIDER_MIDDLEWARES", OriginMiddleware, 10)
+        if "safe-csv" not in (exporters := settings.getdict("FEED_EXPORTERS")):
+            exporters["safe-csv"] = "scrapy_templates.exporters.SafeCsvItemExporter"
+            settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)

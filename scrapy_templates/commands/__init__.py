@@ -1,0 +1,28 @@
+"""``scrapy templates``. Every scrapy command imports this file, so it imports nothing else of ours."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from scrapy.commands import ScrapyCommand
+
+
+class Command(ScrapyCommand):
+    default_settings = {"LOG_LEVEL": "WARNING"}
+
+    def syntax(self) -> str:
+        return "SUBCOMMAND [options]"
+
+    def short_desc(self) -> str:
+        return "Work with templates and searches"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        # With sub-parsers a -s after the subcommand is lost, so Scrapy takes its options and leaves the rest.
+        super().add_options(parser)
+        parser.add_argument("-h", "--help", action="store_true")
+
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from scrapy_templates.commands.dispatch import dispatch
+
+        assert self.crawler_process
+        self.exitcode = dispatch([*args, "--help"] if opts.help else args, self.crawler_process)

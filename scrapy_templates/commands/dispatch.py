@@ -1,0 +1,66 @@
+"""Finds a subcommand, parses its arguments and words its mistakes.
+
+A subcommand is a row of ``SUBCOMMANDS`` and a module with ``EXAMPLE``, ``add_arguments(parser)`` and
+``run(options, process) -> Status``. For a mistake it raises ``TemplatesError``.
+"""
+
+from __future__ import annotations
+
+from argparse import RawDescriptionHelpFormatter
+from importlib import import_module
+from typing import Any, NamedTuple, NoReturn
+
+from scrapy.cmdline import ScrapyArgumentParser
+
+from scrapy_templates.commands.status import Status, say
+from scrapy_templates.errors import TemplatesError, did_you_mean
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+
+
+SUBCOMMANDS = {
+    "search": Subcommand("search", "Run several spiders at once into one feed"),
+}
+_SCRAPY_OPTIONS = "Scrapy's own options work too, such as -s NAME=VALUE, -L LEVEL and --logfile FILE."
+
+
+class _Parser(ScrapyArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TemplatesError(f'{message}; see "{self.prog} --help"')
+
+
+def dispatch(arguments: list[str], process: Any) -> int:
+    if not arguments or arguments[0] == "--help":
+        print(_overview())
+        return Status.SUCCESS if arguments else Status.MISTAKE
+    try:
+        return int(_run(arguments[0], arguments[1:], process))
+    except (TemplatesError, OSError) as error:
+        say(f"scrapy templates: {error}")
+        return Status.MISTAKE
+
+
+def _run(name: str, arguments: list[str], process: Any) -> Any:
+    if name not in SUBCOMMANDS:
+        hint = did_you_mean(name, SUBCOMMANDS) or f"; the subcommands are: {', '.join(SUBCOMMANDS)}"
+        raise TemplatesError(f'unknown subcommand "{name}"{hint}')
+    module = import_module(f"{__package__}.{SUBCOMMANDS[name].module}")
+    parser = _Parser(
+        prog=f"scrapy templates {name}",
+        description=f"{SUBCOMMANDS[name].summary}.",
+        epilog=f"{_SCRAPY_OPTIONS}\n\nexample:\n  {module.EXAMPLE}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    module.add_arguments(parser)
+    return module.run(parser.parse_intermixed_args(arguments), process)
+
+
+def _overview() -> str:
+    rows = "\n".join(f"  {name:<8} {subcommand.summary}" for name, subcommand in SUBCOMMANDS.items())
+    return (
+        f"usage: scrapy templates SUBCOMMAND [options]\n\n{rows}\n\n"
+        '"scrapy templates SUBCOMMAND --help" shows its options and an example.'
+    )
