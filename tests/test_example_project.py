@@ -12,6 +12,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from demo_site import serve
+from demo_site.boards import form, query, sherlock
 from demo_site.catalogue import catalogue
 from demo_site.routing import Response
 from demo_site.shop import Shop
@@ -80,6 +81,34 @@ def test_the_frame_spider_gives_every_vacancy_and_no_advertisement(tmp_path):
         with_number = re.fullmatch(r"/jobs/(\d+)\.html", urlsplit(item.pop("url")).path)
         item.update(number=int(with_number[1]), pay=item["pay"] and int(item["pay"]))
     assert items == [{**asdict(vacancy), "posted": str(vacancy.posted)} for vacancy in vacancies()]
+
+
+@pytest.mark.parametrize(
+    ("spider", "board"), [("board_query", query), ("board_form", form), ("board_sherlock", sherlock)]
+)
+def test_each_board_answers_the_same_request_with_the_same_kind_of_job(site, spider, board):
+    args = {"site": site, "skills": "python", "locations": "CA-San Jose, ca-oakland", "payrate": "40"}
+
+    result = crawl("crawl", spider, cwd=PROJECT, args=args)
+
+    assert result.complaints == []
+    assert set(result.classes) == {"Job"}
+    assert result.stats["templates/search/result_pages"] > 3
+    assert sorted(
+        (
+            int(job["url"][-3:]),
+            job["title"],
+            job["company"],
+            job["location"],
+            float(job["pay"]),
+            job["source"],
+        )
+        for job in result.items
+    ) == [
+        (job.number, job.title, job.company, job.city, job.rate, spider)
+        for job in board.JOBS
+        if "Python" in job.title and job.city != "Fresno" and job.rate >= 40
+    ]
 
 
 def test_a_route_gets_the_query_body_and_cookies_and_chooses_its_charset():

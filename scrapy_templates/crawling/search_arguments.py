@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import inspect
 import logging
+import typing
 from collections.abc import Collection
-from typing import Any, get_type_hints
+from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy import Spider
@@ -77,7 +78,7 @@ def _named_by_constructors(spider: Spider) -> list[str]:
 
 def _types(request: type) -> dict[str, Any]:
     try:
-        return get_type_hints(request)
+        return typing.get_type_hints(request, localns={"typing": typing})  # make_dataclass relies on it.
     except NameError as error:
         raise TemplatesError(f"cannot read the types of {request.__name__}: {error}") from None
 
