@@ -14,7 +14,7 @@ from scrapy_templates.clues import Link
 from scrapy_templates.crawling.click_records import FRESH_KEY, digest, keys_of
 from scrapy_templates.crawling.click_tab import View
 from scrapy_templates.crawling.following import follow, keep_callback
-from scrapy_templates.crawling.meta import CLAIMED, TAKEN, TRAIL
+from scrapy_templates.crawling.meta import CLAIMED, SEARCH, TAKEN, TRAIL
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme
 
 VIEW_KEY = "_template_view"
@@ -38,6 +38,8 @@ def view_request(source: Response, view: View, theme: str, fresh: list[int], dep
     assert source.request is not None
     packed = zlib.compress(view.markup.encode(errors="replace"), 1)
     meta = {META_KEY: theme, FRESH_KEY: fresh, VIEW_KEY: (packed, depth), "dont_cache": True}
+    if SEARCH in source.meta:
+        meta[SEARCH] = source.meta[SEARCH]
     request = follow(source, Link(view.url), meta)
     keep_callback(source.request, request)
     return _unfiltered(request).replace(priority=source.request.priority + 1)

@@ -53,6 +53,11 @@ def _csv(text: str) -> Rows:
     for key, values in rows[1:]:
         if not key:
             raise ValueError(f'the value "{values[0]}" has no key; repeat the key in each of its rows')
+        if values[0].isdigit() and (notes := [each for each in values if not any(map(str.isdigit, each))]):
+            raise ValueError(
+                f'"{notes[0]}" in the row of "{key}" looks like a note, but would be sent as a value; '
+                "remove its column, or give the value a row of its own"
+            )
     return rows
 
 

@@ -34,6 +34,7 @@ def test_a_table_reads_the_same_however_it_was_saved(name, data):
         ("t.csv", "a\nb\n", "expected rows with a key and then its values"),
         ("t.csv", "a,1\n,2\n", 'the value "2" has no key'),
         ("t.json", '{"a": 1,\n}', "t.json: .* line [12]"),
+        ("t.csv", "city,code,note\na,1,checked\n", '"checked" in the row of "a" looks like a note'),
         ("t.json", "[1]", "expected an object"),
         ("t.json", '{"a": []}', 'expected a value or a list of values for "a"'),
         ("t.xlsx", "", "expected a .json or .csv file"),
