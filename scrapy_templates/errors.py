@@ -18,6 +18,10 @@ class FrameError(TemplatesError):
     """A mistake in a frame, or an exception in one of its callables."""
 
 
+class LearnError(TemplatesError):
+    """No template can be learned from what was given."""
+
+
 class TemplateSyntaxError(TemplatesError):
     """A mistake at ``offset`` in a template's source."""
 

@@ -89,7 +89,7 @@ class Chain:
                 value = value.text() if filter_.reads == "text" else value.written().strip()
             if value is None or value == "":
                 return None
-            if filter_.reads != "markup" and not isinstance(value, str) and filter_ is BUILT_IN.get(name):
+            if filter_.reads != "markup" and not filter_.reads_data and not isinstance(value, str):
                 value = str(value)
             try:
                 value = filter_.convert(value, *arguments, *([page] if filter_.needs_page else []))
@@ -124,7 +124,7 @@ def _compile_call(name: str, argument: str | None, user_filters: UserFilters) ->
     arguments = (re.sub(r"\\([|}])", r"\1", argument.strip()) or " ",) if argument else ()
     if name in user_filters:
         _check_user_filter(name, user_filters[name], arguments)
-        return _Call(name, Filter(user_filters[name]), arguments)
+        return _Call(name, Filter(user_filters[name], reads_data=True), arguments)
     if not name:
         raise ValueError('expected the name of a filter after "|"')
     if name not in BUILT_IN:

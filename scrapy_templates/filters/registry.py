@@ -17,6 +17,8 @@ class Context(Protocol):
 
     def absolute(self, link: str) -> str: ...
 
+    def text_of(self, markup: str) -> str: ...
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -29,6 +31,7 @@ class Filter:
     gives_list: bool = False
     gives_markup: bool = False
     needs_page: bool = False
+    reads_data: bool = False
 
 
 def _one_of(*choices: str) -> Callable[[str], None]:
@@ -54,6 +57,22 @@ def _split(text: str, separator: str) -> list[str]:
     return [member for part in text.split(separator) if (member := part.strip())]
 
 
+def picked(data: Any, key: str = "") -> list[Any]:
+    """The members of a JSON list or, with a key, the values under it in the outermost objects that have it."""
+    found, waiting = [], [data]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += reversed(value)
+        elif not key:
+            found.append(value)
+        elif isinstance(value, dict) and key in value:
+            found += picked(value[key])
+        elif isinstance(value, dict):
+            waiting += reversed(value.values())
+    return found
+
+
 BUILT_IN = {
     "int": Filter(read_int),
     "float": Filter(read_float, argument=_one_of(".", ",")),
@@ -70,5 +89,7 @@ BUILT_IN = {
         gives_markup=True,
     ),
     "html": Filter(lambda source: source.markup.strip(), reads="markup"),
+    "text": Filter(lambda markup, page: page.text_of(markup), needs_page=True),
+    "pick": Filter(picked, argument=str, gives_list=True, reads_data=True),
     "json": Filter(lambda written: json.loads(written, strict=False), reads="written"),
 }

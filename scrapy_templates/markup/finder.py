@@ -1,12 +1,13 @@
 """Patterns that seek straight to one kind of tag."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from .document import Document
-from .syntax import AFTER_NAME, ATTRIBUTE, CAPTURED_VALUE, END_OF_NAME, END_OF_TAG, FLAGS, Token, caseless
+from .names import RAW_TEXT
+from .syntax import AFTER_NAME, ATTRIBUTE, CAPTURED_VALUE, END_OF_NAME, END_OF_TAG, FLAGS, TIDY_REST, Token, caseless
 
 GROUPS_PER_ATTRIBUTE = 4
 
@@ -23,17 +24,29 @@ def opening_tags_named(*names: str) -> re.Pattern[str]:
     return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>)", 1), FLAGS)
 
 
+def other_text(words: str, halts: Iterable[str]) -> str:
+    """Passes over a tag whose text plainly starts otherwise. It looks past inner tags, but for ``halts``."""
+    start = re.match(r"[!-%'-;=-~]{1,5}", words)
+    if start is None:
+        return ""
+    perhaps = ""
+    for character in reversed(start[0].lower()):
+        perhaps = rf"(?:[^!-~]|[<&]|{caseless(character)}{perhaps})"
+    names = "|".join(map(caseless, sorted({*halts, *RAW_TEXT})))
+    inner_tags = rf"(?:\s*<(?!(?:{names}){END_OF_NAME})/?[a-zA-Z]\w*(?=[\s/>]){TIDY_REST}){{0,8}}"
+    return rf"(?!{TIDY_REST}{inner_tags}\s*(?!{perhaps})[!-~])"
+
+
 class TagFinder:
     """Finds tags of one name, and reads the wanted attributes in the same pass.
 
     ``needle`` is text that every wanted tag holds: ``str.find`` reaches it sooner than a pattern would.
+    ``unless`` is a pattern from ``other_text``.
     """
 
     __slots__ = ("_needle", "_pattern")
 
-    def __init__(
-        self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False
-    ) -> None:
+    def __init__(self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False, unless: str = "") -> None:
         self._needle = needle
         # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
         choices = "".join(
@@ -42,7 +55,7 @@ class TagFinder:
             for index, attribute in enumerate(wanted)
         )
         opening = f"<{'/' if closing else ''}{caseless(name)}{END_OF_NAME}"
-        self._pattern = re.compile(rf"{opening}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS)
+        self._pattern = re.compile(rf"{opening}{unless}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS)
 
     def find(self, document: Document, start: int, end: int) -> tuple[Token, list[Any]] | None:
         """The first real tag between two places that ``read`` accepts, with what it read."""

@@ -9,7 +9,7 @@ from ..errors import LimitError
 from .document import Document
 from .ends import Elements
 from .finder import TagFinder
-from .text import decode_attribute
+from .text import decode_attribute, text_of
 
 # A str, bytes, a Scrapy response or a parsel Selector. This package imports neither library.
 PageLike = Any
@@ -33,6 +33,8 @@ class Page:
             with suppress(ValueError):  # browsers ignore a malformed base
                 return urljoin(self.url or "", decode_attribute(found[1][0]).strip())
         return self.url or ""
+
+    text_of = staticmethod(text_of)
 
     def absolute(self, link: str) -> str:
         """Resolve a link, raising ValueError if it is malformed."""

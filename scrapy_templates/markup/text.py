@@ -61,10 +61,10 @@ def lines_of(markup: str) -> list[str]:
     return [text for line in lines if (text := collapse("".join(line)))]
 
 
-def pieces(markup: str) -> Iterator[tuple[str, Token | None]]:
+def pieces(markup: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, Token | None]]:
     """Each token with the text that it and the run before it give, and then the last run with None."""
     after_digit = raised = False
-    for run, token in scan(markup):
+    for run, token in scan(markup, start, end):
         piece = decode_entities(run)
         name = token and token["name"]
         if token and not name:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from ..errors import TemplateSyntaxError
+from ..markup.finder import other_text
 from .cells import cell_after, is_plain_cell
 from .log import BEGIN, END, Entry
 from .nodes import (
@@ -119,12 +120,18 @@ class Compiler:
                 tests.setdefault(node.name, []).append(self.test(node))
         return tests
 
+    def _test_with_text(self, element: Element) -> TagTest:
+        text = _only_text(element)
+        # A record that starts inside is a hole, whose text does not count.
+        unless = other_text(text.literals[0], self.first_names) if text and not text.raw else ""
+        return self.test(element, unless) if unless else self.test(element)
+
     def _probe(self, element: Element) -> Seek:
         """Finds where an element fits: its tag, and its text if it holds only text."""
         text = _only_text(element)
         if text is None or text.fits_anything:
             return Seek(element, self.test(element))
-        return Seek(element, self.test(element), is_pair=True, text=text)
+        return Seek(element, self._test_with_text(element), is_pair=True, text=text)
 
     def _sequence(self, nodes: Sequence[Node], step: Step, setting: _Setting) -> Step:
         """Compile from the last node to the first, so that each step knows its next."""
@@ -146,7 +153,7 @@ class Compiler:
     def _seek(self, element: Element, step: Step, setting: _Setting) -> Seek:
         seek = Seek(
             element,
-            self.test(element),
+            self._test_with_text(element),
             step,
             is_pair=element.content is not None,
             text=_only_text(element),

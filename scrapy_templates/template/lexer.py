@@ -12,12 +12,12 @@ from ..markup.names import RAW_TEXT
 from ..markup.syntax import fold
 from .nodes import Attribute, Gap, Parts, Text
 
-GROUPS = ("optional", "repeat", "anywhere")
+GROUPS = ("optional", "repeat", "anywhere", "each")
 FIELD_NAME = re.compile(r"\w[\w.-]*")
 
 # "$</b>", "$<br/>" and '$<b class="x">' are a currency sign before a tag.
 _SPECIAL = (
-    r"(?P<escape>\\(?:\.\.\.|\$))|(?P<skip>\.\.\.)|(?P<capture>\$\{|\$<(?![/!]|[\w:-]+(?:\s+\w|\s*/>)))"
+    r"(?P<escape>\\(?:\.\.\.|\$))|(?P<skip>\.\.\.\*?)|(?P<capture>\$\{|\$<(?![/!]|[\w:-]+(?:\s+\w|\s*/>)))"
 )
 _TAG_START = r"<(?:/\\?|\\/?)?[^\W\d]"
 _IN_TEXT = re.compile(rf"{_SPECIAL}|{_TAG_START}|<[!?]|\Z")
@@ -134,7 +134,8 @@ class Lexer:
             if found["escape"]:
                 parts.append(found[0][1:])
             else:
-                parts.append(Gap(found.start()) if found["skip"] else self._capture(found.start()))
+                skip = Gap(found.start(), greedy=found[0].endswith("*"))
+                parts.append(skip if found["skip"] else self._capture(found.start()))
         return parts
 
     def _checked(self, parts: list[str | Gap]) -> Parts:

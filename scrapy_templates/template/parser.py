@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..errors import TemplateSyntaxError, line_and_column
 from ..filters import UserFilters
 from .lexer import FIELD_NAME, GROUPS, Lexer, Tag
-from .nodes import Element, Group, Node, Nodes, Text, captures_something, first_required, is_anywhere, walk
+from .nodes import Element, Group, Node, Nodes, Text, captures_something, first_required, is_anywhere, own_captures, walk
 
 MAX_SIZE = 1024 * 1024
 MAX_GROUP_DEPTH = 50
@@ -49,6 +49,24 @@ class _OpenGroup:
         depth = max(self.depths[index:]) + 1
         del self.nodes[index:], self.depths[index:]
         self.add(replace(opening, content=tuple(content)), depth)
+
+
+def peel(alternatives: tuple[Nodes, ...], source: str) -> tuple[list[Element], tuple[Nodes, ...]]:
+    """The pairs around an ``<each>``, outermost first, and the template inside it."""
+    holders: list[Element] = []
+    nodes = alternatives[0] if len(alternatives) == 1 else ()
+    while len(nodes) == 1 and isinstance(pair := nodes[0], Element) and not any(own_captures(pair)):
+        holders.append(pair)
+        nodes = pair.content or ()
+    if holders and len(nodes) == 1 and isinstance(each := nodes[0], Group) and each.kind == "each":
+        alternatives = each.alternatives
+    else:
+        holders = []
+    for node in walk([node for nodes in alternatives for node in nodes]):
+        if isinstance(node, Group) and node.kind == "each":
+            reason = "<each> must be all that is in a pair with no captures, and that pair the whole template"
+            raise TemplateSyntaxError(reason, source, node.offset)
+    return holders, alternatives
 
 
 def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:

@@ -40,9 +40,24 @@ class Reader:
             self._index = self._index or _TextIndex(self._text)
             if verdict := self._index.test(pattern, start, end):
                 return verdict
+        if end - start > SHORT and pattern.literals[0] and holes is None and not pattern.raw:
+            beginning = self._beginning(start, end, len(pattern.literals[0]))
+            if _outlook(pattern, beginning) is Verdict.NEVER:
+                return Verdict.NEVER
         self._budget -= end - start
         text = pattern.text_in(source_of(self._text, pattern, start, end, holes))
         return Verdict.FITS if pattern.fits(text) else _outlook(pattern, collapse(text))
+
+    def _beginning(self, start: int, end: int, length: int) -> str:
+        """More than ``length`` characters of the text, if it has them."""
+        text, reached = "", end
+        for piece, token in pieces(self._text, start, end):
+            text += piece
+            if piece.strip() and len(collapse(text)) > length:
+                reached = token.start() if token else end
+                break
+        self._budget -= reached - start
+        return collapse(text)
 
 
 def _outlook(pattern: TextPattern, beginning: str) -> Verdict:

@@ -5,12 +5,11 @@ At the least doubt it gives up, and the matcher decides: it can save time, but n
 """
 
 import re
-import sys
 from collections.abc import Sequence
 
 from ..markup.implied import FAMILIES
 from ..markup.names import RAW_TEXT
-from ..markup.syntax import caseless
+from ..markup.syntax import FOR_GOOD, TIDY_REST, TIDY_VALUE, caseless
 from .cells import cell_after, is_plain_cell, row_names
 from .log import LANDED, TEXT, VALUE, Log
 from .nodes import Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
@@ -23,14 +22,10 @@ LONGEST_CONTENT = 8192
 USES_BEFORE_COMPILING = 8
 _MOST_NODES = 60
 _MOST_TAGS_BETWEEN = 24
-# Where Python has it, a loop that never gives back saves keeping its state.
-_FOR_GOOD = "+" if sys.version_info >= (3, 11, 5) else ""
 
 # Each of these can match a text in one way only, so a failure costs no more than a success.
 _BOUNDARY = r"(?=[\s/>])"
-_VALUE = r"""=(?:"[^"]*"|'[^']*'|[^\s<>"'][^\s<>]*(?![^\s<>]))"""
-_REST_OF_TAG = rf"[^<>=]*{_FOR_GOOD}(?:{_VALUE}[^<>=]*{_FOR_GOOD})*{_FOR_GOOD}>"
-_ANY_TAG = rf"/?[a-zA-Z][\w:-]*{_FOR_GOOD}(?:>|[\s/]{_REST_OF_TAG})"
+_ANY_TAG = rf"/?[a-zA-Z][\w:-]*{FOR_GOOD}(?:>|[\s/]{TIDY_REST})"
 _COMMENT = r"!--(?!-?>)[^-]*(?:-[^-]+)*-->"
 _TAG_WITH_ONE_ANGLE = r"""(?=[^<>="']*(?:=(?:"[^">]*"|'[^'>]*'|(?![\s"']))[^<>="']*)*>)"""
 _CAPTURED_VALUE = r"""=["']?(?P<%s>(?<=")[^"]*|(?<=')[^']*|[^\s<>"'][^\s<>]*)"""
@@ -172,9 +167,9 @@ class _Writer:
         source += f"<{caseless(name)}{_BOUNDARY}"
         for attribute in element.attributes:
             wanted = caseless(attribute.name)
-            others = rf"(?:\s+(?!{wanted}[\s/>=])[^\s/<>=]+(?:{_VALUE})?)*"
+            others = rf"(?:\s+(?!{wanted}[\s/>=])[^\s/<>=]+(?:{TIDY_VALUE})?)*"
             source += rf"(?={others}\s+{wanted}{_CAPTURED_VALUE % self._group(AttributeTest(attribute))})"
-        source += _REST_OF_TAG
+        source += TIDY_REST
         if content is None:
             return source
         inside = stops | {name, *(family.rival_names(name) if family else ())}
@@ -189,7 +184,7 @@ class _Writer:
 def _skip(stops: frozenset[str], wanted: str = "", times: str = "*") -> str:
     names = "|".join(map(caseless, sorted(stops | RAW_TEXT)))
     halt = rf"/?(?:{names}){_BOUNDARY}" + (f"|{wanted}" if wanted else "")
-    return rf"[^<]*{_FOR_GOOD}(?:<(?:(?!{halt}){_ANY_TAG}|{_COMMENT})[^<]*{_FOR_GOOD}){times}{_FOR_GOOD}"
+    return rf"[^<]*{FOR_GOOD}(?:<(?:(?!{halt}){_ANY_TAG}|{_COMMENT})[^<]*{FOR_GOOD}){times}{FOR_GOOD}"
 
 
 def _might_fit(element: Element) -> str:

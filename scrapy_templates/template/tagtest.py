@@ -49,7 +49,7 @@ class AttributeTest:
 class TagTest(TagFinder):
     __slots__ = ("_tests",)
 
-    def __init__(self, element: Element) -> None:
+    def __init__(self, element: Element, unless: str = "") -> None:
         names = list(dict.fromkeys(attribute.name for attribute in element.attributes))
         self._tests = [
             (names.index(each.name) * GROUPS_PER_ATTRIBUTE, AttributeTest(each))
@@ -58,7 +58,7 @@ class TagTest(TagFinder):
         # The longest literal is the likeliest to be rare.
         needle = max((needle for _, test in self._tests for needle in test.needles), key=len, default="")
         super().__init__(
-            element.name, names, needle if len(needle) >= _SHORTEST_NEEDLE else "", element.closing
+            element.name, names, needle if len(needle) >= _SHORTEST_NEEDLE else "", element.closing, unless
         )
 
     def read(self, tag: Token) -> Log | None:

@@ -7,10 +7,13 @@ from ..filters import Refusals, UserFilters
 from ..markup import Page, PageLike, tags_named
 from .builder import Record, build
 from .compiler import Compiler, variants_without_tbody
-from .parser import parse
+from .holders import contents
+from .nodes import Element
+from .parser import parse, peel
 from .search import Match, Miss, Search
 from .shapes import Shape, shape_of
 from .steps import Program
+from .tagtest import TagTest
 
 
 class Extraction(NamedTuple):
@@ -26,18 +29,19 @@ class Extraction(NamedTuple):
 class Template:
     """A piece of a page with the wanted parts marked, as in ``<h1>${title}</h1>``."""
 
-    __slots__ = ("_filters", "_program", "_shape", "_source", "_warned", "_without_tbody")
+    __slots__ = ("_filters", "_holders", "_program", "_shape", "_source", "_warned", "_without_tbody")
     _source: str
     _filters: UserFilters
     _shape: Shape
     _program: Program
+    _holders: list[tuple[Element, TagTest]]
     _without_tbody: Program | None
     _warned: set[str]
 
     def __init__(self, source: str, filters: UserFilters | None = None) -> None:
         if not isinstance(source, str):
             raise TypeError(f"a template's source is a str, not {type(source).__name__}")
-        alternatives = parse(source, filters)
+        holders, alternatives = peel(parse(source, filters), source)
         plainer = [(variants_without_tbody([nodes], source) or [nodes])[0] for nodes in alternatives]
         state: dict[str, object] = {
             "_source": source,
@@ -45,6 +49,7 @@ class Template:
             "_shape": shape_of(alternatives, source),
             "_program": Compiler(alternatives, source).compile(),
             "_without_tbody": Compiler(plainer, source).compile() if plainer != list(alternatives) else None,
+            "_holders": [(pair, TagTest(pair)) for pair in holders],
             "_warned": set(),
         }
         for name, value in state.items():
@@ -82,7 +87,13 @@ class Template:
         return found
 
     def matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
-        programs = [self._program]
+        if not self._holders:
+            return self._matches(page, start, end, misses)
+        spans = contents(self._holders, page, start, end)
+        return (match for span in spans for match in self._matches(page, *span, misses))
+
+    def _matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
+        programs, known = [self._program], len(misses)
         if self._without_tbody:
             has_tbody = page.document.find(tags_named("tbody"), start, end)
             programs = [self._program, self._without_tbody] if has_tbody else [self._without_tbody]
@@ -91,7 +102,7 @@ class Template:
             for match in search.matches():
                 matched = True
                 yield match
-            misses[:] = search.misses
+            misses[known:] = search.misses
             if matched:
                 break
 

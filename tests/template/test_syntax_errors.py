@@ -17,7 +17,7 @@ ERRORS = [
         "<b>${x|zzz}</b>",
         8,
         'unknown filter "zzz"; the filters are '
-        "date, float, html, int, json, lines, price, split, url, without",
+        "date, float, html, int, json, lines, pick, price, split, text, url, without",
     ),
     ("<b>${x|}</b>", 8, 'expected the name of a filter after "|"'),
     ("<b>${x|int:3}</b>", 8, 'the filter "int" takes no argument'),
@@ -60,6 +60,11 @@ ERRORS = [
         "<b>${x}</b><repeat><i>${x}</repeat>",
         23,
         '"x" is used as both a list and a single value; rename one of them',
+    ),
+    (
+        "<p><b></b><each><i>${x}</i></each></p>",
+        11,
+        "<each> must be all that is in a pair with no captures, and that pair the whole template",
     ),
     ("<b>words</b>", 1, "the template captures nothing; mark a field, as in ${title}"),
     ("", 1, "the template captures nothing; mark a field, as in ${title}"),

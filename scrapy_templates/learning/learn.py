@@ -1,0 +1,106 @@
+"""learn(): a template from values that the user shows."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from ..errors import LearnError
+from ..markup import PageLike, collapse
+from ..template import Template
+from .choosing import choose
+from .examples import Example, Progress, fields_of, read_examples
+from .lists import list_template
+from .pages import page_template
+from .rows import find_rows
+from .samples import Sample, Stretch, agreement, members
+from .scripts import script_rules
+from .spots import find_spots
+
+
+def learn(examples: Iterable[tuple[PageLike, Any]], *, progress: Progress | None = None) -> Template:
+    """Each example is a page with its one record as a dict, or with its first few records as a list."""
+    shown = read_examples(examples)
+    fields = fields_of(shown)
+    for field in fields:
+        _check_is_on_a_page(field, shown)
+    source = _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, progress)
+    template = Template(source)
+    if missing := [field for field in fields if field not in template.fields]:
+        raise LearnError(f'found "{missing[0]}" on the page, but no template that gives it back; show other examples')
+    _warn_of_shortfalls(template, shown)
+    return template
+
+
+def _page_source(shown: Sequence[Example], fields: Mapping[str, bool], progress: Progress | None) -> str:
+    choices = []
+    for done, (field, is_list) in enumerate(fields.items()):
+        if progress:
+            progress(done, len(fields))
+        samples = [
+            Sample(Stretch.of(each.tree.root), _as(each.records[0][field], is_list))
+            for each in shown
+            if field in each.records[0]
+        ]
+        if choice := choose(field, samples):
+            choices.append(choice)
+    if not choices:
+        raise LearnError("no template gives back any of the values; are they from these pages?")
+    return page_template(choices, [each.tree for each in shown])
+
+
+def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
+    rows, records = [], []
+    for example in shown:
+        if example.records and (found := find_rows(example.tree, example.records)):
+            rows += found
+            records += example.records
+    samples = {
+        field: [Sample(row, _as(record.get(field), is_list)) for row, record in zip(rows, records, strict=True)]
+        for field, is_list in fields.items()
+    }
+    if not rows or not (source := list_template(rows, samples)):
+        raise LearnError("found the values, but not as rows of one list; show the list's first records, in page order")
+    return source
+
+
+def _as(value: Any, is_list: bool) -> Any:
+    return members(value) if is_list else value
+
+
+def _check_is_on_a_page(field: str, shown: Sequence[Example]) -> None:
+    values = [(each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))]
+    for tree, value in values:
+        if any(find_spots(tree, each) for each in members(value)) or any(script_rules(tree, field, value)):
+            return
+    tree, value = values[0][0], members(values[0][1])[0]
+    texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
+    nearest = _nearest(str(value), {collapse(text) for text in texts})
+    raise LearnError(f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}')
+
+
+def _nearest(value: str, texts: set[str]) -> str:
+    matcher = SequenceMatcher(b=value[:200].casefold(), autojunk=False)
+
+    def likeness(text: str, method: str) -> float:
+        matcher.set_seq1(text[:300].casefold())
+        return float(getattr(matcher, method)())
+
+    likely = sorted(sorted(texts), key=lambda text: -likeness(text, "quick_ratio"))[:50]
+    return max(likely, key=lambda text: likeness(text, "ratio"), default="")
+
+
+def _warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
+    if sum(len(each.records) for each in shown) == 1:
+        warnings.warn("one example is weak evidence; check the template on other pages, or show more", stacklevel=3)
+    wrong = []
+    for number, example in enumerate(shown, 1):
+        given = Stretch.of(example.tree.root).records(template, len(example.records))
+        for rank, record in enumerate(example.records):
+            for field, value in record.items():
+                found = given[rank].get(field) if rank < len(given) else None
+                if agreement(found, value) < 1:
+                    wrong.append(f'"{field}" of example {number} is {repr(found)[:60]}, not {repr(value)[:60]}')
+    if wrong:
+        cause = "the examples may contradict each other, or be pages of different kinds"
+        warnings.warn(f"the template does not give back every value ({cause}): {'; '.join(wrong[:10])}", stacklevel=3)

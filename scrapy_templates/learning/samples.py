@@ -1,0 +1,102 @@
+"""One example of one field, and how well a template gives it back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..filters import Refusals
+from ..template import Template
+from .rules import Rule
+from .spots import Spot, find_spots, is_link_to
+from .tree import Node, Tree, bare
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A page, a record's element, or the run of siblings that a record is."""
+
+    first: Node
+    last: Node
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, node: Node) -> "Stretch":
+        return cls(node, node, node.start, node.end)
+
+    @classmethod
+    def inside(cls, node: Node) -> "Stretch":
+        return cls(node, node, node.inside, node.close)
+
+    @property
+    def tree(self) -> Tree:
+        return self.first.tree
+
+    @property
+    def is_one_element(self) -> bool:
+        return self.first is self.last and self.end == self.first.end
+
+    def records(self, template: Template, most: int = 1) -> list[dict[str, Any]]:
+        page, found = self.tree.page, []
+        for match in template.matches(page, self.start, self.end, []):
+            found.append(template.record(match, page, Refusals()))
+            if len(found) == most:
+                break
+        return found
+
+
+@dataclass
+class Sample:
+    stretch: Stretch
+    value: Any
+    known_spots: list[list[Spot]] | None = None
+    known_rules: Sequence[Rule] = ()
+
+    @property
+    def values(self) -> list[Any]:
+        return members(self.value)
+
+    @cached_property
+    def spots(self) -> list[list[Spot]]:
+        """The places of each of its values."""
+        if self.known_spots is not None:
+            return self.known_spots
+        stretch = self.stretch
+        if stretch.is_one_element:
+            return [find_spots(stretch.tree, value, stretch.first) for value in self.values]
+        # Text after the last sibling is in their parent.
+        parent = stretch.first.parent
+        following = next((each for each in parent.children if each.start >= stretch.end), None) if parent else None
+        last = following.first if following else parent.last if parent else 0
+        return [
+            [
+                spot
+                for spot in find_spots(stretch.tree, value, parent)
+                if (stretch.first.start <= spot.node.start < stretch.end if spot.attribute else stretch.first.first <= spot.first and spot.last <= last)
+            ]
+            for value in self.values
+        ]
+
+
+def members(value: Any) -> list[Any]:
+    return [each for each in (value if isinstance(value, list) else [value]) if bare(each)]
+
+
+def agreement(given: Any, wanted: Any) -> float:
+    """1 for the same value, 0 for another; for lists, the share of members in common."""
+    ours, theirs = members(given), members(wanted)
+    if not (ours and theirs):
+        return float(not ours and not theirs)
+    if not isinstance(wanted, list):
+        return float(not isinstance(given, list) and _is_same(given, wanted))
+    if len(ours) == len(theirs) and all(map(_is_same, ours, theirs)):
+        return 1.0
+    ours_bare, theirs_bare = set(map(bare, ours)), set(map(bare, theirs))
+    return 0.98 * 2 * len(ours_bare & theirs_bare) / (len(ours_bare) + len(theirs_bare))
+
+
+def _is_same(given: Any, wanted: Any) -> bool:
+    if not isinstance(wanted, str | bool):
+        return bool(given == wanted)
+    return bare(given) == bare(wanted) or is_link_to(str(given), str(wanted).strip())

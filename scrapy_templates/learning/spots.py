@@ -1,0 +1,148 @@
+"""Finds the places on a page that hold a value."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..filters.dates import read_date
+from ..filters.numbers import read_float, read_int, read_price
+from ..markup import collapse
+from .tree import Node, Tree, bare
+
+_MOST_HITS = 400
+_LONG = 60
+_EDGE = 25
+_LINKS = ("href", "src", "data-src", "content", "action")
+_NUMBER = re.compile(r"-?\d(?:[\d.,']|\s(?=\d{3}\b))*(?<=\d)")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Some letters of an element's text, or some characters of one of its attributes."""
+
+    node: Node
+    first: int
+    last: int
+    attribute: str | None = None
+    filters: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        if self.attribute:
+            return self.last - self.first == len(collapse(self.node.attributes[self.attribute]))
+        return (self.first, self.last) == (self.node.first, self.node.last)
+
+
+def find_spots(tree: Tree, value: Any, first: Node | None = None, last: Node | None = None) -> list[Spot]:
+    """Where a value is in the page, or between two of its nodes. Whole texts come before parts."""
+    first, last = first or tree.root, last or first or tree.root
+    found: list[Spot] = []
+    for spelling, filters in _spellings(tree, value):
+        found += _in_text(tree, bare(spelling), first.first, last.last, filters)
+        found += (
+            spot for spot in _in_attributes(tree, collapse(spelling), filters) if first.start <= spot.node.start < last.end
+        )
+    if not found and isinstance(value, str):
+        found += (spot for spot in _as_link(tree, value.strip()) if first.start <= spot.node.start < last.end)
+        found += _nearly(tree, bare(value), first.first, last.last)
+    return sorted(found, key=lambda spot: not spot.is_whole)
+
+
+def _spellings(tree: Tree, value: Any) -> list[tuple[str, str]]:
+    if isinstance(value, str | bool):
+        return [(str(value), "")]
+    texts = [*tree.run_texts, *_attribute_values(tree)]
+    if isinstance(value, date):
+        year = f"{value.year % 100:02}"
+        written = [collapse(text) for text in texts if year in text and str(value.day) in text and len(text) < 60]
+        readers: list[tuple[str, Any]] = [("date", read_date)]
+        readers += [(f"date:{order}", lambda text, order=order: read_date(text, order)) for order in ("dmy", "mdy")]
+    else:
+        written = [number for text in texts for number in _NUMBER.findall(text)]
+        name, read = ("price", read_price) if isinstance(value, Decimal) else ("float", read_float)
+        readers = [(name, read), *((f"{name}:{mark}", lambda text, mark=mark: read(text, mark)) for mark in ".,")]
+        readers = [("int", read_int)] if isinstance(value, int) else readers
+        digits = str(abs(value)).replace(".", "").strip("0")
+        written = [number for number in written if re.sub(r"\D", "", number).strip("0") == digits]
+    found = {}
+    for text in list(dict.fromkeys(written))[:40]:
+        for name, reader in readers:
+            with suppress(ValueError):
+                if reader(text) == value:
+                    found[text, f"|{name}"] = None
+    return list(found)
+
+
+def _in_text(tree: Tree, letters: str, start: int, end: int, filters: str) -> Iterator[Spot]:
+    for _ in range(_MOST_HITS if letters else 0):
+        if (first := tree.letters.find(letters, start, end)) < 0:
+            return
+        start, last = first + 1, first + len(letters)
+        if _is_between_words(tree, first) and _is_between_words(tree, last):
+            yield Spot(tree.around(first, last), first, last, None, filters)
+
+
+def _is_between_words(tree: Tree, letter: int) -> bool:
+    run = tree.run_at(letter)
+    if letter in (tree.run_starts[run], len(tree.letters)):
+        return True
+    if not _are_one_word(tree.letters[letter - 1 : letter + 1]):
+        return True
+    count = tree.run_starts[run]
+    return any((count := count + len(word)) == letter for word in tree.run_texts[run].split())
+
+
+def _are_one_word(pair: str) -> bool:
+    """Scripts with no letter case have no spaces between their words."""
+    return len(pair) == 2 and (pair.isdigit() or all(c.islower() or c.isupper() for c in pair))
+
+
+_VALUES: WeakKeyDictionary[Tree, dict[str, list[tuple[int, str]]]] = WeakKeyDictionary()
+
+
+def _attribute_values(tree: Tree) -> dict[str, list[tuple[int, str]]]:
+    """Each attribute value of the page, with the nodes and attributes that have it."""
+    if tree not in _VALUES:
+        _VALUES[tree] = values = {}
+        for index, node in enumerate(tree.nodes):
+            for name, value in node.attributes.items():
+                if len(value) < 20_000 and re.fullmatch(r"[a-z][\w:-]*", name):
+                    values.setdefault(collapse(value), []).append((index, name))
+    return _VALUES[tree]
+
+
+def _in_attributes(tree: Tree, text: str, filters: str) -> Iterator[Spot]:
+    for value, holders in _attribute_values(tree).items() if text else ():
+        first = value.find(text)
+        last = first + len(text)
+        if first >= 0 and not (_are_one_word(value[first - 1 : first + 1]) or _are_one_word(value[last - 1 : last + 1])):
+            yield from (Spot(tree.nodes[index], first, last, name, filters) for index, name in holders[:_MOST_HITS])
+
+
+def _as_link(tree: Tree, url: str) -> Iterator[Spot]:
+    for value, holders in _attribute_values(tree).items() if "//" in url else ():
+        with suppress(ValueError):
+            if value and value[-8:] in url and is_link_to(tree.page.absolute(value), url):
+                yield from (Spot(tree.nodes[i], 0, len(value), name, "|url") for i, name in holders if name in _LINKS)
+
+
+def is_link_to(link: str, url: str) -> bool:
+    """On a page whose own URL is not known, a link stays relative."""
+    tail = link.lstrip("./")
+    return link == url or ("://" in url and "://" not in link and len(tail) > 1 and url.endswith(f"/{tail}"))
+
+
+def _nearly(tree: Tree, letters: str, start: int, end: int) -> Iterator[Spot]:
+    """An element that holds a long text, and more between its words: a quotation, say."""
+    if len(letters) < _LONG:
+        return
+    first = tree.letters.find(letters[:_EDGE], start, end)
+    last = tree.letters.find(letters[-_EDGE:], first + len(letters) - _EDGE, end) if first >= 0 else -1
+    if last >= 0:
+        node = tree.around(first, last + _EDGE)
+        yield Spot(node, node.first, node.last)
