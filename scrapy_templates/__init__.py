@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .addon import Addon
     from .clues import Click, Info, Marker, Next, Pattern, Relative, Single
-    from .errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError
+    from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
+    from .learning import classify, infer, learn
     from .loader import TemplateLoader
     from .search.canonical import Canonical
     from .search.form import Form
@@ -25,6 +26,7 @@ __all__ = [
     "Frame",
     "FrameError",
     "Info",
+    "LearnError",
     "LimitError",
     "Lookup",
     "Marker",
@@ -39,14 +41,18 @@ __all__ = [
     "TemplateSyntaxError",
     "TemplatesError",
     "Theme",
+    "classify",
+    "infer",
+    "learn",
 ]
 
 # Every scrapy command imports this file, so each name is imported on first use.
 _HOMES = {
     "addon": ["Addon"],
     "clues": ["Click", "Info", "Marker", "Next", "Pattern", "Relative", "Single"],
-    "errors": ["FrameError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
+    "errors": ["FrameError", "LearnError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
+    "learning": ["classify", "infer", "learn"],
     "loader": ["TemplateLoader"],
     "search.canonical": ["Canonical"],
     "search.form": ["Form"],

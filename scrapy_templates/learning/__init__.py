@@ -1,7 +1,7 @@
 """Writes templates: from example values, or from pages alone."""
 
-from .infer import infer
-from .learn import learn
+from .from_examples import learn
+from .from_pages import infer
 from .likeness import classify
 
 __all__ = ["classify", "infer", "learn"]

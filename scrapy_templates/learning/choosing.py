@@ -54,7 +54,9 @@ def compiled(source: str) -> Template | None:
         return None
 
 
-def choose(field: str, samples: Sequence[Sample], others: Sequence[Stretch] = (), effort: int = 120) -> Choice | None:
+def choose(
+    field: str, samples: Sequence[Sample], others: Sequence[Stretch] = (), effort: int = 120
+) -> Choice | None:
     """``others`` are further records of the same kind, whose values are not known."""
     candidates = _candidates(field, samples, effort)
     checked: list[Choice] = []
@@ -68,14 +70,20 @@ def choose(field: str, samples: Sequence[Sample], others: Sequence[Stretch] = ()
             continue
         if choice := _check(field, rules, samples, others):
             checked.append(choice)
-    checked.sort(key=lambda choice: (-round(sum(choice.scores), 1 if min(choice.scores) < 1 else 3), choice.doubt))
+    checked.sort(
+        key=lambda choice: (-round(sum(choice.scores), 1 if min(choice.scores) < 1 else 3), choice.doubt)
+    )
     return _with_fallback(checked, samples) if checked else None
 
 
 def _candidates(field: str, samples: Sequence[Sample], effort: int) -> list[dict[int, Rule]]:
     voters = [(index, sample) for index, sample in enumerate(samples) if sample.values]
     most = _MOST_VOTERS if effort > 40 else 3
-    voters = [voters[rank * (len(voters) - 1) // (most - 1)] for rank in range(most)] if len(voters) > most else voters
+    voters = (
+        [voters[rank * (len(voters) - 1) // (most - 1)] for rank in range(most)]
+        if len(voters) > most
+        else voters
+    )
     found = {index: list(_targets(field, sample)) for index, sample in voters}
     votes = Counter(source for rules in found.values() for source in {rule.source for rule in rules})
     candidates: dict[str, dict[int, Rule]] = {}
@@ -86,14 +94,21 @@ def _candidates(field: str, samples: Sequence[Sample], effort: int) -> list[dict
         names = Counter(node.name for node in outermost.descendants()) if outermost.parent else None
         for target in best[: effort // 4]:
             # In a record, the only tag of its name needs nothing more to tell it.
-            if names is not None and target.is_enclosed and names[target.node.name] <= 1 and stretch.is_one_element:
+            if (
+                names is not None
+                and target.is_enclosed
+                and names[target.node.name] <= 1
+                and stretch.is_one_element
+            ):
                 target = replace(target, anchor=min(target.anchor, 1.4))
             for rule in [target] if target.node.name == "script" else in_context(target, field, outermost):
                 if rule.pieces[0].place[0] >= stretch.first.start and rule.pieces[-1].place[0] <= stretch.end:
                     known = candidates.setdefault(rule.source, {})
                     if index not in known or rule.doubt < known[index].doubt:
                         known[index] = rule
-    return sorted(candidates.values(), key=lambda rules: (-len(rules), min(rule.doubt for rule in rules.values())))
+    return sorted(
+        candidates.values(), key=lambda rules: (-len(rules), min(rule.doubt for rule in rules.values()))
+    )
 
 
 def _targets(field: str, sample: Sample) -> Iterable[Rule]:
@@ -101,7 +116,9 @@ def _targets(field: str, sample: Sample) -> Iterable[Rule]:
         yield from sample.known_rules
     elif isinstance(sample.value, list):
         found = [(spots, value) for spots, value in zip(sample.spots, sample.values, strict=True) if spots]
-        yield from list_targets([each[0] for each in found], field, [each[1] for each in found]) if found else ()
+        yield from (
+            list_targets([each[0] for each in found], field, [each[1] for each in found]) if found else ()
+        )
     else:
         for spot in sample.spots[0][:_MOST_SPOTS]:
             yield from targets(spot, field, sample.value)
@@ -116,11 +133,22 @@ def _in_turns(candidates: list[dict[int, Rule]], effort: int) -> list[dict[int, 
         by_voters.setdefault(tuple(rules), []).append(rules)
     groups = list(by_voters.values())[:7]
     # Positions are the last resort, so they come late; they must still get their turn.
-    late = [rules for group in groups[:1] for rules in group[effort:] if any(each.counts for each in rules.values())]
-    return [*(groups[0][:effort] if groups else ()), *late[: effort // 2], *(each for group in groups[1:] for each in group[: effort // 5])]
+    late = [
+        rules
+        for group in groups[:1]
+        for rules in group[effort:]
+        if any(each.counts for each in rules.values())
+    ]
+    return [
+        *(groups[0][:effort] if groups else ()),
+        *late[: effort // 2],
+        *(each for group in groups[1:] for each in group[: effort // 5]),
+    ]
 
 
-def _check(field: str, rules: dict[int, Rule], samples: Sequence[Sample], others: Sequence[Stretch]) -> Choice | None:
+def _check(
+    field: str, rules: dict[int, Rule], samples: Sequence[Sample], others: Sequence[Stretch]
+) -> Choice | None:
     rule = min(rules.values(), key=lambda each: each.doubt)
     if (template := compiled(f"<anywhere>{rule.source}</anywhere>")) is None:
         return None
@@ -130,9 +158,13 @@ def _check(field: str, rules: dict[int, Rule], samples: Sequence[Sample], others
 
     first = next(iter(rules))
     given = {first: value_in(samples[first].stretch)}
-    if not agreement(given[first], samples[first].value) and not _holds_most_of(given[first], samples[first].value):
+    if not agreement(given[first], samples[first].value) and not _holds_most_of(
+        given[first], samples[first].value
+    ):
         return None
-    values = [given[first] if index == first else value_in(each.stretch) for index, each in enumerate(samples)]
+    values = [
+        given[first] if index == first else value_in(each.stretch) for index, each in enumerate(samples)
+    ]
     scores = [agreement(value, sample.value) for value, sample in zip(values, samples, strict=True)]
     if not any(score and sample.values for score, sample in zip(scores, samples, strict=True)):
         return None
@@ -157,7 +189,11 @@ def _oddness(values: Sequence[object], samples: Sequence[Sample]) -> float:
     usual = frozenset.intersection(*shown) if len(shown) > 1 else frozenset()
     longest = max(len(str(each)) for sample in samples for each in sample.values)
     odd = [
-        1.0 if not members(value) else min(0.8, 0.3 * len(usual - _traits(first := members(value)[0])) + (len(str(first)) > 4 * longest + 10))
+        1.0
+        if not members(value)
+        else min(
+            0.8, 0.3 * len(usual - _traits(first := members(value)[0])) + (len(str(first)) > 4 * longest + 10)
+        )
         for value in values
     ]
     return 6 * mean(odd) + 0.5 * any(each >= 1 for each in odd)
@@ -167,12 +203,18 @@ def _traits(value: object) -> frozenset[str]:
     text = str(value)
     kinds = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
     words = re.findall(r"[^\W\d]+", text) if len(text) < 150 and " " in text else []
-    return frozenset([f"starts {kinds[:1]}", f"ends {kinds[-1:]}", f"digits {'9' in kinds}", f"is {kinds}", *words[:12]])
+    return frozenset(
+        [f"starts {kinds[:1]}", f"ends {kinds[-1:]}", f"digits {'9' in kinds}", f"is {kinds}", *words[:12]]
+    )
 
 
 def _has_words_of_one_page(rule: Rule, samples: Sequence[Sample]) -> bool:
     """Such words are more likely another value than a label."""
-    texts = [bare(text_of(piece.text)) for piece in rule.pieces if piece.node is None and "<" not in piece.text and "${" not in piece.text]
+    texts = [
+        bare(text_of(piece.text))
+        for piece in rule.pieces
+        if piece.node is None and "<" not in piece.text and "${" not in piece.text
+    ]
     return any(sum(text in sample.stretch.tree.letters for sample in samples) < 2 for text in texts)
 
 
@@ -191,7 +233,9 @@ def _with_fallback(checked: list[Choice], samples: Sequence[Sample]) -> Choice:
     for _ in range(2):
         if min(best.scores) == 1:
             break
-        pairs = [_chained(first, second) for first in [best, *checked[:40]] for second in [best, *checked[:80]]]
+        pairs = [
+            _chained(first, second) for first in [best, *checked[:40]] for second in [best, *checked[:80]]
+        ]
         top = min(pairs, key=lambda choice: (-round(sum(choice.scores), 2), choice.doubt))
         if sum(top.scores) < sum(best.scores) + 0.5 or top.doubt > 9:
             break
@@ -200,7 +244,9 @@ def _with_fallback(checked: list[Choice], samples: Sequence[Sample]) -> Choice:
 
 
 def _chained(first: Choice, second: Choice) -> Choice:
-    scores = [b if silent else a for a, b, silent in zip(first.scores, second.scores, first.silent, strict=True)]
+    scores = [
+        b if silent else a for a, b, silent in zip(first.scores, second.scores, first.silent, strict=True)
+    ]
     silent = [a and b for a, b in zip(first.silent, second.silent, strict=True)]
     fallback = _chained(first.fallback, second) if first.fallback else second
     return Choice(first.rules, scores, silent, first.doubt + second.doubt, fallback)

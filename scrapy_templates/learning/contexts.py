@@ -64,13 +64,24 @@ def _labelled(rule: Rule, field: str, outermost: Node, slack: float) -> Iterator
         if doubt is not None and outermost.holds(parent):
             is_next = label.parent is node.parent and label.index + 1 == node.index
             # Only a bare cell after a cell is sure never to be taken from another row.
-            is_pinned = is_next and label.name in CELLS and node.name in CELLS and not rule.pieces[0].attributes
+            is_pinned = (
+                is_next and label.name in CELLS and node.name in CELLS and not rule.pieces[0].attributes
+            )
             burden = 0.0 if is_pinned else slack + (0.3 if is_next else 0.9 + 0.7 * distance)
             burden += 1.5 * (not is_next and not rule.node.size)
-            labelled = replace(rule.after(element(label, (), literal(label.text)), parent, doubt, burden), is_peculiar=True)
-            if not is_pinned and parent.has_end and parent.name and parent.size <= label.size + node.size + 20:
+            labelled = replace(
+                rule.after(element(label, (), literal(label.text)), parent, doubt, burden), is_peculiar=True
+            )
+            if (
+                not is_pinned
+                and parent.has_end
+                and parent.name
+                and parent.size <= label.size + node.size + 20
+            ):
                 # Their parent keeps the label from reaching the next value. A bare div would fit any outer one.
-                named = [each for each in selectors(parent, most=1) if each.attributes or parent.name != "div"]
+                named = [
+                    each for each in selectors(parent, most=1) if each.attributes or parent.name != "div"
+                ]
                 yield from (labelled.inside(parent, each, -0.2) for each in named[:1])
             yield labelled
     yield from _after_loose_words(rule, node.parent, outermost)

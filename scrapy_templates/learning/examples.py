@@ -32,14 +32,20 @@ def read_trees(pages: Iterable[PageLike]) -> list[Tree]:
         raise LearnError("there are no pages to learn from")
     for number, tree in enumerate(trees, 1):
         if not tree.nodes:
-            raise LearnError(f"page {number} is empty, or has no tags; give a page's markup, not its name or URL")
+            raise LearnError(
+                f"page {number} is empty, or has no tags; give a page's markup, not its name or URL"
+            )
         if max(node.depth for node in tree.nodes) > _DEEPEST:
-            raise LearnError(f"page {number} is nested more than {_DEEPEST} deep, which is too deep to learn from")
+            raise LearnError(
+                f"page {number} is nested more than {_DEEPEST} deep, which is too deep to learn from"
+            )
     shapes = [features(tree) for tree in trees] if len(trees) > 1 else []
     for number, shape in enumerate(shapes, 1):
         others = [other for other in shapes[:20] if other is not shape]
         if len(shape) > 3 and max(likeness(shape, other) for other in others) < _DIFFERENT_SITES:
-            raise LearnError(f"page {number} is built unlike the others, as if from a different site; classify() sorts pages")
+            raise LearnError(
+                f"page {number} is built unlike the others, as if from a different site; classify() sorts pages"
+            )
     return trees
 
 
@@ -47,10 +53,19 @@ def read_examples(examples: Iterable[tuple[PageLike, Any]]) -> list[Example]:
     pairs = list(examples)
     for number, pair in enumerate(pairs, 1):
         shown = pair[1] if isinstance(pair, tuple | list) and len(pair) == 2 else None
-        if not (isinstance(shown, Mapping) or (isinstance(shown, list | tuple) and all(isinstance(each, Mapping) for each in shown))):
-            raise LearnError(f"example {number}: expected (page, a dict of values) or (page, a list of such dicts)")
+        if not (
+            isinstance(shown, Mapping)
+            or (isinstance(shown, list | tuple) and all(isinstance(each, Mapping) for each in shown))
+        ):
+            raise LearnError(
+                f"example {number}: expected (page, a dict of values) or (page, a list of such dicts)"
+            )
     found = [
-        Example(tree, [_record(each) for each in ([shown] if isinstance(shown, Mapping) else shown)], not isinstance(shown, Mapping))
+        Example(
+            tree,
+            [_record(each) for each in ([shown] if isinstance(shown, Mapping) else shown)],
+            not isinstance(shown, Mapping),
+        )
         for tree, (_, shown) in zip(read_trees([page for page, _ in pairs]), pairs, strict=True)
     ]
     if len({example.is_list for example in found}) > 1:
@@ -63,7 +78,10 @@ def _record(shown: Mapping[Any, Any]) -> dict[str, Any]:
     for field, value in shown.items():
         if not (isinstance(field, str) and FIELD_NAME.fullmatch(field)):
             raise LearnError(f'{field!r} cannot name a field; use letters, digits and "_"')
-        if any(isinstance(each, Mapping | list) for each in (value if isinstance(value, list | tuple) else [value])):
+        if any(
+            isinstance(each, Mapping | list)
+            for each in (value if isinstance(value, list | tuple) else [value])
+        ):
             raise LearnError(f'"{field}": expected text, a number, a date, None or a list of those')
     return {field: list(value) if isinstance(value, tuple) else value for field, value in shown.items()}
 
@@ -84,7 +102,11 @@ def _check_twins(examples: Sequence[Example]) -> None:
 def fields_of(examples: Sequence[Example]) -> dict[str, bool]:
     """The fields in the order shown, each with whether it is a list."""
     records = [record for example in examples for record in example.records]
-    fields = {field: any(isinstance(each.get(field), list) for each in records) for record in records for field in record}
+    fields = {
+        field: any(isinstance(each.get(field), list) for each in records)
+        for record in records
+        for field in record
+    }
     if not fields:
         raise LearnError("the examples show no values")
     for field in fields:

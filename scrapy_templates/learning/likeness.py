@@ -15,13 +15,17 @@ _REPRESENTATIVES = 6
 
 
 def signature(node: Node) -> str:
-    return ".".join([node.name, *classes(node)[:1]]) + (f"#{name}" if (name := stable(node.attributes.get("id", ""))) else "")
+    return ".".join([node.name, *classes(node)[:1]]) + (
+        f"#{name}" if (name := stable(node.attributes.get("id", ""))) else ""
+    )
 
 
 def features(tree: Tree) -> frozenset[str]:
     """Each kind of element with its parent and grandparent; how often it occurs does not matter."""
     names = {node: signature(node) for node in tree.nodes}
-    return frozenset(" ".join(names[each] for each in [node, *islice(node.ancestors(), 2)]) for node in tree.nodes)
+    return frozenset(
+        " ".join(names[each] for each in [node, *islice(node.ancestors(), 2)]) for node in tree.nodes
+    )
 
 
 def likeness(one: Set[str], other: Set[str]) -> float:

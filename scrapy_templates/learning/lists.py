@@ -44,8 +44,13 @@ def _levels(rows: Sequence[Stretch], samples: Samples) -> list[Sequence[Stretch]
     for index, row in enumerate(rows):
         spots = [spots[0] for each in samples.values() for spots in each[index].spots if spots]
         inner.append(common_ancestor(*(spot.node for spot in spots)) if spots else row.first)
-    named = [next((each for each in [node, *node.ancestors()] if selectors(each)[0].doubt < 2), node) for node in inner]
-    is_inside = all(row.first.holds(node) and node is not row.first for row, node in zip(rows, named, strict=True))
+    named = [
+        next((each for each in [node, *node.ancestors()] if selectors(each)[0].doubt < 2), node)
+        for node in inner
+    ]
+    is_inside = all(
+        row.first.holds(node) and node is not row.first for row, node in zip(rows, named, strict=True)
+    )
     if is_inside and len({node.name for node in named}) == 1 and named[0].has_end:
         return [rows, [Stretch.of(node) for node in named]]
     return [rows]
@@ -63,7 +68,9 @@ def _options(rows: Sequence[Stretch], samples: Samples) -> Iterator[tuple[float,
     nodes = [node for each in further.values() for node in each] if rows[0].is_one_element else []
     others = [Stretch.of(node) for node in nodes[:: max(1, len(nodes) // _MOST_OTHERS)]]
     bodies = [*_by_cells(rows, samples, others), *_by_rules(rows, samples, others)]
-    for body, selector, holder in product(bodies, shared_selectors([row.first for row in rows]), _holders(rows)):
+    for body, selector, holder in product(
+        bodies, shared_selectors([row.first for row in rows]), _holders(rows)
+    ):
         source = _source(rows[0].first, body, selector, holder)
         doubt = body.doubt + 0.2 * selector.doubt + (0.1 * holder[1].doubt + 0.3 if holder else 0)
         is_peculiar = body.is_peculiar or selector.is_peculiar or bool(holder and holder[1].is_peculiar)
@@ -103,7 +110,11 @@ def _source(row: Node, body: _Body, selector: Selector, holder: tuple[Node, Sele
 
 
 def _fault(
-    source: str, by_tree: dict[Tree, list[int]], further: dict[Tree, list[Node]], samples: Samples, is_named: bool
+    source: str,
+    by_tree: dict[Tree, list[int]],
+    further: dict[Tree, list[Node]],
+    samples: Samples,
+    is_named: bool,
 ) -> float | None:
     """How far a template is from giving the examples first, and then the rest of the list and nothing else."""
     if (template := compiled(source)) is None:
@@ -123,11 +134,15 @@ def _fault(
             for field, each in samples.items()
         ]
         filled = [mean(bool(members(value)) for value in record.values()) for record in records]
-        inside = [share for match, share in zip(matches[early:], filled, strict=True) if match.start in expected]
+        inside = [
+            share for match, share in zip(matches[early:], filled, strict=True) if match.start in expected
+        ]
         # A row with few of the fields is more likely a heading or an advert than a record.
         worth = sum(1 if share > 0.5 else -0.3 if share else -1 for share in inside)
         strays = (len(records) - len(inside)) * (0.3 if is_named else 1) + 2 * early
-        fault += 100 * (1 - mean(scores)) + 20 * (1 - (worth - strays) / max(1, len(expected))) + 2 * bool(early)
+        fault += (
+            100 * (1 - mean(scores)) + 20 * (1 - (worth - strays) / max(1, len(expected))) + 2 * bool(early)
+        )
     return fault
 
 
@@ -142,7 +157,9 @@ def _by_cells(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretc
         choices = {}
         for column in range(min(map(len, cells))):
             narrowed = [_narrowed(sample, row[column]) for sample, row in zip(each, cells, strict=True)]
-            if 2 * sum(any(sample.spots) for sample in narrowed) > sum(bool(sample.values) for sample in narrowed):
+            if 2 * sum(any(sample.spots) for sample in narrowed) > sum(
+                bool(sample.values) for sample in narrowed
+            ):
                 rest = [Stretch.of(row[column]) for row in more if column < len(row)]
                 if choice := choose(field, narrowed, rest, effort=50):
                     choices[column] = choice
@@ -154,21 +171,29 @@ def _by_cells(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretc
         lines, needed = [], False
         for column, cell in enumerate(cells[0][: max(columns) + 1]):
             choices = columns.get(column, {})
-            inner, attributes, is_key = inside([row[column] for row in cells], choices, key if key in choices else None)
+            inner, attributes, is_key = inside(
+                [row[column] for row in cells], choices, key if key in choices else None
+            )
             needed |= is_key
-            lines.append(f"{opening(cell, attributes)}{''.join(each.strip() for each in inner)}{closing(cell)}")
+            lines.append(
+                f"{opening(cell, attributes)}{''.join(each.strip() for each in inner)}{closing(cell)}"
+            )
         if key is None or needed:
             doubt = 1.5 + 0.5 * (key is None and any("<anywhere>" in line for line in lines))
             yield _Body(lines, (), doubt, False)
 
 
 def _narrowed(sample: Sample, cell: Node) -> Sample:
-    known = sample.known_spots and [[spot for spot in spots if cell.holds(spot.node)] for spots in sample.known_spots]
+    known = sample.known_spots and [
+        [spot for spot in spots if cell.holds(spot.node)] for spots in sample.known_spots
+    ]
     return replace(sample, stretch=Stretch.of(cell), known_spots=known)
 
 
 def _by_rules(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretch]) -> Iterator[_Body]:
-    choices = {field: choice for field, each in samples.items() if (choice := choose(field, each, others, 70))}
+    choices = {
+        field: choice for field, each in samples.items() if (choice := choose(field, each, others, 70))
+    }
     if not choices:
         return
     doubt = mean(choice.doubt for choice in choices.values())
@@ -195,29 +220,46 @@ def inside(
         return [], (), False
     index = _reference(choices)
     holder, fixed, is_key = holders[index], [], False
-    has_text = any(choice.rule.node in holders and len(choice.rule.pieces) == 3 for choice in choices.values())
+    has_text = any(
+        choice.rule.node in holders and len(choice.rule.pieces) == 3 for choice in choices.values()
+    )
     loose: dict[object, tuple[int, list[Piece], list[str]]] = {}
     for field, choice in choices.items():
         rule = None if choice.fallback else choice.rules.get(index)
         pieces = list(rule.pieces) if rule else []
         inner = [piece for piece in pieces if piece.node is not holder]
         own = [piece for piece in pieces if piece.node is holder]
-        is_fixed = bool(own) and not (inner and inner[0].opens and inner[-1].node and not any("${" in str(p) for p in own))
+        is_fixed = bool(own) and not (
+            inner and inner[0].opens and inner[-1].node and not any("${" in str(p) for p in own)
+        )
         # A link that is all of its cell can be required there, though the cell's text is a field too.
-        is_all = has_text and field == key and len(pieces) == 1 and pieces[0].node and pieces[0].node.size == holder.size
+        is_all = (
+            has_text
+            and field == key
+            and len(pieces) == 1
+            and pieces[0].node
+            and pieces[0].node.size == holder.size
+        )
         if is_fixed or is_all:
             is_key |= bool(is_all)
             fixed += pieces
         else:
             # A link and its text, or two values of one element, share a line.
             tags = tuple(piece.node for piece in inner if piece.opens)
-            entry = loose.setdefault(tags if rule and tags else field, (inner[0].place[0] if inner else holder.close, [], []))
+            entry = loose.setdefault(
+                tags if rule and tags else field, (inner[0].place[0] if inner else holder.close, [], [])
+            )
             entry[1].extend(inner)
             entry[2].append(field)
     lines: list[tuple[int, list[str]]] = []
     for place, pieces, fields in loose.values():
         source = "".join(map(str, merged(pieces))) or choices[fields[0]].source
-        if key in fields and pieces and not source.startswith("<repeat") and not any(p.node is None for p in fixed):
+        if (
+            key in fields
+            and pieces
+            and not source.startswith("<repeat")
+            and not any(p.node is None for p in fixed)
+        ):
             lines.append((place, [source]))
             is_key = True
         else:
@@ -237,14 +279,28 @@ def _in_order(firsts: Sequence[Node], choices: Mapping[str, Choice], doubt: floa
     rules = {field: choice.rules[index] for field, choice in choices.items() if index in choice.rules}
     for lenient in (False, True):
         pieces = [piece for rule in rules.values() for piece in rule.pieces]
-        tops = [child for child in (first.parent.children if first.parent else ()) if first.start <= child.start]
+        tops = [
+            child for child in (first.parent.children if first.parent else ()) if first.start <= child.start
+        ]
         wrappers = [top for top in tops[:12] if any(p.node and top.holds(p.node) for p in pieces)]
-        pieces = merged([*pieces, opening(first), *(piece for top in wrappers for piece in element(top) if lenient or top is first)])
+        pieces = merged(
+            [
+                *pieces,
+                opening(first),
+                *(piece for top in wrappers for piece in element(top) if lenient or top is first),
+            ]
+        )
         lines = ["".join(map(str, pieces[1:]))]
         if lenient:
             lines = _with_optional_siblings(pieces[1:], wrappers)
         captures = tuple(each for each in pieces[0].attributes if "${" in each[1])
-        yield _Body(lines, captures, doubt + 0.1 * (not lenient), any(rule.is_peculiar for rule in rules.values()), False)
+        yield _Body(
+            lines,
+            captures,
+            doubt + 0.1 * (not lenient),
+            any(rule.is_peculiar for rule in rules.values()),
+            False,
+        )
 
 
 def _with_optional_siblings(pieces: list[Piece], wrappers: list[Node]) -> list[str]:

@@ -63,7 +63,9 @@ def node_names(node: Node) -> Iterator[str]:
 def unused_name(wishes: Iterator[str], taken: Container[str], number: int) -> str:
     names = [name for wish in wishes if (name := _as_name(wish))] or [f"field_{number}"]
     numbered = (f"{names[0]}_{n}" for n in count(2))
-    return next((name for name in names[:2] if name not in taken), None) or next(n for n in numbered if n not in taken)
+    return next((name for name in names[:2] if name not in taken), None) or next(
+        n for n in numbered if n not in taken
+    )
 
 
 def _as_name(text: str) -> str:

@@ -34,9 +34,14 @@ def _guard(choices: Sequence[Choice], trees: Sequence[Tree]) -> str | None:
         if rule.node.tree is trees[0]
         for node in [rule.node, *rule.node.ancestors()]
     )
-    named = [node for node in trees[0].nodes if node.size > len(trees[0].letters) / 10 and node not in holders]
+    named = [
+        node for node in trees[0].nodes if node.size > len(trees[0].letters) / 10 and node not in holders
+    ]
     options = [
-        (_doubt_as_guard(node, holders) + selector.doubt + 3 * (not selector.is_peculiar), str(opening(node, selector.attributes)))
+        (
+            _doubt_as_guard(node, holders) + selector.doubt + 3 * (not selector.is_peculiar),
+            str(opening(node, selector.attributes)),
+        )
         for node in [*holders, *named]
         for selector in selectors(node)
         if node.name and selector.attributes and node.name not in ("meta", "script", "link", "html")
@@ -51,4 +56,8 @@ def _guard(choices: Sequence[Choice], trees: Sequence[Tree]) -> str | None:
 def _doubt_as_guard(node: Node, holders: Counter[Node]) -> float:
     """The more of the values it holds the better; and the less else, the likelier an error page lacks it."""
     share_of_page = node.size / max(1, len(node.tree.letters))
-    return 2 * (1 - holders[node] / max(holders.values(), default=1)) + (share_of_page > 0.9) + 0.7 * (share_of_page < 0.05)
+    return (
+        2 * (1 - holders[node] / max(holders.values(), default=1))
+        + (share_of_page > 0.9)
+        + 0.7 * (share_of_page < 0.05)
+    )

@@ -14,6 +14,7 @@ from .tree import Node
 Owners = dict[int, Node]
 _MOST_CHILDREN = 150
 _LONGEST_LABELLED = 200
+_LISTS = ("table", "tbody", "dl", "ul", "ol")
 _NEVER_REPEATED = ("td", "th", "br", "hr", "meta", "script", "link", "input", "head", "body")
 
 
@@ -48,7 +49,12 @@ class Partners:
         wrapper += [{owner: child} for index, child in enumerate(children) if index not in placed]
 
     def _score(self, one: Node, other: Node) -> float:
-        if one.name in ("td", "th") and one.parent and other.parent and len(one.parent.children) == len(other.parent.children):
+        if (
+            one.name in ("td", "th")
+            and one.parent
+            and other.parent
+            and len(one.parent.children) == len(other.parent.children)
+        ):
             return float(one.index == other.index)
         labels, names = (self._label(one), self._label(other)), (_name(one), _name(other))
         if (all(labels) and labels[0] != labels[1]) or (one.name == "meta" and names[0] != names[1]):
@@ -61,9 +67,16 @@ class Partners:
 
     def _label(self, node: Node) -> str:
         """The constant words that start an element, or that stand just before it."""
-        texts = _texts(node, 2) if node.size < _LONGEST_LABELLED else []
+        # The label of a table's first row is not the table's.
+        is_list = node.name in _LISTS or (len(node.children) > 1 and len(_texts(node.children[0], 2)) > 1)
+        texts = _texts(node, 2) if node.size < _LONGEST_LABELLED and not is_list else []
         start = texts[0].partition(":")[0] + ":" if texts and ":" in texts[0][:40] else ""
-        if texts and texts[0] in self._constant and could_label(texts[0]) and (len(texts) > 1 or start or node.name in ("dt", "th")):
+        if (
+            texts
+            and texts[0] in self._constant
+            and could_label(texts[0])
+            and (len(texts) > 1 or start or node.name in ("dt", "th"))
+        ):
             return texts[0]
         before = node.parent.children[node.index - 1] if node.parent and node.index else None
         if before and 0 < before.size < 45 and (before.name in ("dt", "th") or before.text.endswith(":")):
@@ -84,7 +97,11 @@ class Partners:
                 word = max(classes(child), key=shared.__getitem__, default="")
                 kind = (child.name, "" if child.name in ("tr", "li") else word)
                 kinds.setdefault(kind, {}).setdefault(owner, []).append(child)
-        found = (self._as_repeat(each, len(group)) for (name, _), each in kinds.items() if name not in _NEVER_REPEATED)
+        found = (
+            self._as_repeat(each, len(group))
+            for (name, _), each in kinds.items()
+            if name not in _NEVER_REPEATED
+        )
         return [repeat for repeat in found if repeat]
 
     def _as_repeat(self, siblings: dict[int, list[Node]], owners: int) -> dict[int, list[Node]] | None:
@@ -93,27 +110,40 @@ class Partners:
             return None
         shapes = {node: frozenset(map(signature, islice(node.descendants(), 40))) for node in nodes}
         usual = Counter(shapes.values()).most_common(1)[0][0]
-        alike = {owner: [node for node in each if likeness(shapes[node], usual) >= 0.4] for owner, each in siblings.items()}
+        alike = {
+            owner: [node for node in each if likeness(shapes[node], usual) >= 0.4]
+            for owner, each in siblings.items()
+        }
         members = [node for each in alike.values() for node in each]
         counts = {len(each) for each in alike.values()}
         labels = [self._label(node) for node in members]
         is_labelled = len(set(labels) - {""}) > 1 and 3 * sum(map(bool, labels)) >= len(members)
         is_fixed = owners > 1 and len(counts) == 1 and max(counts) <= 6
-        is_named = len({_name(node) for node in members}) > max(counts) / 2 > 1 and not any(map(str.isdigit, _name(members[0])))
+        is_named = len({_name(node) for node in members}) > max(counts) / 2 > 1 and not any(
+            map(str.isdigit, _name(members[0]))
+        )
         if is_labelled or is_fixed or is_named or max(counts) < 2 or len(members) < 0.7 * len(nodes):
             return None
         return {owner: each for owner, each in alike.items() if each}
 
 
 def _is_only_one(node: Node) -> bool:
-    return not any(each.name == node.name and each is not node for each in (node.parent.children if node.parent else ()))
+    return not any(
+        each.name == node.name and each is not node for each in (node.parent.children if node.parent else ())
+    )
 
 
 def _name(node: Node) -> str:
-    return next((value for key in ("itemprop", "property", "name", "id") if (value := node.attributes.get(key))), "")
+    return next(
+        (value for key in ("itemprop", "property", "name", "id") if (value := node.attributes.get(key))), ""
+    )
 
 
 def _texts(node: Node, most: int | None = None) -> list[str]:
     tree = node.tree
     first, last = tree.run_at(node.first), tree.run_at(node.last - 1) + 1
-    return [collapse(text) for text in tree.run_texts[first : last if most is None else min(last, first + most)]] if node.size else []
+    return (
+        [collapse(text) for text in tree.run_texts[first : last if most is None else min(last, first + most)]]
+        if node.size
+        else []
+    )

@@ -21,7 +21,12 @@ def list_targets(spots: list[list[Spot]], field: str, values: list[Any]) -> Iter
     stride = max(1, len(values) // _SAMPLED)
     sampled = [*list(zip(spots, values, strict=True))[:-1:stride], (spots[-1], values[-1])]
     for places, value in sampled:
-        rules = [rule for spot in places[:6] for each in targets(spot, field, value) for rule in _members(each, field)]
+        rules = [
+            rule
+            for spot in places[:6]
+            for each in targets(spot, field, value)
+            for rule in _members(each, field)
+        ]
         counts.update({rule.source for rule in rules})
         for rule in rules:
             by_source.setdefault(rule.source, []).append(rule)
@@ -47,15 +52,28 @@ def _repeated(forms: list[list[Rule]], count: int) -> Iterator[Rule]:
     members = [rule for form in forms for rule in form]
     holders = Counter(node for rule in members for node in [*rule.node.ancestors(), rule.node.tree.root])
     most = min(count, max(holders.values()))
-    innermost = [node for node in holders if holders[node] >= most and not any(holders[c] >= most for c in node.children)]
+    innermost = [
+        node
+        for node in holders
+        if holders[node] >= most and not any(holders[c] >= most for c in node.children)
+    ]
     source = f"<repeat>{'<split>'.join(form[0].source for form in forms)}</repeat>"
     first = forms[0][0]
     for holder in innermost[:3]:
         burden = first.burden + 0.5 * (len(forms) - 1)
-        yield Rule((text_at(holder.inside, source),), holder, False, min(BARE, first.anchor), burden, first.is_peculiar)
+        yield Rule(
+            (text_at(holder.inside, source),),
+            holder,
+            False,
+            min(BARE, first.anchor),
+            burden,
+            first.is_peculiar,
+        )
 
 
-def _with_second_form(best: list[str], by_source: dict[str, list[Rule]], counts: Counter[str], total: int) -> Iterator[Rule]:
+def _with_second_form(
+    best: list[str], by_source: dict[str, list[Rule]], counts: Counter[str], total: int
+) -> Iterator[Rule]:
     """Such as headings among paragraphs."""
     for source in [each for each in best if counts[each] < total][:4]:
         own = by_source[source]
@@ -64,7 +82,10 @@ def _with_second_form(best: list[str], by_source: dict[str, list[Rule]], counts:
         others = {
             other: rules
             for other, rules in by_source.items()
-            if all(near.holds(r.node) and not any(r.node.holds(o.node) or o.node.holds(r.node) for o in own) for r in rules)
+            if all(
+                near.holds(r.node) and not any(r.node.holds(o.node) or o.node.holds(r.node) for o in own)
+                for r in rules
+            )
         }
         for other in sorted(others, key=lambda each: (-counts[each], others[each][0].doubt, each))[:3]:
             yield from _repeated([own, others[other]], counts[source] + counts[other])
@@ -78,7 +99,9 @@ def _cut_text(spots: list[list[Spot]], field: str, values: list[Any]) -> Iterato
         lasts = [spot for spot in spots[-1] if not spot.attribute and spot.first >= first.first]
         if lasts:
             holder = common_ancestor(first.node, min(lasts, key=lambda spot: spot.first).node)
-            holders |= dict.fromkeys(each for each in [holder, *holder.ancestors()][:3] if each.size < 2 * size + 20)
+            holders |= dict.fromkeys(
+                each for each in [holder, *holder.ancestors()][:3] if each.size < 2 * size + 20
+            )
     for holder in (each for each in holders if each.has_end and each.name):
         marks = [mark for mark in _SEPARATORS if mark in holder.text or (len(values) == 1 and mark == ",")]
         for cut in ["lines", *(f"split:{mark}" for mark in marks)]:

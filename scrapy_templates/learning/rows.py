@@ -41,14 +41,20 @@ def _place(spot: Spot) -> tuple[int, int]:
 
 
 def _unlikeness(one: Spot, other: Spot) -> tuple[bool, int]:
-    return one.attribute != other.attribute, abs(one.node.depth - other.node.depth) + (one.node.name != other.node.name)
+    return one.attribute != other.attribute, abs(one.node.depth - other.node.depth) + (
+        one.node.name != other.node.name
+    )
 
 
 def _rows_around(anchors: list[Spot], places: list[Places]) -> Iterator[list[Stretch]]:
     nodes = [_node_of(spot) for spot in anchors]
     if len(nodes) == 1:
         lineage = [nodes[0], *nodes[0].ancestors()]
-        repeated = [node for node in lineage if node.parent and sum(is_alike(node, each) for each in node.parent.children) > 1]
+        repeated = [
+            node
+            for node in lineage
+            if node.parent and sum(is_alike(node, each) for each in node.parent.children) > 1
+        ]
         yield from ([Stretch.of(node)] for node in repeated or lineage)
         return
     tops = [_outermost_without(node, [other for other in nodes if other is not node]) for node in nodes]
@@ -61,18 +67,34 @@ def _rows_around(anchors: list[Spot], places: list[Places]) -> Iterator[list[Str
     for back in range(4):
         if all(top.parent and top.index >= back for top in tops):
             firsts = [top.parent.children[top.index - back] for top in tops if top.parent]
-            if len({first.name for first in firsts}) == 1 and all(a.start < b.start for a, b in zip(tops, firsts[1:], strict=False)):
+            if len({first.name for first in firsts}) == 1 and all(
+                a.start < b.start for a, b in zip(tops, firsts[1:], strict=False)
+            ):
                 yield _runs(firsts)
 
 
 def _namesakes(nodes: list[Node], tops: list[Node]) -> Iterator[list[Stretch]]:
     """Rows that are no siblings, as in a grid or a thread whose first post stands apart."""
-    lineages = [[each for each in [node, *node.ancestors()] if top.holds(each)] for node, top in zip(nodes, tops, strict=True)]
+    lineages = [
+        [each for each in [node, *node.ancestors()] if top.holds(each)]
+        for node, top in zip(nodes, tops, strict=True)
+    ]
     for first in reversed(lineages[0]):
         rows = [
-            max(alike, key=lambda each: (len({*classes(each)} & {*classes(first)}), -abs(each.depth - first.depth)))
+            max(
+                alike,
+                key=lambda each: (len({*classes(each)} & {*classes(first)}), -abs(each.depth - first.depth)),
+            )
             for lineage in lineages
-            if (alike := [each for each in lineage if each.name == first.name and bool(classes(each)) == bool(classes(first)) and is_alike(each, first)])
+            if (
+                alike := [
+                    each
+                    for each in lineage
+                    if each.name == first.name
+                    and bool(classes(each)) == bool(classes(first))
+                    and is_alike(each, first)
+                ]
+            )
         ]
         if len(rows) == len(nodes):
             yield [Stretch.of(row) for row in rows]
@@ -80,7 +102,9 @@ def _namesakes(nodes: list[Node], tops: list[Node]) -> Iterator[list[Stretch]]:
 
 def _node_of(spot: Spot) -> Node:
     """For text among an element's children, the child before it."""
-    before = [] if spot.attribute or spot.is_whole else [c for c in spot.node.children if c.last <= spot.first]
+    before = (
+        [] if spot.attribute or spot.is_whole else [c for c in spot.node.children if c.last <= spot.first]
+    )
     return before[-1] if before and len(spot.node.children) > 4 else spot.node
 
 
@@ -96,8 +120,19 @@ def _runs(firsts: list[Node]) -> list[Stretch]:
     for first, following in zip(firsts, [*firsts[1:], None], strict=True):
         assert first.parent
         siblings = first.parent.children
-        stop = following.index if following and following.parent is first.parent else min(len(siblings), first.index + length)
-        runs.append(Stretch(first, siblings[stop - 1], first.start, siblings[stop].start if stop < len(siblings) else first.parent.close))
+        stop = (
+            following.index
+            if following and following.parent is first.parent
+            else min(len(siblings), first.index + length)
+        )
+        runs.append(
+            Stretch(
+                first,
+                siblings[stop - 1],
+                first.start,
+                siblings[stop].start if stop < len(siblings) else first.parent.close,
+            )
+        )
     return runs
 
 
@@ -111,8 +146,19 @@ def _badness(rows: list[Stretch], places: list[Places]) -> tuple[float, ...]:
     is_run = not rows[0].is_one_element
     apart = common_ancestor(*(row.first for row in rows))
     unnamed = is_run and rows[0].first.name in ("br", "img")
-    unalike = not all(is_alike(rows[0].first, row.first) for row in rows) or len({bool(classes(row.first)) for row in rows}) > 1
-    return missing, is_run, unalike, parts, rows[0].first.depth - apart.depth, unnamed, rows[-1].end - rows[0].first.start
+    unalike = (
+        not all(is_alike(rows[0].first, row.first) for row in rows)
+        or len({bool(classes(row.first)) for row in rows}) > 1
+    )
+    return (
+        missing,
+        is_run,
+        unalike,
+        parts,
+        rows[0].first.depth - apart.depth,
+        unnamed,
+        rows[-1].end - rows[0].first.start,
+    )
 
 
 def _is_in(spot: Spot, row: Stretch) -> bool:

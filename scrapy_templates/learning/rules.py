@@ -91,7 +91,15 @@ class Rule:
         # The end tag may be there already, as a landmark.
         pieces += () if self.pieces[-1].node is ancestor else (closing(ancestor),)
         anchor = min(self.anchor, selector.doubt + 0.7)
-        return Rule(pieces, ancestor, True, anchor, self.burden + burden, self.is_peculiar or selector.is_peculiar, self.counts)
+        return Rule(
+            pieces,
+            ancestor,
+            True,
+            anchor,
+            self.burden + burden,
+            self.is_peculiar or selector.is_peculiar,
+            self.counts,
+        )
 
     def after(self, pieces: Iterable[Piece], parent: Node, anchor: float, burden: float) -> "Rule":
         anchor, burden = min(anchor, self.anchor), self.burden + burden
@@ -102,7 +110,9 @@ def merged(pieces: Iterable[Piece]) -> list[Piece]:
     pieces = list(pieces)
     by_place: dict[tuple[int, int, int], Piece] = {}
     # A text that is all of an element is moved into another rule's element that holds it as well.
-    for inner in sorted((piece.node for piece in pieces if piece.node and piece.opens), key=lambda node: node.depth):
+    for inner in sorted(
+        (piece.node for piece in pieces if piece.node and piece.opens), key=lambda node: node.depth
+    ):
         for outer in (each for each in inner.ancestors() if each.size == inner.size and inner.has_end):
             for index, piece in enumerate(pieces):
                 if piece.place == (outer.inside, _TEXT, 0) and not piece.capture:
@@ -114,7 +124,11 @@ def merged(pieces: Iterable[Piece]) -> list[Piece]:
 
 def _joined(left: Piece, right: Piece) -> Piece:
     if left.node:
-        return opening(left.node, tuple(dict.fromkeys(left.attributes + right.attributes))) if left.opens else left
+        return (
+            opening(left.node, tuple(dict.fromkeys(left.attributes + right.attributes)))
+            if left.opens
+            else left
+        )
     first, second = left.capture, right.capture
     if not (first and second) or first.end > second.start:
         return right if second and not first else left

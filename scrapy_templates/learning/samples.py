@@ -67,13 +67,19 @@ class Sample:
             return [find_spots(stretch.tree, value, stretch.first) for value in self.values]
         # Text after the last sibling is in their parent.
         parent = stretch.first.parent
-        following = next((each for each in parent.children if each.start >= stretch.end), None) if parent else None
+        following = (
+            next((each for each in parent.children if each.start >= stretch.end), None) if parent else None
+        )
         last = following.first if following else parent.last if parent else 0
         return [
             [
                 spot
                 for spot in find_spots(stretch.tree, value, parent)
-                if (stretch.first.start <= spot.node.start < stretch.end if spot.attribute else stretch.first.first <= spot.first and spot.last <= last)
+                if (
+                    stretch.first.start <= spot.node.start < stretch.end
+                    if spot.attribute
+                    else stretch.first.first <= spot.first and spot.last <= last
+                )
             ]
             for value in self.values
         ]

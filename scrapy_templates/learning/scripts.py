@@ -23,10 +23,18 @@ def script_rules(tree: Tree, field: str, value: Any) -> Iterator[Rule]:
     for script in tree.nodes:
         if script.name == "script" and script.has_end:
             is_data = "ld+json" in script.attributes.get("type", "")
-            patterns = _lists(script.markup, value) if isinstance(value, list) else _scalars(script.markup, value, is_data)
+            patterns = (
+                _lists(script.markup, value)
+                if isinstance(value, list)
+                else _scalars(script.markup, value, is_data)
+            )
             for before, filters, after, burden in patterns:
                 doubt = (0.9 if is_data else 2.2) - 0.5 * tells_of(field, before) + burden
-                yield _rule(script, f"...{before}${{{field}{filters}}}{after}...", doubt - 0.6 * isinstance(value, list))
+                yield _rule(
+                    script,
+                    f"...{before}${{{field}{filters}}}{after}...",
+                    doubt - 0.6 * isinstance(value, list),
+                )
 
 
 def _rule(script: Node, pattern: str, doubt: float) -> Rule:
@@ -53,7 +61,9 @@ def _places(source: str, value: Any, is_data: bool) -> Iterator[tuple[int, str, 
     text = collapse(str(value))
     if is_data:
         for string in _STRING.finditer(source):
-            if len(string[0]) > len(bare(text)) and ("\\" in string[0] or "&" in string[0] or "<" in string[0] or " " in string[0]):
+            if len(string[0]) > len(bare(text)) and (
+                "\\" in string[0] or "&" in string[0] or "<" in string[0] or " " in string[0]
+            ):
                 with suppress(ValueError):
                     if bare(text_of(_JSON.decode(string[0]))) == bare(text):
                         yield string.start(), "|json|text", ""

@@ -12,10 +12,27 @@ from .tree import Node
 BARE = 3.0
 Attributes = tuple[tuple[str, str], ...]
 
-_NAMING = {"itemprop": 0.3, "property": 0.6, "id": 0.6, "name": 1.0, "itemtype": 1.0, "rel": 1.4, "headers": 1.0}
+_NAMING = {
+    "itemprop": 0.3,
+    "property": 0.6,
+    "id": 0.6,
+    "name": 1.0,
+    "itemtype": 1.0,
+    "rel": 1.4,
+    "headers": 1.0,
+}
 _TESTING = re.compile(r"data-(?:test|qa|cy|automation|component|field|label|title|th|role|name|type)[\w-]*")
 _LOOKS = ("type", "role", "color", "size", "bgcolor", "face", "width", "align", "valign", "colspan", "target")
-_TAGS = {"h1": 1.2, "title": 2.0, "h2": 2.2, "h3": 2.4, "time": 2.0, "address": 2.0, "article": 2.2, "main": 2.2}
+_TAGS = {
+    "h1": 1.2,
+    "title": 2.0,
+    "h2": 2.2,
+    "h3": 2.4,
+    "time": 2.0,
+    "address": 2.0,
+    "article": 2.2,
+    "main": 2.2,
+}
 _STATE = re.compile(
     r"(?:.*[_-])?(?:odd|even|first|last|active|selected|current|alt|open|hidden|lazy\w*|loaded|new|on|off)\d?|(?:is|has|no)-.*",
     re.IGNORECASE,
@@ -29,8 +46,12 @@ _COMMON = re.compile(
     r"footer|item|list|text|name|price|date|author|description|table|card|box|section|app|root|top|link|info)s?",
     re.IGNORECASE,
 )
-_HASHED_END = re.compile(r"([A-Za-z][\w-]*?[A-Za-z][_-]+)(?=[\w-]*\d|[a-z]*[A-Z]\w*[A-Z])[A-Za-z0-9]{4,10}|([A-Za-z_-]{3,}?)\d{2,}")
-_GENERATED = re.compile(r"(?:css|sc|jsx|svelte|styled|emotion)-.*|.*\d{3}.*|.*\d[a-zA-Z]+\d.*|_?[a-z]{1,3}(?:[A-Z][a-zA-Z]?){2,}")
+_HASHED_END = re.compile(
+    r"([A-Za-z][\w-]*?[A-Za-z][_-]+)(?=[\w-]*\d|[a-z]*[A-Z]\w*[A-Z])[A-Za-z0-9]{4,10}|([A-Za-z_-]{3,}?)\d{2,}"
+)
+_GENERATED = re.compile(
+    r"(?:css|sc|jsx|svelte|styled|emotion)-.*|.*\d{3}.*|.*\d[a-zA-Z]+\d.*|_?[a-z]{1,3}(?:[A-Z][a-zA-Z]?){2,}"
+)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -79,7 +100,10 @@ def selectors(node: Node, field: str = "", most: int = 5) -> list[Selector]:
 def _ranked(name: str, attributes: Attributes, field: str) -> list[Selector]:
     found = [each for way in (_named, _by_class, _by_looks) for each in way(dict(attributes))]
     found = [
-        each._replace(doubt=each.doubt - 0.6) if each.doubt < 1.5 and tells_of(field, each.attributes[0][1]) else each for each in found
+        each._replace(doubt=each.doubt - 0.6)
+        if each.doubt < 1.5 and tells_of(field, each.attributes[0][1])
+        else each
+        for each in found
     ]
     alone = _TAGS.get(name, BARE) - 0.7 * (name == "h1" and tells_of(field, "title name"))
     return [*sorted(found, key=lambda each: each.doubt), Selector((), alone)]
@@ -108,7 +132,11 @@ def _by_class(attributes: dict[str, str]) -> list[Selector]:
     plain = [word for word in words if not word.endswith("...")]
     if 1 < len(plain) <= 4:
         doubt = min(each.doubt for each in found) + 0.3
-        found.append(Selector((("class", " ".join(plain)),), doubt, len(plain) > 2 or any(e.is_peculiar for e in found)))
+        found.append(
+            Selector(
+                (("class", " ".join(plain)),), doubt, len(plain) > 2 or any(e.is_peculiar for e in found)
+            )
+        )
     if not words and (written := attributes.get("class", "").split()) and not _STATE.fullmatch(written[0]):
         found.append(Selector((("class", literal(written[0])),), 2.8, True))
     return found

@@ -45,7 +45,9 @@ def find_spots(tree: Tree, value: Any, first: Node | None = None, last: Node | N
     for spelling, filters in _spellings(tree, value):
         found += _in_text(tree, bare(spelling), first.first, last.last, filters)
         found += (
-            spot for spot in _in_attributes(tree, collapse(spelling), filters) if first.start <= spot.node.start < last.end
+            spot
+            for spot in _in_attributes(tree, collapse(spelling), filters)
+            if first.start <= spot.node.start < last.end
         )
     if not found and isinstance(value, str):
         found += (spot for spot in _as_link(tree, value.strip()) if first.start <= spot.node.start < last.end)
@@ -59,13 +61,20 @@ def _spellings(tree: Tree, value: Any) -> list[tuple[str, str]]:
     texts = [*tree.run_texts, *_attribute_values(tree)]
     if isinstance(value, date):
         year = f"{value.year % 100:02}"
-        written = [collapse(text) for text in texts if year in text and str(value.day) in text and len(text) < 60]
+        written = [
+            collapse(text) for text in texts if year in text and str(value.day) in text and len(text) < 60
+        ]
         readers: list[tuple[str, Any]] = [("date", read_date)]
-        readers += [(f"date:{order}", lambda text, order=order: read_date(text, order)) for order in ("dmy", "mdy")]
+        readers += [
+            (f"date:{order}", lambda text, order=order: read_date(text, order)) for order in ("dmy", "mdy")
+        ]
     else:
         written = [number for text in texts for number in _NUMBER.findall(text)]
         name, read = ("price", read_price) if isinstance(value, Decimal) else ("float", read_float)
-        readers = [(name, read), *((f"{name}:{mark}", lambda text, mark=mark: read(text, mark)) for mark in ".,")]
+        readers = [
+            (name, read),
+            *((f"{name}:{mark}", lambda text, mark=mark: read(text, mark)) for mark in ".,"),
+        ]
         readers = [("int", read_int)] if isinstance(value, int) else readers
         digits = str(abs(value)).replace(".", "").strip("0")
         written = [number for number in written if re.sub(r"\D", "", number).strip("0") == digits]
@@ -120,15 +129,21 @@ def _in_attributes(tree: Tree, text: str, filters: str) -> Iterator[Spot]:
     for value, holders in _attribute_values(tree).items() if text else ():
         first = value.find(text)
         last = first + len(text)
-        if first >= 0 and not (_are_one_word(value[first - 1 : first + 1]) or _are_one_word(value[last - 1 : last + 1])):
-            yield from (Spot(tree.nodes[index], first, last, name, filters) for index, name in holders[:_MOST_HITS])
+        if first >= 0 and not (
+            _are_one_word(value[first - 1 : first + 1]) or _are_one_word(value[last - 1 : last + 1])
+        ):
+            yield from (
+                Spot(tree.nodes[index], first, last, name, filters) for index, name in holders[:_MOST_HITS]
+            )
 
 
 def _as_link(tree: Tree, url: str) -> Iterator[Spot]:
     for value, holders in _attribute_values(tree).items() if "//" in url else ():
         with suppress(ValueError):
             if value and value[-8:] in url and is_link_to(tree.page.absolute(value), url):
-                yield from (Spot(tree.nodes[i], 0, len(value), name, "|url") for i, name in holders if name in _LINKS)
+                yield from (
+                    Spot(tree.nodes[i], 0, len(value), name, "|url") for i, name in holders if name in _LINKS
+                )
 
 
 def is_link_to(link: str, url: str) -> bool:

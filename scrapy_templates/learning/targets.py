@@ -39,12 +39,21 @@ def _attribute(spot: Spot, name: str, field: str) -> Iterator[Rule]:
     burden = 0.1 if name in _VALUE_ATTRIBUTES else 0.8
     # What a page says about itself for search engines is often decorated.
     burden += 0.5 * (node.name == "meta" and "//" not in text and "itemprop" not in node.attributes)
-    for (capture, doubt, _), selector in product(_patterns(text, spot.first, spot.last, field, spot.filters), selectors(node, field)):
+    for (capture, doubt, _), selector in product(
+        _patterns(text, spot.first, spot.last, field, spot.filters), selectors(node, field)
+    ):
         attributes = (*selector.attributes, (name, capture.before + capture.field + capture.after))
         pieces: tuple[Piece, ...] = (opening(node, attributes),)
         is_repeated = any(key == name for key, _ in selector.attributes)
-        yield Rule(pieces, node, True, selector.doubt, burden + 1.5 * doubt + 0.4 * is_repeated, selector.is_peculiar)
-        if not selector.attributes and node.has_end and 2 < node.size < 30 and not re.search(r"\d", node.text):
+        yield Rule(
+            pieces, node, True, selector.doubt, burden + 1.5 * doubt + 0.4 * is_repeated, selector.is_peculiar
+        )
+        if (
+            not selector.attributes
+            and node.has_end
+            and 2 < node.size < 30
+            and not re.search(r"\d", node.text)
+        ):
             yield Rule(element(node, attributes, literal(node.text)), node, True, 1.5, burden + 1.5 * doubt)
 
 
@@ -53,9 +62,13 @@ def _without_parts(node: Node, field: str, letters: str) -> Iterator[Rule]:
     parts = [each for each in node.descendants() if each.size > 3] if node.size > len(letters) else []
     left_out: list[Node] = []
     for part in parts:
-        if node.tree.letters[part.first : part.last] not in letters and not (left_out and left_out[-1].holds(part)):
+        if node.tree.letters[part.first : part.last] not in letters and not (
+            left_out and left_out[-1].holds(part)
+        ):
             left_out += [part] if part.size <= node.size - len(letters) else []
-    names = sorted({".".join([each.name, *[word for word in classes(each) if "." not in word][:1]]) for each in left_out})
+    names = sorted(
+        {".".join([each.name, *[word for word in classes(each) if "." not in word][:1]]) for each in left_out}
+    )
     if 0 < len(names) < 4 and re.fullmatch(r"[\w., -]+", listed := ", ".join(names)):
         for selector in selectors(node, field):
             pieces = element(node, selector.attributes, f"${{{field}|without:{listed}}}")
@@ -65,7 +78,11 @@ def _without_parts(node: Node, field: str, letters: str) -> Iterator[Rule]:
 def _part(spot: Spot, field: str) -> Iterator[Rule]:
     """Part of an element's text, between its own tags or those of its children."""
     node = spot.node
-    before = [child for child in node.children if child.last <= spot.first and (child.size or child.first <= spot.first)]
+    before = [
+        child
+        for child in node.children
+        if child.last <= spot.first and (child.size or child.first <= spot.first)
+    ]
     after = [child for child in node.children[len(before) :] if child.first >= spot.last]
     lefts = [None, *before[-1:], *[child for child in before[:-1] if child.size][-1:]]
     for left, right in product(lefts, [*after[:1], None]):
@@ -85,7 +102,10 @@ def _between(
 ) -> Iterator[Rule]:
     endings: list[tuple[tuple[Piece, ...], float]] = [((), 0.9)]
     if right:
-        endings += [((opening(right, each.attributes),), 0.1 * bool(each.attributes)) for each in selectors(right, most=1)]
+        endings += [
+            ((opening(right, each.attributes),), 0.1 * bool(each.attributes))
+            for each in selectors(right, most=1)
+        ]
     elif node.name and node.has_end:
         endings.append(((closing(node),), 0.0 if node.end > node.close else 1.0))
     for ending, extra in endings:
@@ -93,7 +113,14 @@ def _between(
             for each in selectors(node, field):
                 pieces = (opening(node, each.attributes), middle, *ending)
                 pieces += (closing(node),) if right and ending and node.has_end else ()
-                yield Rule(pieces, node, True, min(anchor, each.doubt), burden + extra, each.is_peculiar or anchor < 2)
+                yield Rule(
+                    pieces,
+                    node,
+                    True,
+                    min(anchor, each.doubt),
+                    burden + extra,
+                    each.is_peculiar or anchor < 2,
+                )
             continue
         for pieces, doubt, weight in _lead_ins(left, field):
             doubt, weight = min(anchor, doubt), burden + extra + weight
@@ -125,7 +152,9 @@ def _offset(text: str, letters: int, skip_space: bool) -> int:
     return len(text)
 
 
-def _patterns(text: str, start: int, end: int, field: str, filters: str) -> Iterator[tuple[Capture, float, float]]:
+def _patterns(
+    text: str, start: int, end: int, field: str, filters: str
+) -> Iterator[tuple[Capture, float, float]]:
     """Patterns for part of a text, each with its burden and the doubt of the words in it."""
     for (before, left, anchor), (after, right) in product(_befores(text[:start]), _afters(text[end:])):
         greedy = ["", "*"] if after.endswith("...") and len(after) < 6 else [""]
@@ -161,6 +190,9 @@ def _afters(text: str) -> Iterator[tuple[str, float]]:
 def _edges(text: str, words: str, mark: str) -> list[str]:
     """The mark, the word and the two words of a text that are nearest to a value."""
     near = text[-40:] if words.endswith("$") else text[:40]
-    patterns = [mark, *((r"\b" if words.endswith("$") else "") + words.replace(r"\w+\W*", r"\w+\b\W*") % n for n in (1, 2))]
+    patterns = [
+        mark,
+        *((r"\b" if words.endswith("$") else "") + words.replace(r"\w+\W*", r"\w+\b\W*") % n for n in (1, 2)),
+    ]
     found = (re.search(pattern, near) for pattern in patterns)
     return list(dict.fromkeys(each[0] for each in found if each))

@@ -14,7 +14,9 @@ from ..markup.text import pieces
 class Node:
     """``start`` to ``end`` is the element in the markup, and ``first`` to ``last`` its text in ``Tree.letters``."""
 
-    def __init__(self, tree: "Tree", parent: "Node | None", tag: Token | None, close: tuple[int, int]) -> None:
+    def __init__(
+        self, tree: "Tree", parent: "Node | None", tag: Token | None, close: tuple[int, int]
+    ) -> None:
         self.tree, self.parent, self._tag = tree, parent, tag
         self.name = name_of(tag) if tag else ""
         self.start, self.inside = tag.span() if tag else (0, 0)

@@ -16,7 +16,18 @@ from .partners import Owners, Partners
 from .spots import Spot
 from .tree import Node, bare
 
-_IGNORED = ("script", "style", "noscript", "svg", "select", "option", "link", "iframe", "template", "textarea")
+_IGNORED = (
+    "script",
+    "style",
+    "noscript",
+    "svg",
+    "select",
+    "option",
+    "link",
+    "iframe",
+    "template",
+    "textarea",
+)
 _VALUE_ATTRIBUTES = {"a": ("href", "title"), "img": ("src",), "meta": ("content",), "time": ("datetime",)}
 _LABEL = re.compile(r"[^:]{0,40}:(?!//|\d)\s*")
 
@@ -65,7 +76,9 @@ def match(owners: Sequence[Node]) -> Wrapper:
 
 
 def _is_constant(group: Owners) -> bool:
-    return len(group) > 1 and len({node.tree.page.text[node.start : node.end] for node in group.values()}) == 1
+    return (
+        len(group) > 1 and len({node.tree.page.text[node.start : node.end] for node in group.values()}) == 1
+    )
 
 
 def _varies(column: Column) -> bool:
@@ -75,10 +88,9 @@ def _varies(column: Column) -> bool:
 def _is_prose(group: Owners) -> bool:
     """Running text, whose tags come and go with its wording."""
     nodes = list(group.values())
-    return (
-        len({len(node.children) for node in nodes}) > 2
-        and sum(_loose_letters(node) for node in nodes) > max(150 * len(nodes), 0.7 * sum(node.size for node in nodes))
-    )
+    return len({len(node.children) for node in nodes}) > 2 and sum(
+        _loose_letters(node) for node in nodes
+    ) > max(150 * len(nodes), 0.7 * sum(node.size for node in nodes))
 
 
 def _loose_letters(node: Node) -> int:
@@ -88,16 +100,28 @@ def _loose_letters(node: Node) -> int:
 def _columns(group: Owners, singles: list[Owners], has_repeat: bool) -> Iterator[Column]:
     nodes = list(group.values())
     for name in _VALUE_ATTRIBUTES.get(nodes[0].name, ()):
-        values = {owner: text for owner, node in group.items() if (text := collapse(node.attributes.get(name, "")))}
-        yield Column(values, {owner: Spot(group[owner], 0, len(text), name) for owner, text in values.items()})
+        values = {
+            owner: text for owner, node in group.items() if (text := collapse(node.attributes.get(name, "")))
+        }
+        yield Column(
+            values, {owner: Spot(group[owner], 0, len(text), name) for owner, text in values.items()}
+        )
     if not any(map(_loose_letters, nodes)):
         return
-    has_label = any(len({node.text for node in each.values()}) == 1 and next(iter(each.values())).size for each in singles)
-    is_one_line = not any(child.name in BLOCK or child.name == "br" for node in nodes for child in node.children)
-    if _is_prose(group) or (is_one_line and not has_label and not (has_repeat and len(set(map(_first_words, nodes))) == 1)):
+    has_label = any(
+        len({node.text for node in each.values()}) == 1 and next(iter(each.values())).size for each in singles
+    )
+    is_one_line = not any(
+        child.name in BLOCK or child.name == "br" for node in nodes for child in node.children
+    )
+    if _is_prose(group) or (
+        is_one_line and not has_label and not (has_repeat and len(set(map(_first_words, nodes))) == 1)
+    ):
         yield _text_column({owner: (node, None, None) for owner, node in group.items()})
     if any(node.children for node in nodes) and not _is_prose(group):
-        yield _text_column({owner: (node, None, next(iter(node.children), None)) for owner, node in group.items()})
+        yield _text_column(
+            {owner: (node, None, next(iter(node.children), None)) for owner, node in group.items()}
+        )
         for each in singles:
             yield _text_column({owner: (group[owner], node, _next(node)) for owner, node in each.items()})
 
@@ -115,7 +139,11 @@ def _text_column(places: dict[int, tuple[Node, Node | None, Node | None]]) -> Co
     texts = {
         owner: text
         for owner, (node, left, right) in places.items()
-        if (text := text_of(node.tree.page.text[left.end if left else node.inside : right.start if right else node.close]))
+        if (
+            text := text_of(
+                node.tree.page.text[left.end if left else node.inside : right.start if right else node.close]
+            )
+        )
     }
     labels = Counter(found[0].strip() for text in texts.values() if (found := _LABEL.match(text)))
     label = next((label for label, count in labels.items() if count == len(texts)), "")

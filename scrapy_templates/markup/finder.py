@@ -7,7 +7,17 @@ from typing import Any
 
 from .document import Document
 from .names import RAW_TEXT
-from .syntax import AFTER_NAME, ATTRIBUTE, CAPTURED_VALUE, END_OF_NAME, END_OF_TAG, FLAGS, TIDY_REST, Token, caseless
+from .syntax import (
+    AFTER_NAME,
+    ATTRIBUTE,
+    CAPTURED_VALUE,
+    END_OF_NAME,
+    END_OF_TAG,
+    FLAGS,
+    TIDY_REST,
+    Token,
+    caseless,
+)
 
 GROUPS_PER_ATTRIBUTE = 4
 
@@ -46,7 +56,9 @@ class TagFinder:
 
     __slots__ = ("_needle", "_pattern")
 
-    def __init__(self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False, unless: str = "") -> None:
+    def __init__(
+        self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False, unless: str = ""
+    ) -> None:
         self._needle = needle
         # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
         choices = "".join(
@@ -55,7 +67,9 @@ class TagFinder:
             for index, attribute in enumerate(wanted)
         )
         opening = f"<{'/' if closing else ''}{caseless(name)}{END_OF_NAME}"
-        self._pattern = re.compile(rf"{opening}{unless}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS)
+        self._pattern = re.compile(
+            rf"{opening}{unless}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS
+        )
 
     def find(self, document: Document, start: int, end: int) -> tuple[Token, list[Any]] | None:
         """The first real tag between two places that ``read`` accepts, with what it read."""

@@ -7,7 +7,18 @@ from dataclasses import dataclass, field, replace
 from ..errors import TemplateSyntaxError, line_and_column
 from ..filters import UserFilters
 from .lexer import FIELD_NAME, GROUPS, Lexer, Tag
-from .nodes import Element, Group, Node, Nodes, Text, captures_something, first_required, is_anywhere, own_captures, walk
+from .nodes import (
+    Element,
+    Group,
+    Node,
+    Nodes,
+    Text,
+    captures_something,
+    first_required,
+    is_anywhere,
+    own_captures,
+    walk,
+)
 
 MAX_SIZE = 1024 * 1024
 MAX_GROUP_DEPTH = 50

@@ -3,10 +3,10 @@ from random import Random
 from urllib.request import urlopen
 
 import pytest
-from demo_site import serve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from demo_site import serve
 from scrapy_templates import LearnError, classify, infer, learn
 
 
@@ -58,11 +58,20 @@ def test_records_from_one_page():
 )
 def test_pages_that_cannot_be_inferred_from(pages, records, message):
     with pytest.raises(LearnError, match=message):
-        infer([each + "</div>" * each.count("<div>") for each in pages] if isinstance(pages, list) else pages, records)
+        infer(
+            [each + "</div>" * each.count("<div>") for each in pages] if isinstance(pages, list) else pages,
+            records,
+        )
 
 
 def test_the_demo_shops_lists_are_told_from_its_details():
-    paths = ["/shop/", "/shop/product/PP-1001/", "/shop/page/2/", "/shop/product/PP-1003/", "/shop/product/PP-1008/"]
+    paths = [
+        "/shop/",
+        "/shop/product/PP-1001/",
+        "/shop/page/2/",
+        "/shop/product/PP-1003/",
+        "/shop/product/PP-1008/",
+    ]
     with serve() as site:
         pages = [urlopen(site.rstrip("/") + path).read() for path in paths]
     assert classify(pages) == [[0, 2], [1, 3, 4]]

@@ -22,15 +22,31 @@ def learned(form, *rows):
 @pytest.mark.parametrize(
     ("form", "rows"),
     [
-        ("<p>Was <b>£{}</b></p>", [("1,200.50", Decimal("1200.50")), ("3", Decimal(3)), ("9.10", Decimal("9.1"))]),
+        (
+            "<p>Was <b>£{}</b></p>",
+            [("1,200.50", Decimal("1200.50")), ("3", Decimal(3)), ("9.10", Decimal("9.1"))],
+        ),
         ("<p>Weighs {} kg</p>", [("2,5", 2.5), ("0,75", 0.75), ("10,2", 10.2)]),
-        ("<time>{}</time>", [("03/04/2020", date(2020, 4, 3)), ("13/04/2020", date(2020, 4, 13)), ("01/02/2021", date(2021, 2, 1))]),
+        (
+            "<time>{}</time>",
+            [
+                ("03/04/2020", date(2020, 4, 3)),
+                ("13/04/2020", date(2020, 4, 13)),
+                ("01/02/2021", date(2021, 2, 1)),
+            ],
+        ),
         ('<img src="/i/{}.jpg">', [("a1", "a1"), ("b2", "b2"), ("c3", "c3")]),
-        ("<p>By <b>{}</b> and <i>{}</i></p>", [("A", "B", "A and B"), ("C", "D", "C and D"), ("E", "F", "E and F")]),
+        (
+            "<p>By <b>{}</b> and <i>{}</i></p>",
+            [("A", "B", "A and B"), ("C", "D", "C and D"), ("E", "F", "E and F")],
+        ),
         ("<p>{}<br>{}<br>{}</p>", [("a", "b", "c", "b"), ("d", "e", "f", "e"), ("g", "h", "i", "h")]),
         ("<p>Pay ${{x}}... &lt;b&gt; \\{}</p>", [("one", "one"), ("two", "two"), ("six", "six")]),
         ("<script>var sku = '{}';</script>", [("K-1", "K-1"), ("K-2", "K-2"), ("K-3", "K-3")]),
-        ('<b class="cost_{}">{}</b><b>0</b>', [("3fa9x", "1", "1"), ("3fa9x", "2", "2"), ("77bq1", "3", "3")]),
+        (
+            '<b class="cost_{}">{}</b><b>0</b>',
+            [("3fa9x", "1", "1"), ("3fa9x", "2", "2"), ("77bq1", "3", "3")],
+        ),
         ("<p>{}, {}</p>", [("A, Inc", "Oslo", "Oslo"), ("B", "Rome", "Rome"), ("C, D, E", "Bern", "Bern")]),
     ],
 )
@@ -41,7 +57,11 @@ def test_kinds_of_value(form, rows):
 
 def test_values_in_linked_data():
     def example(name, *steps):
-        data = {"author": {"name": "Kim"}, "name": name.replace("&", "&amp;"), "steps": [{"text": s} for s in steps]}
+        data = {
+            "author": {"name": "Kim"},
+            "name": name.replace("&", "&amp;"),
+            "steps": [{"text": s} for s in steps],
+        }
         return page(f'<script type="application/ld+json">{json.dumps(data)}</script>'), {"steps": list(steps)}
 
     template = learn([example("Pie", "Mix", "Bake"), example("Tea", "Boil", "Pour", "Sip")])
@@ -51,7 +71,12 @@ def test_values_in_linked_data():
 
 def test_an_absolute_link():
     pairs = [
-        (HtmlResponse("http://shop.example/a/", body=page(f'<a class="maker" href="m{n}">go</a>').encode()), n)
+        (
+            HtmlResponse(
+                "http://shop.example/a/", body=page(f'<a class="maker" href="m{n}">go</a>').encode()
+            ),
+            n,
+        )
         for n in range(3)
     ]
     template = learn([(response, {"u": f"http://shop.example/a/m{n}"}) for response, n in pairs[:2]])
@@ -83,7 +108,9 @@ ROWS = [{"name": name, "n": str(n)} for n, name in enumerate(["Pen", "Ink", "Pad
     ],
 )
 def test_kinds_of_list(head, row):
-    whole = page(head + "".join(row.format(**each) for each in ROWS) + head.partition(">")[0].replace("<", "</") + ">")
+    whole = page(
+        head + "".join(row.format(**each) for each in ROWS) + head.partition(">")[0].replace("<", "</") + ">"
+    )
     found = learn([(whole, ROWS[:3])]).extract(whole)
     assert [record for record in found if record["name"] != "Name"] == ROWS
 
@@ -95,15 +122,24 @@ ONE = page("<h1>Oak desk</h1>")
     ("examples", "message"),
     [
         ([], "there are no pages to learn from"),
-        ([(ONE, {"t": "Oak dsk"})], "the value of \"t\", 'Oak dsk', is on no page; the nearest text is 'Oak desk'"),
+        (
+            [(ONE, {"t": "Oak dsk"})],
+            "the value of \"t\", 'Oak dsk', is on no page; the nearest text is 'Oak desk'",
+        ),
         ([(ONE, {"t": None})], '"t" has no value in any example'),
         ([(ONE, {"a b": "x"})], "'a b' cannot name a field"),
         ([(ONE, {"t": {"a": 1}})], '"t": expected text, a number, a date, None or a list of those'),
         ([(ONE, "Oak desk")], "example 1: expected (page, a dict of values)"),
         ([("", {"t": "x"})], "page 1 is empty, or has no tags"),
-        ([(ONE, {"t": "Oak desk"}), (ONE, {"t": "Home"})], "examples 1 and 2 contradict each other: their pages are identical"),
+        (
+            [(ONE, {"t": "Oak desk"}), (ONE, {"t": "Home"})],
+            "examples 1 and 2 contradict each other: their pages are identical",
+        ),
         ([(ONE, {"t": "Oak desk"}), (ONE, [{"t": "Home"}])], "some show one record, and some a list of them"),
-        ([(ONE, {"t": "Oak desk"}), ("<table><tr><td><b>x</table>", {"t": "x"})], "as if from a different site"),
+        (
+            [(ONE, {"t": "Oak desk"}), ("<table><tr><td><b>x</table>", {"t": "x"})],
+            "as if from a different site",
+        ),
     ],
 )
 def test_examples_that_cannot_be_learned_from(examples, message):

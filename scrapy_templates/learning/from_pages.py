@@ -22,7 +22,19 @@ _MOST_MEMBERS = 60
 # How many fields and repeats are kept on a page, in a member of a repeat, and in a member inside that.
 _MOST_FIELDS = (60, 20, 3)
 _MOST_REPEATS = (6, 2, 0)
-_CHROME = ("nav", "footer", "aside", "header", "sidebar", "menu", "related", "recommend", "banner", "promo", "comment")
+_CHROME = (
+    "nav",
+    "footer",
+    "aside",
+    "header",
+    "sidebar",
+    "menu",
+    "related",
+    "recommend",
+    "banner",
+    "promo",
+    "comment",
+)
 Samples = dict[str, list[Sample]]
 
 
@@ -47,7 +59,10 @@ def _choices(samples: Samples, progress: Progress | None = None) -> dict[str, Ch
         if progress:
             progress(done, len(samples))
         choice = choose(name, each, effort=36)
-        is_new = choice and all(choice.source.replace(f"${{{name}", f"${{{other}") != known.source for other, known in choices.items())
+        is_new = choice and all(
+            choice.source.replace(f"${{{name}", f"${{{other}") != known.source
+            for other, known in choices.items()
+        )
         if choice and is_new and sum(choice.scores) >= 0.6 * len(each):
             choices[name] = choice
     return choices
@@ -73,7 +88,9 @@ def _samples(owners: Sequence[Node], depth: int, shown: Sequence[int] | None = N
             ]
         else:
             first = part.nodes[0]
-            name = unused_name(iter([*node_names(first.parent or first), *node_names(first)]), found, len(found) + 1)
+            name = unused_name(
+                iter([*node_names(first.parent or first), *node_names(first)]), found, len(found) + 1
+            )
             found |= _repeat_samples(name, part, stretches, depth + 1)
     return found
 
@@ -94,7 +111,9 @@ def _kept_columns(wrapper: Wrapper, owners: int, depth: int) -> list[Column]:
 
 def _interest(column: Column, owners: int) -> float:
     node = column.spot.node
-    is_named = "itemprop" in node.attributes or any(each.name == "h1" for each in [node, *node.ancestors()][:3])
+    is_named = "itemprop" in node.attributes or any(
+        each.name == "h1" for each in [node, *node.ancestors()][:3]
+    )
     by_heading = any(0 <= node.first - each.first < 300 for each in node.tree.headings)
     return (
         2 * len(column.values) / owners
@@ -107,7 +126,11 @@ def _interest(column: Column, owners: int) -> float:
 
 
 def _is_chrome(node: Node) -> bool:
-    names = (f"{each.name} {each.attributes.get('id')} {each.attributes.get('class')}" for each in node.ancestors() if each.depth > 2)
+    names = (
+        f"{each.name} {each.attributes.get('id')} {each.attributes.get('class')}"
+        for each in node.ancestors()
+        if each.depth > 2
+    )
     return any(word in name.lower() for name in names for word in _CHROME)
 
 
@@ -117,8 +140,17 @@ def _weight(repeat: Repeat) -> float:
     texts = {node.tree.letters[node.first : node.last] for node in nodes}
     if len(repeat.members) > 1 and len(texts) <= max(map(len, repeat.members.values())):
         return 0.0  # the same on every page: a menu
-    parts = min(8.0, sum(node.tree.run_at(node.last - 1) - node.tree.run_at(node.first) + 1 for node in nodes) / len(nodes))
-    return sum(min(len(text), 300) for text in texts) * parts * log(len(nodes) / len(repeat.members) + 0.1) / (1 + 4 * _is_chrome(nodes[0]))
+    parts = min(
+        8.0,
+        sum(node.tree.run_at(node.last - 1) - node.tree.run_at(node.first) + 1 for node in nodes)
+        / len(nodes),
+    )
+    return (
+        sum(min(len(text), 300) for text in texts)
+        * parts
+        * log(len(nodes) / len(repeat.members) + 0.1)
+        / (1 + 4 * _is_chrome(nodes[0]))
+    )
 
 
 def _repeat_samples(name: str, repeat: Repeat, stretches: dict[int, Stretch], depth: int) -> Samples:

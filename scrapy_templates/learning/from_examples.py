@@ -27,7 +27,9 @@ def learn(examples: Iterable[tuple[PageLike, Any]], *, progress: Progress | None
     source = _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, progress)
     template = Template(source)
     if missing := [field for field in fields if field not in template.fields]:
-        raise LearnError(f'found "{missing[0]}" on the page, but no template that gives it back; show other examples')
+        raise LearnError(
+            f'found "{missing[0]}" on the page, but no template that gives it back; show other examples'
+        )
     _warn_of_shortfalls(template, shown)
     return template
 
@@ -56,11 +58,15 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
             rows += found
             records += example.records
     samples = {
-        field: [Sample(row, _as(record.get(field), is_list)) for row, record in zip(rows, records, strict=True)]
+        field: [
+            Sample(row, _as(record.get(field), is_list)) for row, record in zip(rows, records, strict=True)
+        ]
         for field, is_list in fields.items()
     }
     if not rows or not (source := list_template(rows, samples)):
-        raise LearnError("found the values, but not as rows of one list; show the list's first records, in page order")
+        raise LearnError(
+            "found the values, but not as rows of one list; show the list's first records, in page order"
+        )
     return source
 
 
@@ -69,14 +75,18 @@ def _as(value: Any, is_list: bool) -> Any:
 
 
 def _check_is_on_a_page(field: str, shown: Sequence[Example]) -> None:
-    values = [(each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))]
+    values = [
+        (each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))
+    ]
     for tree, value in values:
         if any(find_spots(tree, each) for each in members(value)) or any(script_rules(tree, field, value)):
             return
     tree, value = values[0][0], members(values[0][1])[0]
     texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
     nearest = _nearest(str(value), {collapse(text) for text in texts})
-    raise LearnError(f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}')
+    raise LearnError(
+        f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}'
+    )
 
 
 def _nearest(value: str, texts: set[str]) -> str:
@@ -92,7 +102,9 @@ def _nearest(value: str, texts: set[str]) -> str:
 
 def _warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
     if sum(len(each.records) for each in shown) == 1:
-        warnings.warn("one example is weak evidence; check the template on other pages, or show more", stacklevel=3)
+        warnings.warn(
+            "one example is weak evidence; check the template on other pages, or show more", stacklevel=3
+        )
     wrong = []
     for number, example in enumerate(shown, 1):
         given = Stretch.of(example.tree.root).records(template, len(example.records))
@@ -100,7 +112,11 @@ def _warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
             for field, value in record.items():
                 found = given[rank].get(field) if rank < len(given) else None
                 if agreement(found, value) < 1:
-                    wrong.append(f'"{field}" of example {number} is {repr(found)[:60]}, not {repr(value)[:60]}')
+                    wrong.append(
+                        f'"{field}" of example {number} is {repr(found)[:60]}, not {repr(value)[:60]}'
+                    )
     if wrong:
         cause = "the examples may contradict each other, or be pages of different kinds"
-        warnings.warn(f"the template does not give back every value ({cause}): {'; '.join(wrong[:10])}", stacklevel=3)
+        warnings.warn(
+            f"the template does not give back every value ({cause}): {'; '.join(wrong[:10])}", stacklevel=3
+        )
