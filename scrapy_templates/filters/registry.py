@@ -58,7 +58,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def picked(data: Any, key: str = "") -> list[Any]:
-    """The members of a JSON list or, with a key, the values under it in the outermost objects that have it."""
+    """A JSON list's members or, with a key, its values in the outermost objects that have it."""
     found, waiting = [], [data]
     while waiting:
         value = waiting.pop()

@@ -78,7 +78,7 @@ def _labelled(rule: Rule, field: str, outermost: Node, slack: float) -> Iterator
                 and parent.name
                 and parent.size <= label.size + node.size + 20
             ):
-                # Their parent keeps the label from reaching the next value. A bare div would fit any outer one.
+                # Their parent keeps the label from the next value. A bare div would fit any outer one.
                 named = [
                     each for each in selectors(parent, most=1) if each.attributes or parent.name != "div"
                 ]

@@ -44,7 +44,8 @@ def read_trees(pages: Iterable[PageLike]) -> list[Tree]:
         others = [other for other in shapes[:20] if other is not shape]
         if len(shape) > 3 and max(likeness(shape, other) for other in others) < _DIFFERENT_SITES:
             raise LearnError(
-                f"page {number} is built unlike the others, as if from a different site; classify() sorts pages"
+                f"page {number} is built unlike the others, as if from a different site; "
+                "classify() sorts pages"
             )
     return trees
 

@@ -6,9 +6,10 @@ from math import log
 from ..errors import LearnError
 from ..markup import PageLike
 from ..template import Template
+from .bodies import inside
 from .choosing import Choice, choose, compiled
 from .examples import Progress, read_trees
-from .lists import inside, list_template, shared_selectors
+from .lists import list_template, shared_selectors
 from .naming import column_names, label_of, node_names, unused_name
 from .pages import page_template
 from .rules import Rule, closing, opening, text_at
@@ -54,7 +55,7 @@ def infer(pages: Iterable[PageLike], records: bool = False, *, progress: Progres
 
 
 def _choices(samples: Samples, progress: Progress | None = None) -> dict[str, Choice]:
-    choices = {}
+    choices: dict[str, Choice] = {}
     for done, (name, each) in enumerate(samples.items()):
         if progress:
             progress(done, len(samples))
@@ -68,16 +69,18 @@ def _choices(samples: Samples, progress: Progress | None = None) -> dict[str, Ch
     return choices
 
 
-def _samples(owners: Sequence[Node], depth: int, shown: Sequence[int] | None = None) -> Samples:
-    """Each field's examples in the owners that are ``shown``, in page order."""
+def _samples(owners: Sequence[Node], depth: int) -> Samples:
+    """Each field's examples, with the fields in page order."""
     wrapper = match(owners)
-    columns, found = _kept_columns(wrapper, len(owners), depth), {}
+    columns = _kept_columns(wrapper, len(owners), depth)
     repeats = sorted(wrapper.repeats, key=_weight, reverse=True)[: _MOST_REPEATS[depth]]
-    if shown is None:
-        firsts = (next(iter(each)) for each in [*(c.values for c in columns), *(r.members for r in repeats)])
-        shown = sorted({*range(min(len(owners), 4 if depth else _MOST_PAGES)), *firsts})
+    # The first few owners, and the first that has each part.
+    firsts = [*(min(column.values) for column in columns), *(min(repeat.members) for repeat in repeats)]
+    shown = sorted({*range(min(len(owners), 4 if depth else _MOST_PAGES)), *firsts})
+    parts: list[Column | Repeat] = [*columns, *repeats]
+    found: Samples = {}
     stretches = {index: Stretch.of(owners[index]) for index in shown}
-    for part in sorted([*columns, *repeats], key=_place):
+    for part in sorted(parts, key=_place):
         if isinstance(part, Column):
             name = unused_name(column_names(part), found, len(found) + 1)
             found[name] = [
@@ -163,7 +166,7 @@ def _repeat_samples(name: str, repeat: Repeat, stretches: dict[int, Stretch], de
         if not (template and holder):
             samples.append(Sample(stretch, [], []))
             continue
-        values = next((record[name] for record in Stretch.inside(holder).records(template)), [])
+        values: list[object] = next((record[name] for record in Stretch.inside(holder).records(template)), [])
         rule = Rule((text_at(holder.inside, source),), holder, False, shared_selectors(members)[0].doubt)
         samples.append(Sample(stretch, values, [], [rule]))
     return {name: samples}

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from ..filters.dates import read_date
 from ..filters.numbers import read_float, read_int, read_price
@@ -58,7 +57,7 @@ def find_spots(tree: Tree, value: Any, first: Node | None = None, last: Node | N
 def _spellings(tree: Tree, value: Any) -> list[tuple[str, str]]:
     if isinstance(value, str | bool):
         return [(str(value), "")]
-    texts = [*tree.run_texts, *_attribute_values(tree)]
+    texts = [*tree.run_texts, *tree.attribute_values]
     if isinstance(value, date):
         year = f"{value.year % 100:02}"
         written = [
@@ -78,7 +77,7 @@ def _spellings(tree: Tree, value: Any) -> list[tuple[str, str]]:
         readers = [("int", read_int)] if isinstance(value, int) else readers
         digits = str(abs(value)).replace(".", "").strip("0")
         written = [number for number in written if re.sub(r"\D", "", number).strip("0") == digits]
-    found = {}
+    found: dict[tuple[str, str], None] = {}
     for text in list(dict.fromkeys(written))[:40]:
         for name, reader in readers:
             with suppress(ValueError):
@@ -111,22 +110,8 @@ def _are_one_word(pair: str) -> bool:
     return len(pair) == 2 and (pair.isdigit() or all(c.islower() or c.isupper() for c in pair))
 
 
-_VALUES: WeakKeyDictionary[Tree, dict[str, list[tuple[int, str]]]] = WeakKeyDictionary()
-
-
-def _attribute_values(tree: Tree) -> dict[str, list[tuple[int, str]]]:
-    """Each attribute value of the page, with the nodes and attributes that have it."""
-    if tree not in _VALUES:
-        _VALUES[tree] = values = {}
-        for index, node in enumerate(tree.nodes):
-            for name, value in node.attributes.items():
-                if len(value) < 20_000 and re.fullmatch(r"[a-z][\w:-]*", name):
-                    values.setdefault(collapse(value), []).append((index, name))
-    return _VALUES[tree]
-
-
 def _in_attributes(tree: Tree, text: str, filters: str) -> Iterator[Spot]:
-    for value, holders in _attribute_values(tree).items() if text else ():
+    for value, holders in tree.attribute_values.items() if text else ():
         first = value.find(text)
         last = first + len(text)
         if first >= 0 and not (
@@ -138,7 +123,7 @@ def _in_attributes(tree: Tree, text: str, filters: str) -> Iterator[Spot]:
 
 
 def _as_link(tree: Tree, url: str) -> Iterator[Spot]:
-    for value, holders in _attribute_values(tree).items() if "//" in url else ():
+    for value, holders in tree.attribute_values.items() if "//" in url else ():
         with suppress(ValueError):
             if value and value[-8:] in url and is_link_to(tree.page.absolute(value), url):
                 yield from (

@@ -1,10 +1,11 @@
 """A page as a tree, whose elements end where the matcher would end them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..markup import Page, PageLike, decode_attribute, name_of, text_of
+from ..markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
 from ..markup import attributes as written_attributes
 from ..markup.names import RAW_TEXT, VOID
 from ..markup.syntax import Token
@@ -12,7 +13,7 @@ from ..markup.text import pieces
 
 
 class Node:
-    """``start`` to ``end`` is the element in the markup, and ``first`` to ``last`` its text in ``Tree.letters``."""
+    """An element: ``start`` to ``end`` in the markup, and ``first`` to ``last`` in ``Tree.letters``."""
 
     def __init__(
         self, tree: "Tree", parent: "Node | None", tag: Token | None, close: tuple[int, int]
@@ -106,6 +107,16 @@ class Tree:
     @cached_property
     def headings(self) -> list[Node]:
         return [node for node in self.nodes if node.name == "h1"][:3]
+
+    @cached_property
+    def attribute_values(self) -> dict[str, list[tuple[int, str]]]:
+        """Each attribute value of the page, with the nodes, by index, and the attributes that have it."""
+        values: dict[str, list[tuple[int, str]]] = {}
+        for index, node in enumerate(self.nodes):
+            for name, value in node.attributes.items():
+                if len(value) < 20_000 and re.fullmatch(r"[a-z][\w:-]*", name):
+                    values.setdefault(collapse(value), []).append((index, name))
+        return values
 
     def run_at(self, letter: int) -> int:
         return bisect_right(self.run_starts, letter) - 1

@@ -1,8 +1,8 @@
 """Matches pages against each other, in the manner of RoadRunner.
 
-The first page's elements are the wrapper, and each further page generalises it. Text that differs is a field.
-Siblings that are alike are a repeat, whose members are matched against each other in turn. An element with no
-partner is optional. Partners are chosen by likeness and labels, so a region that does not align spoils only itself.
+The first page's elements are the wrapper, and each further page generalises it. Text that differs is a
+field. Siblings that are alike are a repeat, whose members are matched against each other in turn. An element
+with no partner is optional. Partners go by likeness and labels, so an irregular region spoils only itself.
 """
 
 import re

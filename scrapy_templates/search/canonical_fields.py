@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.filters import Chain, FilterError, Refusal, Refusals, UserFilters, compile_chain
 from scrapy_templates.filters.registry import BUILT_IN
+from scrapy_templates.markup import text_of
 
 # Read as text, the number 1.234 would be a price of 1234.
 _OF_NUMBERS: dict[str, Callable[[Any], Any]] = {
@@ -26,6 +27,7 @@ class Origin:
     """The page that an item came from, if that is known."""
 
     base_url: str | None = None
+    text_of = staticmethod(text_of)
 
     def absolute(self, link: str) -> str:
         if self.base_url is None and not urlsplit(link).scheme:

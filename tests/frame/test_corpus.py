@@ -1,14 +1,11 @@
-import gzip
-import json
-from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 from w3lib.html import get_base_url
 
 from scrapy_templates import Frame
+from tests.support.corpus import needs_corpus, pages_of
 
-LISTS = Path(__file__).parents[3] / "shared" / "corpus" / "lists"
 URL = "http://site.example/"
 
 
@@ -35,11 +32,10 @@ FRAMES = {
 }
 
 
-@pytest.mark.skipif(not LISTS.is_dir(), reason="the corpus of real pages is not here")
+@needs_corpus
 @pytest.mark.parametrize("site", FRAMES)
 def test_real_tables_give_their_true_records(site):
-    for name, page in json.loads((LISTS / site / "truth.json").read_text(encoding="utf-8"))["pages"].items():
-        text = gzip.decompress((LISTS / site / name).read_bytes()).decode()
+    for text, page in pages_of(f"lists/{site}"):
         base = get_base_url(text, URL)
         true = [
             {
