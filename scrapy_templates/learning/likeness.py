@@ -42,6 +42,11 @@ class _Group:
         """The mean, so that one page that is a little like two kinds does not join them."""
         return fmean(likeness(own, theirs) for own in self.shapes for theirs in other.shapes)
 
+    def is_like(self, other: "_Group") -> bool:
+        """Large pages of one kind differ more, since they have more parts that come and go."""
+        size = min(len(self.shapes[0]), len(other.shapes[0]))
+        return self.likeness(other) >= _SAME - 0.1 * min(1, size / 1000)
+
     def absorb(self, other: "_Group") -> None:
         self.indexes += other.indexes
         self.shapes = [*self.shapes, *other.shapes][:_REPRESENTATIVES]
@@ -57,8 +62,8 @@ def classify(pages: Iterable[PageLike]) -> list[list[int]]:
             nearest.absorb(new)
         else:
             groups.append(new)
-    near = [pair for pair in combinations(groups, 2) if pair[0].likeness(pair[1]) >= _SAME]
-    while near := [pair for pair in near if pair[0].likeness(pair[1]) >= _SAME]:
+    near = [pair for pair in combinations(groups, 2) if pair[0].is_like(pair[1])]
+    while near := [pair for pair in near if pair[0].is_like(pair[1])]:
         kept, gone = max(near, key=lambda pair: pair[0].likeness(pair[1]))
         kept.absorb(gone)
         groups.remove(gone)
