@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from scrapy.commands import ScrapyCommand
+from scrapy.settings import SETTINGS_PRIORITIES
 
 
 class Command(ScrapyCommand):
@@ -20,6 +21,13 @@ class Command(ScrapyCommand):
         # With sub-parsers a -s after the subcommand is lost, so Scrapy takes its options and leaves the rest.
         super().add_options(parser)
         parser.add_argument("-h", "--help", action="store_true")
+
+    def process_options(self, args: list[str], opts: Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        # A project's LOG_LEVEL is meant for its crawls, and would bury our messages. -L still wins.
+        if args[:1] != ["search"] and not self.settings["LOG_FILE"]:
+            self.settings.set("LOG_LEVEL", "WARNING", SETTINGS_PRIORITIES["cmdline"] - 1)
 
     def run(self, args: list[str], opts: Namespace) -> None:
         from scrapy_templates.commands.dispatch import dispatch

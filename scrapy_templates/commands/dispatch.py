@@ -22,6 +22,8 @@ class Subcommand(NamedTuple):
 
 
 SUBCOMMANDS = {
+    "learn": Subcommand("learn", "Write a template from values that you show"),
+    "infer": Subcommand("infer", "Write a template from pages alone"),
     "search": Subcommand("search", "Run several spiders at once into one feed"),
 }
 _SCRAPY_OPTIONS = "Scrapy's own options work too, such as -s NAME=VALUE, -L LEVEL and --logfile FILE."

@@ -2,37 +2,22 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 import os
-import re
 from typing import Any
 
-from w3lib.encoding import read_bom
-
 from ..errors import TemplatesError
+from ..spreadsheets import Grid, parse_file, readings
 from .front_end import ReadFile
 
 Rows = list[tuple[str, Any]]
-
-_SEPARATORS = "\t;,|"
-_SEPARATOR_LINE = re.compile(r"sep=(.)\r?\n", re.IGNORECASE)  # Excel's own way to name it.
 
 
 def read_table(name: str, read: ReadFile) -> Rows:
     parse = {".json": _json, ".csv": _csv, ".tsv": _csv}.get(os.path.splitext(name)[1].lower())
     if parse is None:
         raise TemplatesError(f'expected a .json or .csv file as the lookup table, got "{name}"')
-    data = read(name)
-    encoding, bom = read_bom(data)
-    try:
-        return parse(data.removeprefix(bom or b"").decode(encoding or "utf-8"))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
-    except (ValueError, RecursionError, csv.Error) as error:
-        raise TemplatesError(f"{name}: {error}") from None
+    return parse_file(name, read(name), parse)
 
 
 def _json(text: str) -> Rows:
@@ -44,10 +29,8 @@ def _json(text: str) -> Rows:
 
 def _csv(text: str) -> Rows:
     """A header is one more row, which nobody looks up. Titles and notes have no values, and are left out."""
-    named = _SEPARATOR_LINE.match(text)
-    readings = [_rows(text, separator) for separator in (named[1] if named else _SEPARATORS)]
     # The right separator splits the most rows. Of equals, a comma is the likeliest to be part of a key.
-    rows = max(readings, key=len)
+    rows = max(map(_rows, readings(text)), key=len)
     if not rows:
         raise ValueError("expected rows with a key and then its values, such as: San Jose,408")
     for key, values in rows[1:]:
@@ -61,9 +44,7 @@ def _csv(text: str) -> Rows:
     return rows
 
 
-def _rows(text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    rows = [[cell.strip() for cell in row] for row in reader]
+def _rows(rows: Grid) -> Rows:
     filled = ([place for place, cell in enumerate(row) if cell] for row in rows)
     first = min((places[0] for places in filled if len(places) > 1), default=0)
     return [(row[first], values) for row in rows if (values := list(filter(None, row[first + 1 :])))]

@@ -1,0 +1,60 @@
+"""``-o FILE``, which never replaces a file, and ``-O FILE``, which may."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import NamedTuple
+
+from scrapy_templates.commands.status import inert, say
+from scrapy_templates.errors import TemplatesError
+
+
+class Output(NamedTuple):
+    name: str = "-"
+    may_replace: bool = False
+
+    @property
+    def is_file(self) -> bool:
+        return self.name != "-"
+
+    def numbered(self, number: int) -> Output:
+        path = Path(self.name)
+        return self._replace(name=str(path.with_stem(f"{path.stem}-{number}"))) if self.is_file else self
+
+    def check(self) -> None:
+        """Refuses before the long work, rather than after it."""
+        if self.is_file and Path(self.name).is_dir():
+            raise TemplatesError(f'cannot write to "{self.name}"; it is a folder')
+        if self.is_file and not self.may_replace and Path(self.name).exists():
+            raise TemplatesError(f'"{self.name}" exists; use -O in place of -o to replace it')
+
+    def write(self, text: str) -> None:
+        text = text.removesuffix("\n") + "\n"
+        if self.is_file:
+            Path(self.name).parent.mkdir(parents=True, exist_ok=True)
+            data = text.encode()
+            with open(self.name, "wb" if self.may_replace else "xb") as file:
+                file.write(data)
+            say(f"wrote {self.name}")
+        elif sys.stdout.isatty():
+            print(inert(text), end="")
+        else:  # A template file is UTF-8, whatever the locale.
+            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.flush()
+
+
+def add_output(parser: ArgumentParser, what: str) -> None:
+    """Gives ``options.output``."""
+    parser.set_defaults(output=Output())
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("-o", "--output", type=Output, metavar="FILE", help=f"write {what} to a new file")
+    add(
+        "-O",
+        "--overwrite-output",
+        dest="output",
+        type=lambda name: Output(name, may_replace=True),
+        metavar="FILE",
+        help="the same, but replace the file if it exists",
+    )
