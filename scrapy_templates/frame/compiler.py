@@ -39,10 +39,11 @@ def _block(ops: Sequence[Any], setting: Setting) -> Block:
         raise FrameError(f"{path}: expected a list of opcodes, got one opcode; put another [ ] around it")
     inside = replace(setting, loose_fields=[])
     opcodes = tuple(_compile(op, OPCODES, inside, f"{path} > [{index}] ") for index, op in enumerate(ops))
+    paths = tuple(f"{path} > [{index}] {_name_of(op)}" for index, op in enumerate(ops))
     if len(setting.findings.kinds) > kinds_before and setting.path[-1] not in ("HIT", "HIT*", *STARTS):
-        return Block(opcodes, tuple(inside.loose_fields))
+        return Block(opcodes, paths, tuple(inside.loose_fields))
     setting.loose_fields.extend(inside.loose_fields)
-    return Block(opcodes)
+    return Block(opcodes, paths)
 
 
 def _compile(

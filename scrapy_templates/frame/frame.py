@@ -8,6 +8,7 @@ from ..errors import FrameError, caret
 from ..filters import Refusals, UserFilters
 from ..markup import Page, PageLike
 from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
+from .explanation import Tally
 from .hits import Hit, Record, Values
 from .region import Region
 from .run import Run
@@ -68,9 +69,17 @@ class Frame:
 
     def run(self, page: PageLike, url: str | None = None) -> FrameResult:
         """The page's ``records``, its ``count`` of results and its ``next_url``."""
-        page = page if isinstance(page, Page) else Page(page, url)
+        return self._run(page if isinstance(page, Page) else Page(page, url))
+
+    def explain(self, page: PageLike, url: str | None = None) -> str:
+        """How the frame fares on a page: how often each opcode took something, and where one never did."""
+        tally = Tally(page := Page(page, url))
+        return tally.explanation(len(self._run(page, tally).records))
+
+    def _run(self, page: Page, tally: Tally | None = None) -> FrameResult:
         root, *kinds = self._findings.kinds
         run = Run(page, Values(root, None, ()))
+        run.watcher = tally
         self._start(Scope(page, Region.of(page)), run)
         if run.values.stored and not (kinds or run.hits):
             run.hits.append(run.values)

@@ -21,6 +21,8 @@ class Run:
         self.refusals = Refusals()
         self.count: int | None = None
         self.next_url: str | None = None
+        # Set only for an explanation: runs each opcode, and notes what it did.
+        self.watcher: Callable[[Opcode, str, Scope, Run], None] | None = None
         self.counters: dict[str, int] = {}
         self.seconds_spent: defaultdict[object, float] = defaultdict(float)
 
@@ -34,14 +36,19 @@ class Block:
     """A list of opcodes. One with hits inside keeps its ``own_fields`` for those hits."""
 
     opcodes: tuple[Opcode, ...]
+    paths: tuple[str, ...]
     own_fields: tuple[str, ...] = ()
 
     def __call__(self, scope: Scope, run: Run) -> None:
         outer, hits_before = run.values, len(run.hits)
         if self.own_fields:
             run.values = Values(outer.kind, outer, self.own_fields)
-        for opcode in self.opcodes:
-            opcode(scope, run)
+        if run.watcher is None:
+            for opcode in self.opcodes:
+                opcode(scope, run)
+        else:
+            for opcode, path in zip(self.opcodes, self.paths, strict=True):
+                run.watcher(opcode, path, scope, run)
         if self.own_fields:
             own, run.values = run.values, outer
             run.from_sections.update(

@@ -82,11 +82,18 @@ class Compiler:
     def compile(self) -> Program:
         records = [nodes for nodes in self.alternatives if first_required(nodes)]
         whole_page = [nodes for nodes in self.alternatives if not first_required(nodes)]
+        page_groups = [
+            node
+            for nodes in self.alternatives
+            for node in nodes
+            if is_anywhere(node) or (isinstance(node, Group) and nodes in whole_page)
+        ]
         return Program(
             tuple(map(self._form, records)),
             self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None,
             tuple(self._sequence(nodes, Finish(None, (), None), _Setting()) for nodes in whole_page),
             self._shortcut(records),
+            tuple(self._sequence([group], Finish(None, (), None), _Setting()) for group in page_groups),
             self._opening_tags(),
         )
 

@@ -28,6 +28,8 @@ class Miss(NamedTuple):
 
     start: int
     stall: Stall | None
+    # It holds other records as a layout table does, so it was never meant to be one.
+    is_layout: bool = False
 
 
 class Search:
@@ -48,6 +50,19 @@ class Search:
         if not self._program.whole_page:
             return self._records()
         return merge(self._records(), self._whole_pages(), key=attrgetter("start"))
+
+    def stalls(self) -> list[Stall]:
+        matcher, scope, program = self.matcher, self._scope, self._program
+        stalls = [
+            Stall(True, form.first.element.offset, scope.start, scope.end)
+            for form in program.forms
+            if not matcher.first_fit(form.place, scope.start, scope.end, scope)
+        ]
+        for group in program.page_groups:
+            matcher.furthest = None
+            if not self._page_values(group) and matcher.furthest:
+                stalls.append(matcher.furthest._replace(required=False))
+        return stalls
 
     def _whole_pages(self) -> list[Match]:
         found = []
@@ -73,7 +88,7 @@ class Search:
                 continue
             outcome = self._ahead.get(index) or self._attempt(index)
             if isinstance(outcome, Miss):
-                if self.matcher.fit(form.place, tag, [], self._scope):
+                if not outcome.is_layout and self.matcher.fit(form.place, tag, [], self._scope):
                     missed[outcome.start] = outcome
                 continue
             for entry in outcome.log:
@@ -120,7 +135,7 @@ class Search:
             end = matcher.run(form.first.next, fit[1], self._scope, log) if form.first.next else fit[1]
         stall, matcher.furthest = matcher.furthest, outer
         if end is None or (self._has_holes and _captures_layout(log)):
-            return Miss(tag.start(), stall)
+            return Miss(tag.start(), stall, is_layout=end is not None)
         return Match(tag.start(), end, log)
 
     def _holes_in(self, start: int, end: int) -> Holes | None:

@@ -124,4 +124,6 @@ class Program(NamedTuple):
     whole_page: tuple[Step, ...]
     # For a template that is one pair, reads record after record.
     shortcut: Shortcut | None
+    # Each top-level group that searches the whole page, on its own, for explanations.
+    page_groups: tuple[Step, ...]
     opening_tags: dict[str, list[TagTest]]

@@ -8,6 +8,7 @@ from ..markup import Page, PageLike, tags_named
 from .builder import Record, build
 from .compiler import Compiler, variants_without_tbody
 from .holders import contents
+from .matcher import Stall
 from .nodes import Element
 from .parser import parse, peel
 from .search import Match, Miss, Search
@@ -77,8 +78,14 @@ class Template:
         refusals.warn(page.url, self._warned)
         return record
 
+    def explain(self, page: PageLike, url: str | None = None) -> str:
+        """How the template fares on a page: where its best failed attempt stopped, and what is there."""
+        from .diagnosis import explain
+
+        return explain(self, self._filters, Page(page, url))
+
     def run(self, page: PageLike, url: str | None = None) -> Extraction:
-        """The records, with what went wrong on the way. Internal, like the two methods below."""
+        """The records, with what went wrong on the way. Internal, like the methods below."""
         page = page if isinstance(page, Page) else Page(page, url)
         found = Extraction([], Refusals(), [])
         for match in self.matches(page, 0, len(page.text), found.misses):
@@ -105,6 +112,21 @@ class Template:
             misses[known:] = search.misses
             if matched:
                 break
+
+    def stalls(self, page: Page) -> list[Stall]:
+        """Where matching fails that is not any one record's: at the first tag, or in a top-level group."""
+        spans = contents(self._holders, page, 0, len(page.text))
+        if not spans:
+            found = (
+                depth
+                for depth in range(len(self._holders))
+                if not contents(self._holders[: depth + 1], page, 0, len(page.text))
+            )
+            return [Stall(True, self._holders[next(found)][0].offset, 0, len(page.text))]
+        has_tbody = page.document.find(tags_named("tbody"), 0, len(page.text))
+        return Search(
+            self._program if has_tbody else self._without_tbody or self._program, page, *spans[0]
+        ).stalls()
 
     def record(self, match: Match, page: Page, refusals: Refusals) -> Record:
         return build(iter(match.log), self._shape, page, refusals)

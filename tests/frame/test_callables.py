@@ -101,6 +101,19 @@ def test_what_a_filter_refuses_in_a_bogus_hit_does_not_count():
     assert [each.value for each in frame.run("<td>Pay</td><td>1</td><td>?</td>").refusals] == ["?"]
 
 
+def test_an_explanation_names_the_opcode_that_takes_nothing():
+    frame = Frame(["HTML", [["NEXT", "next"], ["HIT*", [["TR", [["TH", "a"]]]]]]])
+    assert frame.explain("<table>\n<tr><td>1</td></tr><tr><td>2</td></tr></table>").splitlines() == [
+        "No match. The first opcode that never took anything is HTML > HIT* > TR > [0] TH.",
+        "Its first scope at page line 2 began:",
+        "    <td>1</td>",
+        "Times that each opcode took something, of the times that it ran:",
+        "    0 of 1: HTML > [0] NEXT",
+        "    2 of 3: HTML > HIT* > [0] TR",
+        "    0 of 2: HTML > HIT* > TR > [0] TH",
+    ]
+
+
 def test_trace_logs_what_is_left(caplog):
     with caplog.at_level(logging.INFO):
         extract("<td>1</td><td>2</td>", ["TD"], ["TRACE"])
