@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .clues import Click, Info, Marker, Next, Pattern, Relative, Single
     from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
-    from .learning import classify, infer, learn
+    from .learning import classify, infer, learn, repair
     from .loader import TemplateLoader
     from .search.canonical import Canonical
     from .search.form import Form
@@ -44,6 +44,7 @@ __all__ = [
     "classify",
     "infer",
     "learn",
+    "repair",
 ]
 
 # Every scrapy command imports this file, so each name is imported on first use.
@@ -52,7 +53,7 @@ _HOMES = {
     "clues": ["Click", "Info", "Marker", "Next", "Pattern", "Relative", "Single"],
     "errors": ["FrameError", "LearnError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
-    "learning": ["classify", "infer", "learn"],
+    "learning": ["classify", "infer", "learn", "repair"],
     "loader": ["TemplateLoader"],
     "search.canonical": ["Canonical"],
     "search.form": ["Form"],

@@ -3,5 +3,6 @@
 from .from_examples import learn
 from .from_pages import infer
 from .likeness import classify
+from .repairing import repair
 
-__all__ = ["classify", "infer", "learn"]
+__all__ = ["classify", "infer", "learn", "repair"]

@@ -172,8 +172,8 @@ def _check(
     if min(scores) == 1 or mean(scores) > 0.6:
         doubt += 1.5 * mean(_is_ambiguous(field, template, sample) for sample in samples[:3])
         doubt += _oddness([value_in(other) for other in others], samples) if others else 0
-    if len(rules) == 1 < len(samples) and _has_words_of_one_page(rule, samples):
-        doubt += 5
+    if len(rules) == 1:
+        doubt += _doubt_of_words(rule, samples[first], samples)
     return Choice(rules, scores, [not members(value) for value in values], doubt)
 
 
@@ -208,14 +208,24 @@ def _traits(value: object) -> frozenset[str]:
     )
 
 
-def _has_words_of_one_page(rule: Rule, samples: Sequence[Sample]) -> bool:
-    """Such words are more likely another value than a label."""
+def _doubt_of_words(rule: Rule, own: Sample, samples: Sequence[Sample]) -> float:
+    """Words that only one example vouches for may be another value, and no label."""
     texts = [
-        bare(text_of(piece.text))
+        bare(text_of(re.sub(r"\$\{.*?\}|\.\.\.", "", piece.text)))
         for piece in rule.pieces
-        if piece.node is None and "<" not in piece.text and "${" not in piece.text
+        if piece.node is None and "<" not in piece.text and rule.node.name != "script"
     ]
-    return any(sum(text in sample.stretch.tree.letters for sample in samples) < 2 for text in texts)
+    if any(len(value) > 2 and value in text for value in map(bare, own.beside) for text in texts):
+        return 5
+    labels = [
+        bare(text_of(each.text))
+        for each in rule.pieces
+        if each.node is None and not re.search(r"<|\$\{", each.text)
+    ]
+    if len(samples) > 1:
+        return 5 * any(sum(label in each.stretch.tree.letters for each in samples) < 2 for label in labels)
+    is_marked = any(piece.node and piece.node.name in ("th", "dt", "td", "label") for piece in rule.pieces)
+    return 1.5 * any(not (is_marked or label.endswith(":")) for label in labels)
 
 
 def _is_ambiguous(field: str, template: Template, sample: Sample) -> bool:

@@ -40,7 +40,7 @@ def _page_source(shown: Sequence[Example], fields: Mapping[str, bool], progress:
         if progress:
             progress(done, len(fields))
         samples = [
-            Sample(Stretch.of(each.tree.root), _as(each.records[0][field], is_list))
+            _sample(Stretch.of(each.tree.root), each.records[0], field, is_list)
             for each in shown
             if field in each.records[0]
         ]
@@ -58,9 +58,7 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
             rows += found
             records += example.records
     samples = {
-        field: [
-            Sample(row, _as(record.get(field), is_list)) for row, record in zip(rows, records, strict=True)
-        ]
+        field: [_sample(row, record, field, is_list) for row, record in zip(rows, records, strict=True)]
         for field, is_list in fields.items()
     }
     if not rows or not (source := list_template(rows, samples)):
@@ -70,8 +68,9 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
     return source
 
 
-def _as(value: Any, is_list: bool) -> Any:
-    return members(value) if is_list else value
+def _sample(stretch: Stretch, record: Mapping[str, Any], field: str, is_list: bool) -> Sample:
+    beside = [each for name, value in record.items() if name != field for each in members(value)]
+    return Sample(stretch, members(record.get(field)) if is_list else record.get(field), beside=beside)
 
 
 def _check_is_on_a_page(field: str, shown: Sequence[Example]) -> None:

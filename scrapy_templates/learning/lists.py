@@ -18,10 +18,15 @@ from .tree import Node, Tree, common_ancestor
 _MOST_OTHERS = 24
 
 
-def list_template(rows: Sequence[Stretch], samples: Samples) -> str | None:
+def list_template(rows: Sequence[Stretch], samples: Samples, may_enclose: bool = True) -> str | None:
     """``samples`` has, for each field, one sample for each of the rows."""
     levels = [rows] if not rows[0].is_one_element else _levels(rows, samples)
-    options = [option for level in levels for option in _options(level, samples)]
+    options = [
+        option
+        for level in levels
+        for option in _options(level, samples)
+        if may_enclose or "<each>" not in option[1]
+    ]
     return min(options)[1] if options else None
 
 

@@ -11,6 +11,9 @@ from .rules import Rule
 from .spots import Spot, find_spots, is_link_to
 from .tree import Node, Tree, bare
 
+# The value of an example that may have any value.
+UNKNOWN = object()
+
 
 @dataclass(frozen=True)
 class Stretch:
@@ -38,6 +41,7 @@ class Stretch:
         return self.first is self.last and self.end == self.first.end
 
     def records(self, template: Template, most: int = 1) -> list[dict[str, Any]]:
+        """The first ``most`` records, or with 0 all of them."""
         page, found = self.tree.page, []
         for match in template.matches(page, self.start, self.end, []):
             found.append(template.record(match, page, Refusals()))
@@ -52,6 +56,8 @@ class Sample:
     value: Any
     known_spots: list[list[Spot]] | None = None
     known_rules: Sequence[Rule] = ()
+    # The values of the record's other fields, which must not be taken for labels.
+    beside: Sequence[Any] = ()
 
     @property
     def values(self) -> list[Any]:
@@ -86,11 +92,15 @@ class Sample:
 
 
 def members(value: Any) -> list[Any]:
-    return [each for each in (value if isinstance(value, list) else [value]) if bare(each)]
+    return [
+        each for each in (value if isinstance(value, list) else [value]) if each is not UNKNOWN and bare(each)
+    ]
 
 
 def agreement(given: Any, wanted: Any) -> float:
     """1 for the same value, 0 for another; for lists, the share of members in common."""
+    if wanted is UNKNOWN:
+        return 1.0
     ours, theirs = members(given), members(wanted)
     if not (ours and theirs):
         return float(not ours and not theirs)

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from ..filters import UserFilters
 from ..markup import Page
 from .explanation import Explainer
 from .loosening import hints
@@ -13,8 +12,8 @@ from .template import Template
 _MOST_GROUPS = 5
 
 
-def explain(template: Template, filters: UserFilters, page: Page) -> str:
-    source, misses = str(template), list[Miss]()
+def explain(template: Template, page: Page) -> str:
+    source, filters, misses = str(template), template.filters, list[Miss]()
     alternatives = parse(source, filters)
     records = sum(1 for _ in template.matches(page, 0, len(page.text), misses))
     explainer = Explainer(source, alternatives, page)

@@ -66,6 +66,11 @@ class Template:
         """Internal: each field with whether it is a list."""
         return dict(self._shape)
 
+    @property
+    def filters(self) -> UserFilters:
+        """Internal: the user's own filters."""
+        return dict(self._filters)
+
     def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
         """Every record of the page, in page order."""
         return self.run(page, url).records
@@ -82,7 +87,7 @@ class Template:
         """How the template fares on a page: where its best failed attempt stopped, and what is there."""
         from .diagnosis import explain
 
-        return explain(self, self._filters, Page(page, url))
+        return explain(self, Page(page, url))
 
     def run(self, page: PageLike, url: str | None = None) -> Extraction:
         """The records, with what went wrong on the way. Internal, like the methods below."""

@@ -25,8 +25,8 @@ VALUES = {
 
 
 def test_values_give_a_template_and_one_line_of_warning(call):
-    status, out, err = call('learn saved/desk.html title="Oak desk" tags=wood tags=office')
-    assert (status, Template(out).extract(UNSEEN)) == (0, [{"title": "Lamp", "tags": LAMP["tags"]}])
+    status, out, err = call('learn saved/desk.html title="Oak desk" price=120,50 tags=wood tags=office')
+    assert (status, Template(out).extract(UNSEEN)) == (0, [LAMP])
     assert err.startswith("warning: one example") and err.count("\n") == 1
 
 
