@@ -2,6 +2,9 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+# On its first cookie, Scrapy would download the public suffix list.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+
 settings.register_profile(
     "project",
     derandomize=True,

@@ -39,7 +39,7 @@ class Mended(NamedTuple):
 def repair(
     template: Template | str, old_pages: Iterable[PageLike], new_pages: Iterable[PageLike]
 ) -> Template:
-    """``old_pages`` are pages on which the template worked, and ``new_pages`` the same pages as they are now."""
+    """``old_pages`` are pages on which the template worked, and ``new_pages`` the same ones now."""
     mended = mend(template, old_pages, new_pages)
     for field, (agreeing, compared) in mended.agreement.items():
         logger.info('Repaired "%s": %d of %d values agree', field, agreeing, compared)

@@ -63,7 +63,8 @@ class FilterPipeline:
 
 def _tests(crawler: Crawler) -> Iterator[_Test]:
     spider, settings = crawler.spider, crawler.settings
-    assert spider
+    if spider is None:  # In scrapy shell.
+        return
     is_ours = has_themes(spider) or plan_of(spider) is not None or canonical_of(spider) is not None
     if is_ours:
         for field, check in checks_of(crawler):

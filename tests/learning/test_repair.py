@@ -12,7 +12,8 @@ GOODS = [
     ("Nib", "0.80", "steel"),
 ]
 OLD_ROW = '<li class="good"><a href="/p/{0}">{0}</a><b>£{1}</b><i>{2}</i></li>'
-NEW_ROW = '<div class="tile"><span class="cost">£{1}</span><div><em>{2}</em><h4><a href="/p/{0}">{0}</a></h4></div></div>'
+NEW_ROW = '<div class="tile"><span class="cost">£{1}</span>'
+NEW_ROW += '<div><em>{2}</em><h4><a href="/p/{0}">{0}</a></h4></div></div>'
 LIST = Template(
     '<anywhere><h1>${aisle}</h1></anywhere><li class="good"><a href="${url|url}">${name|up}</a>'
     "<b>${price|price}</b><i>${tags|split:,}</i></li>",
