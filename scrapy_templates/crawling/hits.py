@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy_templates.filters import Refusals
 from scrapy_templates.frame import Frame
 from scrapy_templates.markup import Page
-from scrapy_templates.template import Template
+from scrapy_templates.template import Extraction, Template
 
 BOGUS_KEY = "_bogus"
 
@@ -28,6 +28,7 @@ class Findings(NamedTuple):
     refusals: Refusals
     total: int | None = None
     next_url: str | None = None
+    near_misses: int = 0
 
 
 class HitFinder:
@@ -54,7 +55,8 @@ class HitFinder:
 
     def _by_template(self, template: Template, response: Response) -> Findings:
         page, refusals = Page(response), Refusals()
-        matches = list(template.matches(page, 0, len(page.text), []))
+        found = Extraction([], refusals, [])
+        matches = list(template.matches(page, 0, len(page.text), found.misses))
         bogus = self._bogus_places(len(matches))
         # That a filter cannot read a header row is no news.
         hits = [
@@ -64,7 +66,7 @@ class HitFinder:
             for place, match in enumerate(matches)
         ]
         refusals.warn(page.url, self._warned)
-        return Findings(hits, refusals)
+        return Findings(hits, refusals, near_misses=found.near_misses)
 
     def _bogus_places(self, count: int) -> range:
         return range(count)[: self._bogus] if self._bogus >= 0 else range(count)[self._bogus :]

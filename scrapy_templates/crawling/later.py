@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from scrapy import signals
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
-from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.project import project_data_dir
 
 from scrapy_templates.clues.store import ClueStore, StoredClue, StoreError, open_store
+from scrapy_templates.crawling.closing import close_spider
 from scrapy_templates.crawling.mistakes import naming
 
 if TYPE_CHECKING:
@@ -56,21 +56,13 @@ class CrawlStore:
             return self.clues.add(clues)
         except StoreError as error:
             self.report(error)
-            self._stop_crawl()
+            close_spider(self._crawler, STORE_FAILED)
             raise
 
     def report(self, error: StoreError) -> None:
         if not self.has_failed:
             logger.error("Stopping the crawl: %s", error, extra={"spider": self._spider})
         self.has_failed = True
-
-    def _stop_crawl(self) -> None:
-        engine = self._crawler.engine
-        assert engine is not None
-        if hasattr(engine, "close_spider_async"):
-            deferred_from_coro(engine.close_spider_async(reason=STORE_FAILED))
-        else:  # Scrapy 2.13
-            engine.close_spider(self._spider, STORE_FAILED)
 
     def _close(self) -> None:
         if not self.is_borrowed:

@@ -13,6 +13,7 @@ from scrapy.http import Response
 from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
 from scrapy_templates.crawling.click_records import FRESH_KEY, only_fresh
+from scrapy_templates.crawling.health import Health
 from scrapy_templates.crawling.hits import Hit, Record, good_records
 from scrapy_templates.crawling.meta import MERGES, SEARCH
 from scrapy_templates.crawling.paging import Paging
@@ -21,6 +22,7 @@ from scrapy_templates.crawling.searching import plan_of
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
+from scrapy_templates.crawling.verdict import Verdict
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
@@ -72,6 +74,8 @@ class PageReader:
         self.themes = themes
         self.crawler = crawler
         self.stats = ThemeStats(crawler.stats, themes.by_name.values())
+        self._health = Health(crawler)
+        self._verdict = Verdict(themes, self.stats, crawler)  # Signals hold their receivers weakly.
         self.seen = Seen(crawler)
         self.paging = Paging(themes.spider, self.seen, self.stats)
         plan = plan_of(themes.spider)
@@ -132,6 +136,7 @@ class PageReader:
             if (found := only_fresh(found, response)).hits:
                 self.stats.count_findings(theme.name, found)
             return Page(theme, found.hits, found.next_url)
+        self._health.note(theme, response, found)
         is_read_once = self.themes.follow_links and not is_detail
         if is_read_once and not self.paging.admit(theme.name, response, good_records(found.hits)):
             return Page(theme, is_followed=False)

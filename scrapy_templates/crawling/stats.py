@@ -19,15 +19,19 @@ class ThemeStats:
         for theme in themes:
             if theme.extractor is not None:
                 filled = [f"filled/{field}" for field in theme.extractor.fields]
-                for key in ("pages", "records", "unmatched_pages", "errors", *filled):
+                for key in ("pages", "records", "unmatched_pages", "near_misses", "errors", *filled):
                     self.count(theme.name, key, 0)
 
     def count(self, theme: str, key: str, amount: int = 1) -> None:
         self._stats.inc_value(f"templates/{theme}/{key}", amount)
 
+    def value(self, theme: str, key: str) -> int:
+        return int(self._stats.get_value(f"templates/{theme}/{key}", 0))
+
     def count_findings(self, theme: str, found: Findings) -> None:
         """Count what one page gave."""
         self._count_records(theme, good_records(found.hits))
+        self.count(theme, "near_misses", found.near_misses)
         for refusal in found.refusals:
             self.count(theme, f"unreadable/{refusal.field}")
         if found.total is not None:  # Every page of a list states the same total.

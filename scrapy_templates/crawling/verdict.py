@@ -1,0 +1,46 @@
+"""Warns, as a crawl ends, of the themes that never matched and the fields that were never filled."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING
+
+from scrapy import signals
+
+from scrapy_templates.crawling.stats import ThemeStats
+from scrapy_templates.crawling.taking_settings import TAKE_CLUES
+from scrapy_templates.crawling.themes import CompiledTheme, Themes
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+logger = logging.getLogger(__name__)
+
+
+class Verdict:
+    def __init__(self, themes: Themes, stats: ThemeStats, crawler: Crawler) -> None:
+        self._themes, self._stats, self._settings = themes, stats, crawler.settings
+        crawler.signals.connect(self._closed, signals.spider_closed)
+
+    def _closed(self, reason: str) -> None:
+        is_whole = reason == "finished" and not self._is_part_of_a_crawl()
+        for theme in self._themes.by_name.values():
+            if theme.extractor is not None and (fault := self._fault(theme, is_whole)):
+                logger.warning('Theme "%s" %s', theme.name, fault, extra={"spider": self._themes.spider})
+
+    def _fault(self, theme: CompiledTheme, is_whole: bool) -> str | None:
+        def counted(key: str) -> int:
+            return self._stats.value(theme.name, key)
+
+        if records := counted("records"):
+            empty = ", ".join(f'"{field}"' for field in theme.fields if not counted(f"filled/{field}"))
+            return f"never filled {empty} (records: {records})" if empty else None
+        if counted("unmatched_pages") or counted("errors"):
+            return f"never matched (pages: {counted('pages')})"
+        return "never matched: no page got this theme" if is_whole and not counted("pages") else None
+
+    def _is_part_of_a_crawl(self) -> bool:
+        """Then a theme's pages may have gone to another worker, or another run."""
+        stores_clues = any(clue.later for theme in self._themes.by_name.values() for clue in theme.clues)
+        is_shared = "scrapy_redis" in str(self._settings["SCHEDULER"])
+        return bool(stores_clues or is_shared or self._settings[TAKE_CLUES] or self._settings["JOBDIR"])
