@@ -1,6 +1,7 @@
 """Serves the demo site on a free port, crawls it with one spider and prints the items as JSON lines."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +26,9 @@ def main() -> int:
 
 def crawl(*options: str) -> int:
     command = [sys.executable, "-m", "scrapy", "crawl", *options, "-o", "-:jsonlines", "--loglevel=WARNING"]
-    return subprocess.call(command, cwd=Path(__file__).parent)
+    # On its first cookie, Scrapy would download the public suffix list.
+    offline = {**os.environ, "TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": ""}
+    return subprocess.call(command, cwd=Path(__file__).parent, env=offline)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ def label_doubt(node: Node, field: str) -> float | None:
     if "label" in node.attributes.get("class", "").lower():
         doubt = min(doubt, 0.3)
     is_sentence = len(node.text.split()) > 3 and not node.text.endswith(":")
-    return doubt + is_sentence - 0.6 * tells_of(field, node.text)
+    has_number = doubt > 0.3 and any(map(str.isdigit, node.text))
+    return doubt + is_sentence + 1.5 * has_number - 0.6 * tells_of(field, node.text)
 
 
 def elements_before(node: Node, most: int = 3) -> Iterator[tuple[Node, int]]:

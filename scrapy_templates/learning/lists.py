@@ -65,6 +65,8 @@ def _options(rows: Sequence[Stretch], samples: Samples) -> Iterator[tuple[float,
     ):
         source = _source(rows[0].first, body, selector, holder)
         doubt = body.doubt + 0.2 * selector.doubt + (0.1 * holder[1].doubt + 0.3 if holder else 0)
+        # Colours and widths change from page to page, and would silently lose rows.
+        doubt += 0.8 * (bool(selector.attributes) and selector.doubt >= 2.5)
         is_peculiar = body.is_peculiar or selector.is_peculiar or bool(holder and holder[1].is_peculiar)
         doubt += 0 if is_peculiar else 1.2 - 0.5 * bool(holder and holder[1].attributes)
         if (fault := _fault(source, by_tree, further, samples, selector.is_peculiar)) is not None:

@@ -43,7 +43,8 @@ def _members(rule: Rule, field: str) -> Iterator[Rule]:
     yield rule
     for parent in [each for each in rule.node.ancestors() if each.has_end][:3] if rule.is_enclosed else ():
         for selector in selectors(parent, field, 1):
-            if selector.attributes or parent.name != "div":
+            is_unique = any(name == "id" and not value.endswith("...") for name, value in selector.attributes)
+            if not is_unique and (selector.attributes or parent.name != "div"):
                 yield rule.inside(parent, selector, 0.15)
 
 

@@ -150,6 +150,11 @@ def _badness(rows: list[Stretch], places: list[Places]) -> tuple[float, ...]:
         not all(is_alike(rows[0].first, row.first) for row in rows)
         or len({bool(classes(row.first)) for row in rows}) > 1
     )
+    # Where neighbours share a value, a run that starts late would take it from the next record.
+    passed_over = is_run and sum(
+        any(apart.start < spot.node.start and spot.node.end <= rows[0].start for spot in spots)
+        for spots in places[0].values()
+    )
     return (
         missing,
         is_run,
@@ -157,6 +162,7 @@ def _badness(rows: list[Stretch], places: list[Places]) -> tuple[float, ...]:
         parts,
         rows[0].first.depth - apart.depth,
         unnamed,
+        passed_over,
         rows[-1].end - rows[0].first.start,
     )
 

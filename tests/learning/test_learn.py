@@ -115,6 +115,14 @@ def test_kinds_of_list(head, row):
     assert [record for record in found if record["name"] != "Name"] == ROWS
 
 
+def test_a_value_that_the_first_records_share_is_not_taken_from_the_next_one():
+    rows = [{"name": name, "n": f"n{n}"} for n, name in enumerate(["Pen", "Pen", "Pen", "Pen", "Ink", "Gum"])]
+    whole = page(
+        "<dl>" + "".join("<dt><b>{name}</b><dd><i>{n}</i>".format(**each) for each in rows) + "</dl>"
+    )
+    assert learn([(whole, rows[:3])]).extract(whole) == rows
+
+
 ONE = page("<h1>Oak desk</h1>")
 
 
