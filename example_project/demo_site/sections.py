@@ -4,6 +4,7 @@ from demo_site import boards
 from demo_site.board import Board
 from demo_site.catalogue import catalogue
 from demo_site.layout import page
+from demo_site.redesign import RedesignedShop, repriced
 from demo_site.routing import Request, Response, Routes
 from demo_site.shop import Shop
 from demo_site.showroom import Showroom
@@ -37,3 +38,4 @@ ROUTES: Routes = {
     **Board(vacancies()).routes(),
     **boards.ROUTES,
 }
+REDESIGNED: Routes = {**ROUTES, **RedesignedShop(repriced(catalogue())).routes()}

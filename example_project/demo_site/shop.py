@@ -29,18 +29,23 @@ class Shop:
         number = int(digits)
         if not 1 <= number <= self.last_page:
             return NOT_FOUND
-        cards = "".join(map(card, self.products[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]))
+        shown = self.products[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
         content = f"""
     <h1>Furniture</h1>
     <p class="result-count">{len(self.products)} products</p>
-    <section class="products">{cards}
-    </section>
+    {self.listing(shown)}
     {pager(number, self.last_page)}"""
         return page("Furniture", content)
 
     def product_page(self, request: Request, sku: str) -> Response:
         product = self.by_sku.get(sku)
-        return page(product.name, details(product)) if product else NOT_FOUND
+        return page(product.name, self.details(product)) if product else NOT_FOUND
+
+    def listing(self, products: Sequence[Product]) -> str:
+        return f'<section class="products">{"".join(map(card, products))}\n    </section>'
+
+    def details(self, product: Product) -> str:
+        return details(product)
 
     def sitemap(self, request: Request) -> Response:
         urls = "".join(f"<url><loc>{request.origin}{path(product)}</loc></url>" for product in self.products)

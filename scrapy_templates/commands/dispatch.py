@@ -22,8 +22,13 @@ class Subcommand(NamedTuple):
 
 
 SUBCOMMANDS = {
+    "try": Subcommand("try_", "Print a template's records, or why it does not match"),
     "learn": Subcommand("learn", "Write a template from values that you show"),
     "infer": Subcommand("infer", "Write a template from pages alone"),
+    "new": Subcommand("new", "Write a spider, its template and a fixture from a URL"),
+    "check": Subcommand("check", "Compile every theme, and run it on its fixtures"),
+    "repair": Subcommand("repair", "Mend a spider's templates after a site has changed"),
+    "clues": Subcommand("clues", "Count a spider's stored clues, or start them again"),
     "search": Subcommand("search", "Run several spiders at once into one feed"),
 }
 _SCRAPY_OPTIONS = "Scrapy's own options work too, such as -s NAME=VALUE, -L LEVEL and --logfile FILE."

@@ -1,0 +1,131 @@
+"""``scrapy templates check``: compiles every theme, and runs it on its fixtures."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from difflib import unified_diff
+from typing import Any
+
+from scrapy.http import TextResponse
+
+from scrapy_templates.commands.fixtures import Fixture, Records, fixture_path
+from scrapy_templates.commands.fixtures_live import fetch_each, fetch_one
+from scrapy_templates.commands.fixtures_spider import (
+    add_spider_arguments,
+    counted,
+    explanation,
+    extracting_theme,
+    fixtures_of,
+    folder_of,
+    load_themes,
+    records_of,
+    required_themes,
+    shown,
+)
+from scrapy_templates.commands.spiders import find_spider
+from scrapy_templates.commands.status import Status, inert, say
+from scrapy_templates.crawling.themes import DEFAULT, Themes
+from scrapy_templates.errors import TemplatesError
+
+EXAMPLE = "scrapy templates check shop --live"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spiders", nargs="*", metavar="SPIDER", help="a spider's name or .py file (default: all)")
+    add("--save", nargs=2, metavar=("SPIDER", "URL"), help="record a page and its records as a fixture")
+    add("--theme", metavar="NAME", help="the theme for --save (default: the one that the URL would get)")
+    add("--live", action="store_true", help="fetch the pages anew")
+    add("--update", action="store_true", help="accept the changes")
+    add_spider_arguments(parser)
+
+
+def run(options: Namespace, process: Any) -> Status:
+    if options.save:
+        return _save(options, process)
+    if options.theme:
+        raise TemplatesError("--theme goes with --save")
+    names = options.spiders or sorted(process.spider_loader.list())
+    cases, status = _load(names, options, process)
+    live = fetch_each((fixture.url for _, fixture in cases if options.live), process)
+    for themes, fixture in cases:
+        passed = _check(themes, fixture, live.get(fixture.url, fixture.page), options.update)
+        status = max(status, Status.SUCCESS if passed else Status.FAILURE)
+    return status
+
+
+def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[tuple[Themes, Fixture]], Status]:
+    """One spider's mistake does not hide the others' results."""
+    cases, mistakes, compiled = [], 0, 0
+    load = required_themes if options.spiders else load_themes
+    for name in names:
+        try:
+            if themes := load(find_spider(name, process), options.arguments, process.settings):
+                compiled += 1
+                fixtures = fixtures_of(themes)
+                cases += [(themes, fixture) for fixture in fixtures]
+                if not fixtures:
+                    say(f"{name}: compiles; it has no fixture, so record one with --save {name} URL")
+        except TemplatesError as error:
+            say(f"scrapy templates: {error}")
+            mistakes += 1
+    if not compiled + mistakes:
+        raise TemplatesError("no spider here has a template or a frame; outside a project, name its .py file")
+    return cases, Status.MISTAKE if mistakes else Status.SUCCESS
+
+
+def _check(themes: Themes, fixture: Fixture, page: TextResponse | TemplatesError, update: bool) -> bool:
+    theme, title = themes.named(fixture.theme), f"{themes.spider.name}, {fixture.url}"
+    try:
+        if isinstance(page, TemplatesError):
+            raise page
+        records = records_of(theme, page)
+    except TemplatesError as error:
+        say(f"{title}: FAILED, {error}")
+        return False
+    if _lines(records) == _lines(fixture.records):
+        say(f"{title}: ok, {counted(len(records), 'record')}")
+        return True
+    # A page that gives nothing is never accepted: the old one is what repair learns from.
+    accepted = update and bool(records)
+    verdict = "updated" if accepted else "FAILED"
+    say(f'{title}: {verdict}; the theme "{theme.name}" gives {counted(len(records), "record")}')
+    diff = unified_diff(
+        _lines(fixture.records), _lines(records), shown(fixture.path), "now", n=1, lineterm=""
+    )
+    print(inert("\n".join(diff)), flush=True)
+    if accepted:
+        replace(fixture, page=page, records=records).write()
+    elif _filled(records) < _filled(fixture.records):
+        say(explanation(theme, page))
+    return accepted
+
+
+def _lines(records: Records) -> list[str]:
+    return [json.dumps(record, ensure_ascii=False, sort_keys=True) for record in records]
+
+
+def _filled(records: Records) -> int:
+    return sum(value not in (None, "", []) for record in records for value in record.values())
+
+
+def _save(options: Namespace, process: Any) -> Status:
+    if options.spiders:
+        raise TemplatesError("--save takes one SPIDER and one URL")
+    name, url = options.save
+    themes = required_themes(find_spider(name, process), options.arguments, process.settings)
+    page = fetch_one(url, process)
+    usual = themes.matching(page.url) or themes.named(DEFAULT)
+    theme = extracting_theme(themes, options.theme or usual.name)
+    path = fixture_path(folder_of(themes), url, theme.name)
+    if path.exists() and not options.update:
+        raise TemplatesError(f"{shown(path)} exists; add --update to replace it")
+    if not (records := records_of(theme, page)):
+        others = "; --theme NAME chooses another" if len(themes.by_name) > 1 else ""
+        say(f'nothing saved: the theme "{theme.name}" gives no record{others}\n{explanation(theme, page)}')
+        return Status.FAILURE
+    Fixture(path, url, theme.name, page, records).write()
+    say(f"wrote {shown(path)}, with {counted(len(records), 'record')}")
+    return Status.SUCCESS

@@ -1,0 +1,83 @@
+"""A spider's compiled themes and its fixtures, without a crawl."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import Settings
+
+from scrapy_templates.commands.fixtures import Fixture, Records, fixture_folder, plain, read_fixtures
+from scrapy_templates.commands.status import say
+from scrapy_templates.crawling.attributes import read_themes
+from scrapy_templates.crawling.hits import good_records
+from scrapy_templates.crawling.themes import CompiledTheme, Themes
+from scrapy_templates.errors import TemplatesError
+
+
+def add_spider_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE", help="a spider argument"
+    )
+
+
+def load_themes(cls: type[Spider], arguments: list[str], settings: Settings) -> Themes | None:
+    if wrong := [each for each in arguments if "=" not in each]:
+        raise TemplatesError(f'expected -a NAME=VALUE, got "{wrong[0]}"')
+    crawler = Crawler(cls, settings.copy())
+    try:
+        spider = cls.from_crawler(crawler, **dict(each.split("=", 1) for each in arguments))
+    except Exception as error:  # It is the user's code, which may want arguments or a running crawl.
+        say(f"warning: {cls.name} does not start ({error}), so only its class attributes are read")
+        spider = cls.__new__(cls)
+    return read_themes(spider, crawler.settings)
+
+
+def required_themes(cls: type[Spider], arguments: list[str], settings: Settings) -> Themes:
+    if (themes := load_themes(cls, arguments, settings)) is None:
+        raise TemplatesError(f'the spider "{cls.name}" has no TEMPLATE, FRAME or THEMES')
+    return themes
+
+
+def folder_of(themes: Themes) -> Path:
+    return fixture_folder(Path(inspect.getfile(type(themes.spider))), themes.spider.name)
+
+
+def fixtures_of(themes: Themes) -> list[Fixture]:
+    fixtures = read_fixtures(folder_of(themes))
+    for fixture in fixtures:
+        try:
+            extracting_theme(themes, fixture.theme)
+        except TemplatesError as error:
+            raise TemplatesError(f"{shown(fixture.path)}: {error}") from None
+    return fixtures
+
+
+def extracting_theme(themes: Themes, name: str) -> CompiledTheme:
+    theme = themes.named(name)
+    if theme.finder is None:
+        raise TemplatesError(f'the theme "{name}" has no template or frame')
+    return theme
+
+
+def records_of(theme: CompiledTheme, page: Response) -> Records:
+    assert theme.finder
+    return plain(good_records(theme.finder.find(page).hits))
+
+
+def explanation(theme: CompiledTheme, page: Response) -> str:
+    assert theme.extractor
+    return theme.extractor.explain(page)
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,151 @@
+"""check, repair and new in this process, with the downloads replaced; test_new.py has the real ones."""
+
+import json
+import shlex
+from types import SimpleNamespace
+
+import pytest
+from scrapy.http import HtmlResponse
+from scrapy.settings import Settings
+from scrapy.spiderloader import SpiderLoader
+
+from scrapy_templates.commands import fixtures_live
+from scrapy_templates.commands.dispatch import dispatch
+from tests.support.processes import write_files
+
+URL = "http://shop.test/desk"
+PAGE = '<h1>Café desk</h1><p class="price">12.50</p>'
+SPIDER = """\
+import scrapy
+
+class Desk(scrapy.Spider):
+    name = "desk"
+    TEMPLATE = '<h1>${name}</h1><p class="price">${price|price}</p>'
+"""
+# Users commit this format, so it may never change under its version.
+VERSION_1 = """\
+{
+  "version": 1,
+  "url": "http://shop.test/desk",
+  "response_url": "http://shop.test/desk",
+  "encoding": "cp1252",
+  "theme": "default",
+  "records": [
+    {
+      "name": "Café desk",
+      "price": "12.50"
+    }
+  ]
+}
+"""
+
+
+@pytest.fixture
+def site(monkeypatch):
+    pages = {URL: PAGE}
+
+    def download(requests, process):
+        for request in requests:
+            status, body = 200 if request.url in pages else 404, pages.get(request.url, "")
+            request.callback(HtmlResponse(request.url, status=status, body=body, encoding="cp1252"))
+
+    monkeypatch.setattr(fixtures_live, "_crawl", download)
+    return pages
+
+
+@pytest.fixture
+def call(tmp_path, monkeypatch, capsys, site):
+    write_files(tmp_path, {"desk.py": SPIDER})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    process = SimpleNamespace(settings=Settings(), spider_loader=SpiderLoader(Settings()))
+    return lambda line: (dispatch(shlex.split(line), process), *capsys.readouterr())
+
+
+@pytest.fixture
+def saved(call, tmp_path):
+    assert call(f"check --save desk.py {URL}")[0] == 0
+    return next(tmp_path.glob("fixtures/desk/desk-*.json"))
+
+
+def test_version_1_is_what_is_written_and_read(call, saved):
+    assert saved.read_bytes() == VERSION_1.encode()
+    assert saved.with_suffix(".html").read_bytes() == PAGE.encode("cp1252")
+    assert call("check desk.py") == (0, "", f"desk, {URL}: ok, 1 record\n")
+    saved.write_bytes(VERSION_1.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert call("check desk.py")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"version": 1', '"version": 2', "its version is 2"),
+        ('"default"', '"defualt"', 'did you mean "default"'),
+        ("cp1252", "nonsense", "unknown encoding"),
+        ('"records"', '"rows"', 'expected a list as "records"'),
+        ("]", "", "cannot read the fixture"),
+    ],
+)
+def test_a_bad_fixture_is_named(call, saved, old, new, words):
+    saved.write_bytes(VERSION_1.replace(old, new).encode())
+    status, _, said = call("check desk.py")
+    assert (status, words in said, saved.name in said) == (2, True, True)
+
+
+def test_a_changed_value_fails_until_it_is_accepted(call, saved, site):
+    site[URL] = PAGE.replace("12.50", "14.00")
+    assert call("check desk.py")[0] == 0
+    status, diff, _ = call("check desk.py --live")
+    assert (status, diff.splitlines()[-1]) == (1, '+{"name": "Café desk", "price": "14.00"}')
+    assert call("check desk.py --live --update")[0] == 0
+    assert json.loads(saved.read_bytes())["records"][0]["price"] == "14.00"
+    assert call("check desk.py")[0] == 0
+
+
+def test_a_fixture_is_never_lost(call, saved, site):
+    assert "add --update" in call(f"check --save desk.py {URL}")[2]
+    site[URL] = "<p>Closed</p>"
+    assert call("check desk.py --live --update")[0] == 1
+    assert call(f"check --save desk.py {URL} --update")[0] == 1
+    assert call("repair desk.py --write")[0] == 1
+    del site[URL]
+    status, _, said = call("check desk.py --live --update")
+    assert (status, "status 404" in said) == (1, True)
+    assert saved.read_bytes() == VERSION_1.encode()
+
+
+def test_repair_changes_an_inline_template_only_when_asked(call, saved, site, tmp_path):
+    assert "nothing to repair" in call("repair desk.py --write")[2]
+    site[URL] = '<div><b class="cost">12.50</b><h2 class="name">Café desk</h2></div>'
+    status, diff, _ = call("repair desk.py")
+    assert (status, "cost" in diff, (tmp_path / "desk.py").read_text()) == (0, True, SPIDER)
+    assert call("repair desk.py --write")[0] == 0
+    assert call("check desk.py --live")[0] == 0
+    assert saved.read_bytes() == VERSION_1.encode()
+
+
+def test_new_works_outside_a_project(call, tmp_path):
+    status, _, said = call(f"new my-shop {URL} 'name=Café desk' price=12.50")
+    assert (status, "scrapy runspider my_shop.py" in said) == (0, True)
+    assert '"ADDONS"' in (tmp_path / "my_shop.py").read_text()
+    assert call("check my_shop.py")[2] == f"my-shop, {URL}: ok, 1 record\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (f"new desk {URL} price=12.50", "desk.py exists"),
+        (f"new ../up {URL}", "cannot name a spider"),
+        ("new shop shop.test", "starts with http"),
+        (f"new shop {URL} name=Café desk", "in quotes"),
+        (f"new shop {URL} name=Sofa", "is on no page"),
+        (f"new shop {URL}/gone", "status 404"),
+        ("check", "no spider here"),
+        ("check nobody", 'no spider is named "nobody"'),
+        ("repair desk.py", "has no fixture"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(call, tmp_path, line, words):
+    status, _, said = call(line)
+    assert (status, words in said, said.count("\n")) == (2, True, 1)
+    assert [path.name for path in tmp_path.iterdir()] == ["desk.py"]
