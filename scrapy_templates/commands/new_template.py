@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from contextlib import suppress
 from typing import Any
 
-from scrapy.http import Response
+from scrapy.http import TextResponse
 
 from scrapy_templates.commands.fixtures import Records
 from scrapy_templates.errors import LearnError
@@ -14,15 +15,28 @@ from scrapy_templates.learning import infer, learn
 from scrapy_templates.template import Template
 
 
-def template_for(page: Response, values: dict[str, Any], is_list: bool | None) -> tuple[Template, bool]:
+def template_for(page: TextResponse, values: dict[str, Any], is_list: bool | None) -> tuple[Template, bool]:
     """The template, and whether it is for rows. With ``is_list=None`` the page decides."""
     if not values:
         return infer([page], records=True), True
+    _warn_of_cut_numbers(page, values)
     if is_list is not False:
         for rows in _readings(values):
             if template := _list_template(page, rows):
                 return template, True
     return learn([(page, [values] if is_list else values)]), bool(is_list)
+
+
+def _warn_of_cut_numbers(page: TextResponse, values: dict[str, Any]) -> None:
+    """Shown 249 for 249.00, a template would also give 131 for 131.50."""
+    for field, value in values.items():
+        if isinstance(value, str) and value[-1].isdigit():
+            found = re.findall(rf"(?<!\d){re.escape(value)}(?:[.,]\d+)*(?!\d)", page.text)
+            if found and value not in found:
+                warnings.warn(
+                    f'"{field}" will lose its last digits; to keep them, start again with {field}={found[0]}',
+                    stacklevel=2,
+                )
 
 
 def _readings(values: dict[str, Any]) -> list[Records]:
@@ -33,13 +47,15 @@ def _readings(values: dict[str, Any]) -> list[Records]:
     return [[dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)], [values]]
 
 
-def _list_template(page: Response, rows: Records) -> Template | None:
+def _list_template(page: TextResponse, rows: Records) -> Template | None:
     """A list has the rows shown, and at least two rows with all their fields."""
     with suppress(LearnError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         template = learn([(page, rows)])
         records = template.extract(page)
         fields = [field for field, value in rows[0].items() if value]
+        if len(fields) == 1 and re.search(r"<(th|dt)\b", str(template)):
+            return None  # Each row has its own label, so the rows are one record's fields.
         full = [record for record in records if all(record[field] for field in fields)]
         if len(full) > 1 and all(any(_is_same(row, record) for record in records) for row in rows):
             return template

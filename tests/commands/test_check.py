@@ -97,6 +97,8 @@ def test_a_changed_value_fails_until_it_is_accepted(call, saved, site):
     assert call("check desk.py")[0] == 0
     status, diff, _ = call("check desk.py --live")
     assert (status, diff.splitlines()[-1]) == (1, '+{"name": "Café desk", "price": "14.00"}')
+    call("repair desk.py --write")
+    assert (saved.parents[2] / "desk.py").read_text() == SPIDER
     assert call("check desk.py --live --update")[0] == 0
     assert json.loads(saved.read_bytes())["records"][0]["price"] == "14.00"
     assert call("check desk.py")[0] == 0

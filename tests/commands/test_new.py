@@ -68,9 +68,15 @@ def page_at(path):
         ("/shop/", {"name": ["Oak desk", "Walnut café table"], "price": ["£249.00", "£131.50"]}, 8),
         ("/shop/product/PP-1001/", {"name": "Oak desk"}, 1),
         ("/shop/product/PP-1001/", {"name": "Oak desk", "price": "£249.00"}, 1),
+        ("/shop/product/PP-1001/", {"sku": "PP-1001"}, 1),
         ("/shop/product/PP-1001/", {"sku": "PP-1001", "material": "Oak"}, 1),
     ],
 )
 def test_a_list_is_told_from_a_single_record(path, values, count):
     template, is_list = template_for(page_at(path), values, None)
     assert (len(template.extract(page_at(path))), is_list) == (count, count > 1)
+
+
+def test_half_a_number_is_warned_of():
+    with pytest.warns(UserWarning, match=r"start again with price=249\.00"):
+        template_for(page_at("/shop/"), {"name": "Oak desk", "price": "249"}, None)
