@@ -1,0 +1,40 @@
+"""Reads the TEMPLATE argument of ``try``."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from scrapy.settings import BaseSettings
+
+from scrapy_templates.crawling.attributes import _filters
+from scrapy_templates.crawling.files import is_source, read_file
+from scrapy_templates.crawling.mistakes import naming
+from scrapy_templates.errors import FrameError, TemplatesError, TemplateSyntaxError
+from scrapy_templates.frame import Frame
+from scrapy_templates.template import Template
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+    extractor: Template | Frame
+
+
+def read_source(argument: str, settings: BaseSettings) -> Source:
+    with naming("TEMPLATE_FILTERS"):
+        filters = _filters(settings)
+    if is_source(argument):
+        return Source("", argument, Template(argument, filters))
+    path = Path(argument)
+    if not path.is_file():
+        raise TemplatesError(f'no template file is named "{argument}"; TEMPLATE comes before the pages')
+    text, suffix = read_file(str(path.absolute()), Source), path.suffix.lower()
+    try:
+        if suffix == ".json":
+            return Source(argument, text, Frame.from_json(text, filters))
+        if suffix == ".xml" and "${" not in text:  # With captures, it is a template for XML pages.
+            return Source(argument, text, Frame.from_scaffold(text, filters))
+        return Source(argument, text, Template(text, filters))
+    except TemplateSyntaxError as error:
+        raise error.in_file(argument) from None
+    except FrameError as error:
+        raise FrameError(f"{argument}: {error}") from None

@@ -1,0 +1,103 @@
+"""Writes a page anew, with its marks and without anything that runs or loads.
+
+None of the page's markup is passed on: tags are rebuilt from a list of harmless ones, and text is escaped.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from html import escape
+
+from ..markup import Token, attributes, decode_attribute, decode_entities, name_of, scan
+from ..markup.names import BLOCK, INLINE, VOID
+from ..markup.syntax import resume_after
+from .marks import Marks
+
+_HARMLESS = (BLOCK | INLINE | {"br", "button"}) - {"html", "head", "body", "dialog", "details", "mark"}
+_KEPT_ATTRIBUTES = ("class", "id", "style", "colspan", "rowspan", "dir")
+# What could load something, end the style element, or hide a captured value.
+_UNWANTED_CSS = re.compile(r"[\\<]|@import|(?:url|src|image|image-set)\(|display\s*:\s*none", re.IGNORECASE)
+_LONGEST_LABEL = 120
+
+
+class PageCopy:
+    def __init__(self, markup: str, marks: Marks, colours: Mapping[str, int]) -> None:
+        self._markup, self._marks, self._colours = markup, marks, colours
+        self._edges, self._fields = _innermost(marks)
+        self._labelled = sorted(marks.labels, reverse=True)
+
+    def __str__(self) -> str:
+        parts: list[str] = []
+        for run, token in scan(self._markup):
+            end = token.start() if token else len(self._markup)
+            parts += [*self._labels(end), *self._text(end - len(run), end)]
+            if token and token["name"]:
+                parts += self._tag(token)
+            elif token and token["cdata"]:
+                parts.append(self._highlighted(token["cdata"], token.start()))
+        return "".join(parts)
+
+    def _text(self, start: int, end: int) -> Iterator[str]:
+        cuts = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
+        for first, last in zip([start, *cuts], [*cuts, end], strict=True):
+            yield self._highlighted(decode_entities(self._markup[first:last]), first)
+
+    def _highlighted(self, text: str, place: int) -> str:
+        name = self._fields[bisect_right(self._edges, place) - 1]
+        return self._mark(name, escape(text)) if name and text.strip() else escape(text)
+
+    def _mark(self, name: str, content: str, kind: str = "") -> str:
+        colour = self._colours.get(name, 0)
+        return f'<mark data-colour="{colour}" title="{escape(name)}"{kind}>{content}</mark>'
+
+    def _labels(self, before: int) -> Iterator[str]:
+        while self._labelled and self._labelled[-1] < before:
+            for name, value in self._marks.labels[self._labelled.pop()].items():
+                short = value if len(value) <= _LONGEST_LABEL else f"{value[:_LONGEST_LABEL]}…"
+                yield self._mark(name, escape(f"{name}: {short}"), " data-label")
+
+    def _tag(self, tag: Token) -> Iterator[str]:
+        name = name_of(tag)
+        # With no script to define it, a custom element does nothing.
+        own = name if name in _HARMLESS else "x-" + re.sub("[^a-z0-9]", "-", name)
+        if tag["closing"]:
+            yield f"</{own}>"
+            return
+        found = {key: decode_attribute(value) for key, value in attributes(tag).items()}
+        yield f"<{own}{''.join(self._attributes(found, tag.start()))}>"
+        if name == "style":
+            yield f"<style>{_css(self._markup[tag.end() : resume_after(tag, len(self._markup))])}</style>"
+        elif name == "img":
+            yield escape(found.get("alt") or "image")
+        if name not in ("table", "tbody", "tr"):  # A browser would move a label out of these.
+            yield from self._labels(tag.end())
+        if own != name and (name in VOID or tag["empty"]):
+            yield f"</{own}>"
+
+    def _attributes(self, found: dict[str, str], place: int) -> Iterator[str]:
+        for key in _KEPT_ATTRIBUTES:
+            if key in found:
+                yield f' {key}="{escape(_css(found[key]) if key == "style" else found[key])}"'
+        if place in self._marks.records:
+            yield " data-record"
+        elif place in self._marks.misses:
+            yield " data-miss"
+
+
+def _css(text: str) -> str:
+    return _UNWANTED_CSS.sub(lambda found: " unknown(" if found[0].endswith("(") else " unknown ", text)
+
+
+def _innermost(marks: Marks) -> tuple[list[int], list[str | None]]:
+    """The places where the highlight changes, and the field from each place on."""
+    waiting = sorted(marks.texts, key=lambda text: (-text[0], text[1], text[2]))
+    edges = sorted({0, *(place for text in waiting for place in text[:2])})
+    begun: list[tuple[int, int, str]] = []
+    fields: list[str | None] = []
+    for edge in edges:
+        while waiting and waiting[-1][0] <= edge:
+            begun.append(waiting.pop())
+        while begun and begun[-1][1] <= edge:
+            begun.pop()
+        fields.append(begun[-1][2] if begun else None)
+    return edges, fields
