@@ -7,12 +7,15 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from .document import Document, Span
-from .finder import tags_named
+from .finder import closing_tags_named, tags_named
 from .implied import FAMILIES, find_implied_end
 from .names import BLOCK, VOID
+from .stretches import Stretches
 from .syntax import Token, name_of, scan
+from .tidy import content_and_end_tag
 
 _WORTH_REMEMBERING = 512
+_LONGEST_WALK = 65536
 _CONTAINERS = frozenset().union(*(family.containers for family in FAMILIES.values()))
 _BLOCKS = tuple(sorted(BLOCK))
 
@@ -28,12 +31,12 @@ class Elements:
     An end is the span of the end tag; it is empty where the page left that tag out.
     """
 
-    __slots__ = ("_depths", "_ends", "_first_end_tags", "document")
+    __slots__ = ("_depths", "_ends", "_without_end_tags", "document")
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self._ends: dict[int, Span | None] = {}
-        self._first_end_tags: dict[int, Span | None] = {}
+        self._without_end_tags: dict[str, Stretches] = {}
         self._depths: dict[str, tuple[list[int], list[int]]] = {}
 
     def end(self, name: str, opening: Token, limit: int) -> Span | None:
@@ -47,7 +50,7 @@ class Elements:
         if name == "p" or name in FAMILIES:
             block = self._next_block(start, limit) if name == "p" else None
             return block or ((limit, limit) if limit < self.document.size else None)
-        end = self._first_end_tags.get(start)
+        end = None if name in VOID else self._first_end_tag(name, start)
         if end and end[1] <= limit:
             return end
         return (start, start) if name in VOID else None
@@ -67,9 +70,22 @@ class Elements:
             self._ends[start] = self._next_block(start, document.size)
         elif name in VOID or tag is None:
             self._ends[start] = None
+        elif whole := content_and_end_tag(name).match(document.text, start, start + _LONGEST_WALK):
+            self._ends[start] = whole.span(1)
         else:
             self._count_to_end(name, start)
         return self._ends[start]
+
+    def _first_end_tag(self, name: str, start: int) -> Span | None:
+        """Only a malformed page needs this, and then many elements in a row have the same answer."""
+        document, pattern = self.document, closing_tags_named(name)
+        searched = self._without_end_tags.setdefault(name, Stretches())
+        for gap in searched.gaps(start, document.size):
+            tag = document.find(pattern, *gap)
+            searched.add(gap[0], tag.start() if tag else gap[1])
+            if tag:
+                return tag.span()
+        return None
 
     def _next_block(self, start: int, limit: int) -> Span | None:
         block = self.document.find(tags_named(*_BLOCKS), start, limit)
@@ -78,25 +94,15 @@ class Elements:
     def _count_to_end(self, name: str, start: int) -> None:
         """Record the end of this element, and of those of its name inside it."""
         document, pattern = self.document, tags_named(name)
-        unclosed, before_any_end_tag = [start], [start]
+        unclosed = [start]
         while unclosed and (tag := document.find(pattern, start, document.size)):
             start = tag.end()
             if tag["closing"]:
-                first = self._ends[unclosed.pop()] = tag.span()
+                self._ends[unclosed.pop()] = tag.span()
             elif start in self._ends:
-                end = self._ends[start]
-                known = self._first_end_tags.get(start, end)
-                if end is None or known is None:
-                    self._first_end_tags.update(dict.fromkeys(before_any_end_tag, known))
-                    break
-                first, start = known, end[1]
-            else:
-                if not tag["empty"]:
-                    unclosed.append(start)
-                    before_any_end_tag.append(start)
-                continue
-            while before_any_end_tag:
-                self._first_end_tags[before_any_end_tag.pop()] = first
+                start = (self._ends[start] or (0, document.size))[1]
+            elif not tag["empty"]:
+                unclosed.append(start)
         self._ends.update(dict.fromkeys(unclosed))
 
     def end_of_text(self, start: int, limit: int, stops: Callable[[str, Token], bool]) -> int:

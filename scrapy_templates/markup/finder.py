@@ -1,12 +1,11 @@
 """Patterns that seek straight to one kind of tag."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from .document import Document
-from .names import RAW_TEXT
 from .syntax import (
     AFTER_NAME,
     ATTRIBUTE,
@@ -14,7 +13,6 @@ from .syntax import (
     END_OF_NAME,
     END_OF_TAG,
     FLAGS,
-    TIDY_REST,
     Token,
     caseless,
 )
@@ -34,24 +32,16 @@ def opening_tags_named(*names: str) -> re.Pattern[str]:
     return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>)", 1), FLAGS)
 
 
-def other_text(words: str, halts: Iterable[str]) -> str:
-    """Passes over a tag whose text plainly starts otherwise. It looks past inner tags, but for ``halts``."""
-    start = re.match(r"[!-%'-;=-~]{1,5}", words)
-    if start is None:
-        return ""
-    perhaps = ""
-    for character in reversed(start[0].lower()):
-        perhaps = rf"(?:[^!-~]|[<&]|{caseless(character)}{perhaps})"
-    names = "|".join(map(caseless, sorted({*halts, *RAW_TEXT})))
-    inner_tags = rf"(?:\s*<(?!(?:{names}){END_OF_NAME})/?[a-zA-Z]\w*(?=[\s/>]){TIDY_REST}){{0,8}}"
-    return rf"(?!{TIDY_REST}{inner_tags}\s*(?!{perhaps})[!-~])"
+@lru_cache(maxsize=64)
+def closing_tags_named(*names: str) -> re.Pattern[str]:
+    return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>/)", 1), FLAGS)
 
 
 class TagFinder:
     """Finds tags of one name, and reads the wanted attributes in the same pass.
 
     ``needle`` is text that every wanted tag holds: ``str.find`` reaches it sooner than a pattern would.
-    ``unless`` is a pattern from ``other_text``.
+    ``unless`` is a pattern from ``tidy.other_text``.
     """
 
     __slots__ = ("_needle", "_pattern")

@@ -4,7 +4,6 @@ Once a tag's name has matched, the rest of its pattern cannot fail, so no input 
 """
 
 import re
-import sys
 from collections.abc import Iterator
 
 from .names import RAW_TEXT
@@ -19,11 +18,6 @@ ATTRIBUTE = rf"[^\s/<>=]+(?:{VALUE})?|{VALUE}"
 # A tag that lacks its ">" ends at the next "<", so that the next tag is not lost.
 END_OF_TAG = r"(?:>|[\s/]*(?P<empty>/)>|[\s/]*>?)"
 AFTER_NAME = rf"(?:[\s/]*(?:{ATTRIBUTE}))*{END_OF_TAG}"
-# Where Python has it, a loop that never gives back saves keeping its state.
-FOR_GOOD = "+" if sys.version_info >= (3, 11, 5) else ""
-# The rest of a well-formed tag. It can match in one way only, so it may be part of a pattern that fails.
-TIDY_VALUE = r"""=(?:"[^"]*"|'[^']*'|[^\s<>"'][^\s<>]*(?![^\s<>]))"""
-TIDY_REST = rf"[^<>=]*{FOR_GOOD}(?:{TIDY_VALUE}[^<>=]*{FOR_GOOD})*{FOR_GOOD}>"
 COMMENT = r"!--(?:-?>|[^-]*.*?(?:--!?>|\Z))"
 
 TOKEN = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from ..errors import TemplateSyntaxError
-from ..markup.finder import other_text
+from ..markup.tidy import other_text
 from .cells import cell_after, is_plain_cell
 from .log import BEGIN, END, Entry
 from .nodes import (

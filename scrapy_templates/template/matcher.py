@@ -203,8 +203,9 @@ class Matcher:
                 self._stall(step.needed_by_record, step.text.offset, start, end[0])
                 return None
         elif step.shortcut:
-            if holes is None and (inner := step.shortcut.read(self.page.text, start, end[0])):
-                log += inner[1]
+            found = None if holes else step.shortcut.match(self.page.text, start, end[0])
+            if found and (inner := step.shortcut.log(found)) is not None:
+                log += inner
             elif self.run(step.inside, start, Scope(start, end[0], holes), log) is None:
                 return None
         # A record that starts inside may end beyond this element, and its tags are its own there too.

@@ -21,6 +21,8 @@ class Match:
     log: Log
     # A template made only of groups describes the page, and takes no one stretch of it.
     whole_page: bool = False
+    # In place of the log, where that was not asked for and the shortcut could do without.
+    values: dict[str, str | None] | None = None
 
 
 class Miss(NamedTuple):
@@ -35,7 +37,8 @@ class Miss(NamedTuple):
 class Search:
     """One search of the stretch of a page between two places."""
 
-    def __init__(self, program: Program, page: Page, start: int, end: int) -> None:
+    def __init__(self, program: Program, page: Page, start: int, end: int, keeps_logs: bool = True) -> None:
+        self._keeps_logs = keeps_logs
         self.misses: list[Miss] = []
         self.matcher = Matcher(program, page, self._holes_in)
         self._program, self._scope = program, Scope(start, end)
@@ -104,17 +107,17 @@ class Search:
         """The records as far as the shortcut can read them. Returns where the matcher must go on."""
         page, (form,), shortcut = self.matcher.page, self._program.forms, self._program.shortcut
         start, end = self._scope.start, self._scope.end
+        text, wants_values = page.text, not (self._keeps_logs or form.prelude)
         assert shortcut
         while sought := form.start.test.find(page.document, start, end):
             start = first = sought[0].start()
-            while read := shortcut.read(page.text, start, end):
-                found, log = read
+            while found := shortcut.match(text, start, end):
+                values = shortcut.values(found) if wants_values else None
+                if (log := [] if values else shortcut.log(found)) is None:
+                    break
                 start = found.end()
-                yield Match(
-                    found.start("start"),
-                    start,
-                    self._page_values(form.prelude) + log if form.prelude else log,
-                )
+                log = self._page_values(form.prelude) + log if form.prelude else log
+                yield Match(found.start("start"), start, log, False, values)
             if start == first:
                 return start
         return end

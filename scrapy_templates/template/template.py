@@ -93,24 +93,28 @@ class Template:
         """The records, with what went wrong on the way. Internal, like the methods below."""
         page = page if isinstance(page, Page) else Page(page, url)
         found = Extraction([], Refusals(), [])
-        for match in self.matches(page, 0, len(page.text), found.misses):
-            found.records.append(self.record(match, page, found.refusals))
+        for match in self.matches(page, 0, len(page.text), found.misses, keeps_logs=False):
+            found.records.append(match.values or self.record(match, page, found.refusals))
         found.refusals.warn(page.url, self._warned)
         return found
 
-    def matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
+    def matches(
+        self, page: Page, start: int, end: int, misses: list[Miss], keeps_logs: bool = True
+    ) -> Iterator[Match]:
         if not self._holders:
-            return self._matches(page, start, end, misses)
+            return self._matches(page, start, end, misses, keeps_logs)
         spans = contents(self._holders, page, start, end)
-        return (match for span in spans for match in self._matches(page, *span, misses))
+        return (match for span in spans for match in self._matches(page, *span, misses, keeps_logs))
 
-    def _matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
+    def _matches(
+        self, page: Page, start: int, end: int, misses: list[Miss], keeps_logs: bool
+    ) -> Iterator[Match]:
         programs, known = [self._program], len(misses)
         if self._without_tbody:
             has_tbody = page.document.find(tags_named("tbody"), start, end)
             programs = [self._program, self._without_tbody] if has_tbody else [self._without_tbody]
         for program in programs:
-            search, matched = Search(program, page, start, end), False
+            search, matched = Search(program, page, start, end, keeps_logs), False
             for match in search.matches():
                 matched = True
                 yield match

@@ -36,7 +36,11 @@ def compare(seed):
     for sloppiness in (0, 0, 0.1, 0.3) * 4:
         page = generated.page(random, names, sloppiness)
         if len(page) < 900:
-            assert template.extract(page) == PlainMatcher(source, page).extract(), (source, page)
+            fast, plain = template.extract(page), PlainMatcher(source, page).extract()
+            assert [list(each.items()) for each in fast] == [list(each.items()) for each in plain], (
+                source,
+                page,
+            )
 
 
 @pytest.mark.parametrize("thresholds", [[], EAGER], ids=["usual", "eager"])
