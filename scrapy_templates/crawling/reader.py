@@ -20,6 +20,7 @@ from scrapy_templates.crawling.paging import Paging
 from scrapy_templates.crawling.search_repeats import Repeats
 from scrapy_templates.crawling.searching import plan_of
 from scrapy_templates.crawling.seen import Seen
+from scrapy_templates.crawling.sharing import Patience
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.crawling.verdict import Verdict
@@ -76,6 +77,7 @@ class PageReader:
         self.stats = ThemeStats(crawler.stats, themes.by_name.values())
         self._health = Health(crawler)
         self._verdict = Verdict(themes, self.stats, crawler)  # Signals hold their receivers weakly.
+        self._patience = Patience(crawler) if themes.follow_links else None
         self.seen = Seen(crawler)
         self.paging = Paging(themes.spider, self.seen, self.stats)
         plan = plan_of(themes.spider)

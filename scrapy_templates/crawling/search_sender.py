@@ -20,6 +20,7 @@ from scrapy_templates.crawling.meta import CLAIMED, PAGES_READ, SEARCH, TRAIL
 from scrapy_templates.crawling.paging import content_digest, extended_trail
 from scrapy_templates.crawling.reader import Page, reader_of
 from scrapy_templates.crawling.searching import FAILURES, RESULT_PAGES, Plan
+from scrapy_templates.crawling.sharing import has_shared_queue
 from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
 
@@ -124,7 +125,7 @@ class Sender:
 
     def _idle(self) -> None:
         # A shared queue may have handed them to another worker.
-        if "scrapy_redis" not in str(self._crawler.settings["SCHEDULER"]):
+        if not has_shared_queue(self._crawler.settings):
             for search in sorted(self._unanswered):
                 self._report(search, "its request was dropped, as one longer than URLLENGTH_LIMIT is")
         if self._stats.get_value(FAILURES) and not self._stats.get_value(RESULT_PAGES):

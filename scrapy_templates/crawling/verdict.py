@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from scrapy import signals
 
+from scrapy_templates.crawling.sharing import has_shared_queue
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.taking_settings import TAKE_CLUES
 from scrapy_templates.crawling.themes import CompiledTheme, Themes
@@ -42,5 +43,5 @@ class Verdict:
     def _is_part_of_a_crawl(self) -> bool:
         """Then a theme's pages may have gone to another worker, or another run."""
         stores_clues = any(clue.later for theme in self._themes.by_name.values() for clue in theme.clues)
-        is_shared = "scrapy_redis" in str(self._settings["SCHEDULER"])
+        is_shared = has_shared_queue(self._settings)
         return bool(stores_clues or is_shared or self._settings[TAKE_CLUES] or self._settings["JOBDIR"])

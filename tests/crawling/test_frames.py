@@ -59,7 +59,8 @@ def test_bogus_hits_are_dropped_on_every_page_though_a_middleware_copies_the_ite
     """
     crawl = run_spider(tmp_path, source, args={"BOGUS": -1})
     assert sorted(crawl.items, key=str) == [{"name": name, "pay": pay} for pay, name in enumerate("abcde", 1)]
-    [complaint] = crawl.complaints
+    [unmatched, complaint] = crawl.complaints
+    assert "No records on" in unmatched
     assert "COUNT promised 1004 records" in complaint and complaint.endswith("gave 4")
     assert crawl.stats["item_dropped_count"] == 8
     assert crawl.theme_stats() == {
@@ -67,6 +68,7 @@ def test_bogus_hits_are_dropped_on_every_page_though_a_middleware_copies_the_ite
         "pages": 4,
         "records": 4,
         "unmatched_pages": 1,
+        "near_misses": 0,
         "errors": 0,
         "filled/name": 4,
         "filled/pay": 4,

@@ -53,7 +53,7 @@ def test_paging_ends_and_duplicates_nothing(site, tmp_path):
     }
     assert stats["records"] == len(crawl.items)
     assert [site.paths.count(path) for path in ("/loop", "/new", "/same", "/offsite")] == [1, 1, 1, 0]
-    assert len(crawl.complaints) == 1
+    assert sum("No records on" not in line for line in crawl.complaints) == 1
     assert "cannot follow 'http://127.0.0.1:port/': Port could not be cast to integer" in crawl.log
 
 
@@ -116,7 +116,8 @@ def test_a_crawl_spider_pages_within_its_rule_and_the_depth_limit(site, tmp_path
     """
     crawl = run_spider(tmp_path, source, settings={"DEPTH_LIMIT": 3})
     assert crawl.values("name") == ["1", "2", "3"]
-    assert crawl.complaints == []
+    [complaint] = crawl.complaints
+    assert f"No records on {site.url()} " in complaint
 
 
 def test_a_start_url_that_paging_reached_first_is_read_once(site, tmp_path):

@@ -38,6 +38,7 @@ def test_a_spider_without_parse_gives_items_and_stats(site, tmp_path):
         "pages": 3,
         "records": 3,
         "unmatched_pages": 1,
+        "near_misses": 0,
         "errors": 0,
         "filled/url": 3,
         "filled/name": 3,
@@ -45,7 +46,10 @@ def test_a_spider_without_parse_gives_items_and_stats(site, tmp_path):
         "filled/note": 0,
         "unreadable/n": 2,
     }
-    assert len(crawl.complaints) == 1, crawl.log
+    [refused, unmatched, unfilled] = crawl.complaints
+    assert 'Field "n" is None' in refused
+    assert f"No records on {site.url('/other')}" in unmatched
+    assert 'never filled "note"' in unfilled
     assert crawl.status == 0
 
 
@@ -132,6 +136,7 @@ def test_bad_pages_and_failing_callbacks_cost_nothing_else(site, tmp_path):
         "pages": 8,
         "records": 5,
         "unmatched_pages": 2,
+        "near_misses": 0,
         "errors": 1,
         "filled/name": 5,
     }

@@ -1,0 +1,42 @@
+"""Keeps a scrapy-redis worker in the crawl while the others are still finding links."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from scrapy import signals
+from scrapy.exceptions import DontCloseSpider
+from scrapy.settings import BaseSettings
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+_PATIENCE = 3.0
+_POLL_INTERVAL = 0.05
+
+
+def has_shared_queue(settings: BaseSettings) -> bool:
+    return "scrapy_redis" in str(settings["SCHEDULER"])
+
+
+class Patience:
+    """The queue is empty whenever one worker has the only page, and Scrapy would close all the others."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._idle_since: float | None = None
+        if has_shared_queue(crawler.settings):
+            crawler.signals.connect(self._working, signals.request_reached_downloader)
+            crawler.signals.connect(self._idle, signals.spider_idle)
+
+    def _working(self) -> None:
+        self._idle_since = None
+
+    def _idle(self) -> None:
+        self._idle_since = self._idle_since or time.monotonic()
+        if time.monotonic() - self._idle_since < _PATIENCE:
+            # Left alone, the engine looks at the queue only every five seconds.
+            if slot := getattr(self._crawler.engine, "_slot", None):
+                slot.nextcall.schedule(_POLL_INTERVAL)
+            raise DontCloseSpider
