@@ -29,6 +29,10 @@ class _Fetcher(Spider):
 
 
 def fetch(urls: Sequence[str], process: Any) -> dict[str, Response]:
+    return {url: response_of(url, outcome) for url, outcome in outcomes_of(urls, process).items()}
+
+
+def outcomes_of(urls: Sequence[str], process: Any) -> dict[str, Outcome | None]:
     if not urls:
         return {}
     outcomes: dict[str, Outcome] = {}
@@ -39,7 +43,7 @@ def fetch(urls: Sequence[str], process: Any) -> dict[str, Response]:
             advance(len(outcomes), len(urls))
 
         _crawl([_request(url, note) for url in urls], process)
-    return {url: _response(url, outcomes.get(url)) for url in urls}
+    return {url: outcomes.get(url) for url in urls}
 
 
 def _request(url: str, note: Callable[[str, Outcome], None]) -> Request:
@@ -73,7 +77,7 @@ def _crawl(requests: list[Request], process: Any) -> None:
         raise TemplatesError(f"Scrapy cannot start with these settings: {_words(crashes[0])}")
 
 
-def _response(url: str, outcome: Outcome | None) -> Response:
+def response_of(url: str, outcome: Outcome | None) -> Response:
     if not isinstance(outcome, Response):
         cause = _words(outcome) if outcome else "the crawl ended first; -L INFO shows why"
         raise TemplatesError(f"cannot fetch {url}: {cause}")

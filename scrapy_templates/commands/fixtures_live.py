@@ -7,9 +7,8 @@ from typing import Any
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 
-from scrapy_templates.commands.fetching import Outcome, _crawl, _request, _response
-from scrapy_templates.commands.pages import _check_is_text, is_url
-from scrapy_templates.commands.progress import progress
+from scrapy_templates.commands.fetching import Outcome, outcomes_of, response_of
+from scrapy_templates.commands.pages import check_is_text, is_url
 from scrapy_templates.errors import TemplatesError
 
 LivePages = dict[str, TextResponse | TemplatesError]
@@ -25,23 +24,14 @@ def fetch_one(url: str, process: Any) -> TextResponse:
 
 def fetch_each(urls: Iterable[str], process: Any) -> LivePages:
     """A page that is gone gives its error, and costs no other page its check."""
-    wanted = list(dict.fromkeys(urls))
-    outcomes: dict[str, Outcome] = {}
-    with progress("Fetching") as advance:
-
-        def note(url: str, outcome: Outcome) -> None:
-            outcomes[url] = outcome
-            advance(len(outcomes), len(wanted))
-
-        if wanted:
-            _crawl([_request(url, note) for url in wanted], process)
-    return {url: _page_or_error(url, outcomes.get(url)) for url in wanted}
+    outcomes = outcomes_of(list(dict.fromkeys(urls)), process)
+    return {url: _page_or_error(url, outcome) for url, outcome in outcomes.items()}
 
 
 def _page_or_error(url: str, outcome: Outcome | None) -> TextResponse | TemplatesError:
     try:
-        response: Response = _response(url, outcome)
-        _check_is_text(url, response)
+        response: Response = response_of(url, outcome)
+        check_is_text(url, response)
     except TemplatesError as error:
         return error
     return response if isinstance(response, TextResponse) else HtmlResponse(response.url, body=response.body)

@@ -19,24 +19,11 @@ def template_for(page: TextResponse, values: dict[str, Any], is_list: bool | Non
     """The template, and whether it is for rows. With ``is_list=None`` the page decides."""
     if not values:
         return infer([page], records=True), True
-    _warn_of_cut_numbers(page, values)
     if is_list is not False:
         for rows in _readings(values):
             if template := _list_template(page, rows):
                 return template, True
     return learn([(page, [values] if is_list else values)]), bool(is_list)
-
-
-def _warn_of_cut_numbers(page: TextResponse, values: dict[str, Any]) -> None:
-    """Shown 249 for 249.00, a template would also give 131 for 131.50."""
-    for field, value in values.items():
-        if isinstance(value, str) and value[-1].isdigit():
-            found = re.findall(rf"(?<!\d){re.escape(value)}(?:[.,]\d+)*(?!\d)", page.text)
-            if found and value not in found:
-                warnings.warn(
-                    f'"{field}" will lose its last digits; to keep them, start again with {field}={found[0]}',
-                    stacklevel=2,
-                )
 
 
 def _readings(values: dict[str, Any]) -> list[Records]:

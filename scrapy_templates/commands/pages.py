@@ -41,7 +41,7 @@ def read_pages(arguments: Sequence[str], process: Any) -> list[NamedPage]:
     }
     contents |= fetch(list(dict.fromkeys(filter(is_url, names))), process)
     for name, content in contents.items():
-        _check_is_text(name, content)
+        check_is_text(name, content)
     return [NamedPage(name, contents[name]) for name in names]
 
 
@@ -74,7 +74,7 @@ def _read(name: str) -> bytes:
     return data
 
 
-def _check_is_text(name: str, content: bytes | Response) -> None:
+def check_is_text(name: str, content: bytes | Response) -> None:
     body = content if isinstance(content, bytes) else content.body
     start = content.text if isinstance(content, TextResponse) else html_to_unicode(None, body[:_SNIFFED])[1]
     if "\0" in start[:_SNIFFED] or start.startswith("%PDF-"):

@@ -69,14 +69,15 @@ class Frame:
 
     def run(self, page: PageLike, url: str | None = None) -> FrameResult:
         """The page's ``records``, its ``count`` of results and its ``next_url``."""
-        return self._run(page if isinstance(page, Page) else Page(page, url))
+        return self.watched_run(page if isinstance(page, Page) else Page(page, url))
 
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """How the frame fares on a page: how often each opcode took something, and where one never did."""
         tally = Tally(page := Page(page, url))
-        return tally.explanation(len(self._run(page, tally).records))
+        return tally.explanation(len(self.watched_run(page, tally).records))
 
-    def _run(self, page: Page, tally: Tally | None = None) -> FrameResult:
+    def watched_run(self, page: Page, tally: Tally | None = None) -> FrameResult:
+        """Internal: a run in which a tally sees each opcode."""
         root, *kinds = self._findings.kinds
         run = Run(page, Values(root, None, ()))
         run.watcher = tally

@@ -62,7 +62,8 @@ def mend(template: Template | str, old_pages: Iterable[PageLike], new_pages: Ite
             f'cannot place "{nested[0]}": it holds records or lists, which have to be mended by hand'
         )
     is_list = any(len(records) > 1 for records in written)
-    learned = (_list_source if is_list else _page_source)(template.fields, news, written)
+    write = _list_source if is_list else _page_source
+    learned = write(template.fields, news, written)
     mended = Template(_with_filters(learned, filters), template.filters) if learned else None
     agreement = _agreement(template, mended, olds, news)
     if lost := [field for field, (agreeing, _) in agreement.items() if not agreeing]:
@@ -110,7 +111,7 @@ def _sample(stretch: Stretch, field: str, value: Any) -> Sample:
 
 
 def _page_choices(
-    fields: Iterable[str], trees: Sequence[Tree], written: Sequence[list[Record]]
+    fields: Iterable[str], trees: Sequence[Tree], written: Sequence[Sequence[Record]]
 ) -> list[Choice]:
     pairs = [
         (Stretch.of(tree.root), records[0]) for tree, records in zip(trees, written, strict=True) if records
@@ -121,12 +122,16 @@ def _page_choices(
     return [choice for choice in found if choice and 2 * sum(choice.scores) > len(pairs)]
 
 
-def _page_source(fields: Sequence[str], trees: Sequence[Tree], written: Sequence[list[Record]]) -> str | None:
+def _page_source(
+    fields: Sequence[str], trees: Sequence[Tree], written: Sequence[Sequence[Record]]
+) -> str | None:
     choices = _page_choices(fields, trees, written)
     return page_template(choices, trees) if choices else None
 
 
-def _list_source(fields: Sequence[str], trees: Sequence[Tree], written: Sequence[list[Record]]) -> str | None:
+def _list_source(
+    fields: Sequence[str], trees: Sequence[Tree], written: Sequence[Sequence[Record]]
+) -> str | None:
     # A value that all of a page's records share may stand outside them, as a heading does.
     shared = [
         field for field in fields if all(len({bare(each[field]) for each in page}) < 2 for page in written)

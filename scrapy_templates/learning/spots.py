@@ -99,7 +99,12 @@ def _is_between_words(tree: Tree, letter: int) -> bool:
     run = tree.run_at(letter)
     if letter in (tree.run_starts[run], len(tree.letters)):
         return True
-    if not _are_one_word(tree.letters[letter - 1 : letter + 1]):
+    # Taking "249" out of "249.00" would drop the cents of every other price.
+    in_number = (
+        re.fullmatch(r"\d[.,]\d", around := tree.letters[letter - 1 : letter + 2])
+        and around in tree.run_texts[run]
+    )
+    if not (in_number or _are_one_word(tree.letters[letter - 1 : letter + 1])):
         return True
     count = tree.run_starts[run]
     return any((count := count + len(word)) == letter for word in tree.run_texts[run].split())

@@ -15,11 +15,8 @@ _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 _STRIDE = 4096
 _LOOK_AHEAD = 1024
-_OPENER_OF = {
-    "-->": re.compile("<!--"),
-    "</script>": re.compile(caseless("<script")),
-    "</style>": re.compile(caseless("<style")),
-}
+_SCRIPT = re.compile(caseless("<script"))
+_STYLE_OR_CDATA = re.compile(rf"<(?:{caseless('style')}|!\[CDATA\[)")
 
 
 class Document:
@@ -96,13 +93,14 @@ class Document:
     def _is_surely_outside(self, at: int) -> bool:
         """Whether, of everything that can hide a tag, nothing has opened since the last one closed."""
         text = self.text
-        return (
-            not any(
-                opener.search(text, text.rfind(closer, 0, at) + 1, at)
-                for closer, opener in _OPENER_OF.items()
-            )
-            and text.rfind("<![CDATA[", 0, at) <= text.rfind("]]>", 0, at)
-            and self._opening_quote(at, 0) < 0
+        if text.find("<!--", text.rfind("-->", 0, at) + 1, at) >= 0 or self._opening_quote(at, 0) >= 0:
+            return False
+        if _SCRIPT.search(text, text.rfind("</script>", 0, at) + 1, at):
+            return False
+        # These are few, so one pass finds them all.
+        last = {opener[0][1] == "!": opener.start() for opener in _STYLE_OR_CDATA.finditer(text, 0, at)}
+        return all(
+            text.find("]]>" if is_cdata else "</style>", start, at) >= 0 for is_cdata, start in last.items()
         )
 
     def _scan_to(self, end: int) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from string import ascii_letters
 from typing import Any
 
 from .document import Document
@@ -18,6 +19,7 @@ from .syntax import (
 )
 
 GROUPS_PER_ATTRIBUTE = 4
+_IN_A_WORD = frozenset(f"{ascii_letters}_-/")
 
 
 @lru_cache(maxsize=512)
@@ -41,15 +43,15 @@ class TagFinder:
     """Finds tags of one name, and reads the wanted attributes in the same pass.
 
     ``needle`` is text that every wanted tag holds: ``str.find`` reaches it sooner than a pattern would.
-    ``unless`` is a pattern from ``tidy.other_text``.
+    If it starts with a space, it is a whole word. ``unless`` is a pattern from ``tidy.other_text``.
     """
 
-    __slots__ = ("_needle", "_pattern")
+    __slots__ = ("_is_word", "_needle", "_pattern")
 
     def __init__(
         self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False, unless: str = ""
     ) -> None:
-        self._needle = needle
+        self._needle, self._is_word = needle.strip(), needle.startswith(" ")
         # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
         choices = "".join(
             rf"{caseless(attribute)}(?![^\s/<>=])(?({index * GROUPS_PER_ATTRIBUTE + 1})(?!))()"
@@ -69,7 +71,7 @@ class TagFinder:
                 tag = self._pattern.search(text, start, end)
                 if tag is None:
                     return None
-            elif (hit := text.find(self._needle, start, end)) < 0:
+            elif (hit := self._next_needle(text, start, end)) < 0:
                 return None
             else:
                 at = document.start_of_tag_around(hit, start)
@@ -86,6 +88,16 @@ class TagFinder:
                     start = hidden[1]
                 elif found is not None:
                     return None if start == document.size and text[-1] != ">" else (tag, found)
+
+    def _next_needle(self, text: str, start: int, end: int) -> int:
+        needle, hit = self._needle, start - 1
+        while (hit := text.find(needle, hit + 1, end)) >= 0 and self._is_word:
+            if (
+                text[hit - 1] not in _IN_A_WORD
+                and text[(after := hit + len(needle)) : after + 1] not in _IN_A_WORD
+            ):
+                break
+        return hit
 
     def read(self, tag: Token) -> list[Any] | None:
         """What is wanted of a tag, or None to pass it over. Here, the wanted attributes as written."""

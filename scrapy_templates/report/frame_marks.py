@@ -49,7 +49,7 @@ class _Watcher(Tally):
 
 def frame_marks(frame: Frame, page: Page) -> Marks:
     marks, watcher = Marks(), _Watcher(page)
-    frame._run(page, watcher)
+    frame.watched_run(page, watcher)
     for values, name, stretches in watcher.stored:
         if stretches and not values.bogus:
             value = values.values[name]

@@ -24,7 +24,7 @@ def template_marks(template: Template, page: Page) -> Marks:
 class _Marker:
     def __init__(self, template: Template, page: Page) -> None:
         self.page, self.marks = page, Marks()
-        nodes = walk([node for nodes in parse(str(template), template._filters) for node in nodes])
+        nodes = walk([node for nodes in parse(str(template), template.filters) for node in nodes])
         elements = [node for node in nodes if isinstance(node, Element)]
         self._tests = {each.offset: TagTest(element) for element in elements for each in element.attributes}
         # A top-level <anywhere> gives every record the same entries.
@@ -57,7 +57,7 @@ class _Marker:
             return
         stretches = list(holes.gaps(start, end)) if holes else [(start, end)]
         text, places = pattern.text_in(source), visible(markup, stretches)[1]
-        spans = [(0, len(text))] if pattern.lone else pattern._spans(text) or ()
+        spans = [(0, len(text))] if pattern.lone else pattern.spans(text) or ()
         for gap, (first, last) in zip(pattern.gaps, spans, strict=False):
             if gap.chain:
                 characters = places[len(unspaced(text[:first])) : len(unspaced(text[:last]))]

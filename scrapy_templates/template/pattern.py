@@ -57,7 +57,7 @@ class TextPattern:
         return source.written().strip() if self._keeps_spaces else source.text()
 
     def fits(self, text: str) -> bool:
-        return self.fits_anything or self._spans(text) is not None
+        return self.fits_anything or self.spans(text) is not None
 
     def fits_markup(self, markup: str) -> bool:
         return self.fits(self.text_in(Fragment(markup)))
@@ -68,14 +68,14 @@ class TextPattern:
             return [(self.lone, source)]
         text = self.text_in(source)
         found: list[tuple[Chain, Fragment]] = []
-        for gap, (start, end) in zip(self.gaps, self._spans(text) or (), strict=True):
+        for gap, (start, end) in zip(self.gaps, self.spans(text) or (), strict=True):
             if gap.chain and gap.chain.reads == "markup" and not isinstance(source, Verbatim):
                 found.append((gap.chain, source.part(_visible(text[:start]), _visible(text[start:end]))))
             elif gap.chain:
                 found.append((gap.chain, Verbatim(text[start:end])))
         return found
 
-    def _spans(self, text: str) -> list[Span] | None:
+    def spans(self, text: str) -> list[Span] | None:
         head = self._seekers[0].match(text)
         spans = self._place(text, 0, head.end()) if head else None
         # In "... ${x}", the space may be the very start of the text.

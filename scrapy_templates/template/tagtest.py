@@ -57,9 +57,9 @@ class TagTest(TagFinder):
         ]
         # The longest literal is the likeliest to be rare.
         needle = max((needle for _, test in self._tests for needle in test.needles), key=len, default="")
-        super().__init__(
-            element.name, names, needle if len(needle) >= _SHORTEST_NEEDLE else "", element.closing, unless
-        )
+        is_word = any(needle in test.sure_words for _, test in self._tests)
+        needle = "" if len(needle) < _SHORTEST_NEEDLE else f" {needle}" if is_word else needle
+        super().__init__(element.name, names, needle, element.closing, unless)
 
     def read(self, tag: Token) -> Log | None:
         """What the tag's attributes give, or None if they do not fit."""

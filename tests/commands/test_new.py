@@ -8,6 +8,7 @@ from demo_site.catalogue import catalogue
 from demo_site.redesign import repriced
 from demo_site.routing import Request, respond
 from demo_site.sections import REDESIGNED, ROUTES
+from scrapy_templates import TemplatesError
 from scrapy_templates.commands.new_template import template_for
 from tests.support.processes import crawl, scrapy
 
@@ -77,6 +78,6 @@ def test_a_list_is_told_from_a_single_record(path, values, count):
     assert (len(template.extract(page_at(path))), is_list) == (count, count > 1)
 
 
-def test_half_a_number_is_warned_of():
-    with pytest.warns(UserWarning, match=r"start again with price=249\.00"):
+def test_half_a_number_is_refused():
+    with pytest.raises(TemplatesError, match=r"the nearest text is .£249\.00"):
         template_for(page_at("/shop/"), {"name": "Oak desk", "price": "249"}, None)

@@ -134,6 +134,7 @@ ONE = page("<h1>Oak desk</h1>")
             [(ONE, {"t": "Oak dsk"})],
             "the value of \"t\", 'Oak dsk', is on no page; the nearest text is 'Oak desk'",
         ),
+        ([(page("<b>£249.00</b>"), {"t": "249"})], "is on no page; the nearest text is '£249.00'"),
         ([(ONE, {"t": None})], '"t" has no value in any example'),
         ([(ONE, {"a b": "x"})], "'a b' cannot name a field"),
         ([(ONE, {"t": {"a": 1}})], '"t": expected text, a number, a date, None or a list of those'),
