@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 from scrapy.spiderloader import SpiderLoader
 
-from scrapy_templates.commands import fixtures_live
+from scrapy_templates.commands import fetching
 from scrapy_templates.commands.dispatch import dispatch
 from tests.support.processes import write_files
 
@@ -49,7 +49,7 @@ def site(monkeypatch):
             status, body = 200 if request.url in pages else 404, pages.get(request.url, "")
             request.callback(HtmlResponse(request.url, status=status, body=body, encoding="cp1252"))
 
-    monkeypatch.setattr(fixtures_live, "_crawl", download)
+    monkeypatch.setattr(fetching, "_crawl", download)
     return pages
 
 
