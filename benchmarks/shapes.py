@@ -32,3 +32,40 @@ SHAPES = [
     each_row("XPath", ["XPath", "//tr", NODE_FIELDS], "TidyXML"),
     each_row("XPath with hit()", ["XPath", "//table/tr[hit()]", NODE_FIELDS], "TidyXML"),
 ]
+
+
+def awkward(name, source, page, records=0):
+    return Shape(
+        f"template: {name}", Template(source), page, records if callable(records) else lambda _: records
+    )
+
+
+ROW = "<tr><td>${a}</td><td>${b}</td></tr>"
+COMMENT = "<div class=c><p>${text}</p><time>${date}</time></div>"
+SHAPES += [
+    awkward("rows without end tags", ROW, lambda n: f"<table>{'<tr><td>a<td>b' * n}</table>", int),
+    awkward("records that never complete", "<h2>${a}</h2><b>${b}</b>", lambda n: "<li><h2>a</h2>" * n),
+    awkward("tags that never close", "<span>${a}</span><i>", lambda n: "<span>a" * n + "</span>"),
+    awkward("lists that never close", "<li>${a}</li>", lambda n: "<ul><li>a" * n),
+    awkward("deep nesting", "<div>Price: ${a}</div>", lambda n: "<div>" * n + "a" + "</div>" * n),
+    awkward("nested layout tables", ROW, lambda n: "<table><tr><td>a<td>" * n + "</table>" * n, 1),
+    awkward(
+        "nested records", COMMENT, lambda n: "<div class=c><p>a</p>" * n + "<time>1</time></div>" * n, int
+    ),
+    awkward("nested incomplete records", COMMENT, lambda n: "<div class=c><p>a</p>" * n + "</div>" * n),
+    awkward(
+        "long text, many captures", "<p>${a} x ${b*} x ${c} x ${d*} y</p>", lambda n: f"<p>{'a x ' * n}</p>"
+    ),
+    awkward(
+        "a dozen optionals that fail",
+        "<p>" + "<optional><b>${a}</b></optional>" * 12 + "<i>x</i></p>",
+        lambda n: f"<p>{'<b>a</b>' * n}</p>",
+    ),
+    awkward(
+        "comments and scripts",
+        "<b>${a}</b>",
+        lambda n: "<!-- <b> --><script><b></script>" * n + "<b>1</b>",
+        1,
+    ),
+    awkward("unended quotes", "<b>${a}</b>", lambda n: '<a title="<b>' * n),
+]
