@@ -39,6 +39,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(response.status)
         self.send_header("Content-Type", f"{response.media_type}; charset={response.charset}")
         self.send_header("Content-Length", str(len(body)))
+        # Or the client may send its next POST down a connection that is about to close.
+        self.send_header("Connection", "close")
         for name, value in response.headers.items():
             self.send_header(name, value)
         for cookie in SimpleCookie(response.cookies).values():

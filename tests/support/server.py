@@ -70,6 +70,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {
             "Content-Type": reply.content_type,
             "Content-Length": len(body),
+            # Or the client may send its next POST down a connection that is about to close.
+            "Connection": "close",
             **reply.headers,
         }.items():
             self.send_header(name, value)
