@@ -5,10 +5,10 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from scrapy_templates.crawling.attributes import has_themes
-from scrapy_templates.crawling.click_browser import Browser
-from scrapy_templates.crawling.click_settings import set_up_browser
-from scrapy_templates.crawling.searching import has_search
-from scrapy_templates.crawling.taking_settings import keep_requests_in_process
+from scrapy_templates.crawling.clicking.browser import Browser
+from scrapy_templates.crawling.clicking.settings import set_up_browser
+from scrapy_templates.crawling.searching.plan import has_search
+from scrapy_templates.crawling.taking.settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
 from scrapy_templates.middlewares.search import SearchMiddleware

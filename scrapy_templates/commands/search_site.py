@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred
 
 from scrapy_templates.commands.feed import Feed
 from scrapy_templates.commands.status import Status
-from scrapy_templates.crawling.searching import FAILURES, RESULT_PAGES, plan_of
+from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError
 
 _AT_LIMIT = "template_limit"

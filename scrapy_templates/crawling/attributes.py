@@ -18,7 +18,7 @@ from scrapy_templates.crawling.extractors import Filters, read_frame, read_templ
 from scrapy_templates.crawling.hit_items import HitItems
 from scrapy_templates.crawling.hits import HitFinder
 from scrapy_templates.crawling.mistakes import expected, naming
-from scrapy_templates.crawling.searching import plan_of
+from scrapy_templates.crawling.searching.plan import plan_of
 from scrapy_templates.crawling.themes import DEFAULT, CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame

@@ -12,13 +12,13 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
-from scrapy_templates.crawling.click_records import FRESH_KEY, only_fresh
+from scrapy_templates.crawling.clicking.records import FRESH_KEY, only_fresh
 from scrapy_templates.crawling.health import Health
 from scrapy_templates.crawling.hits import Hit, Record, good_records
 from scrapy_templates.crawling.meta import MERGES, SEARCH
 from scrapy_templates.crawling.paging import Paging
-from scrapy_templates.crawling.search_repeats import Repeats
-from scrapy_templates.crawling.searching import plan_of
+from scrapy_templates.crawling.searching.plan import plan_of
+from scrapy_templates.crawling.searching.repeats import Repeats
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.sharing import Patience
 from scrapy_templates.crawling.stats import ThemeStats

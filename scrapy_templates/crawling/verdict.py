@@ -9,7 +9,7 @@ from scrapy import signals
 
 from scrapy_templates.crawling.sharing import has_shared_queue
 from scrapy_templates.crawling.stats import ThemeStats
-from scrapy_templates.crawling.taking_settings import TAKE_CLUES
+from scrapy_templates.crawling.taking.settings import TAKE_CLUES
 from scrapy_templates.crawling.themes import CompiledTheme, Themes
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request, Spider
 from scrapy.http import Response
 
-from scrapy_templates.crawling.click_browser import Browser
-from scrapy_templates.crawling.clicking import Clicking
+from scrapy_templates.crawling.clicking.browser import Browser
+from scrapy_templates.crawling.clicking.presses import Clicking
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

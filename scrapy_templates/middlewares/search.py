@@ -10,9 +10,9 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.meta import FOUND_BY, SEARCH
 from scrapy_templates.crawling.reader import reader_of
-from scrapy_templates.crawling.search_repeats import Repeats
-from scrapy_templates.crawling.search_sender import Sender
-from scrapy_templates.crawling.searching import Plan, plan_of
+from scrapy_templates.crawling.searching.plan import Plan, plan_of
+from scrapy_templates.crawling.searching.repeats import Repeats
+from scrapy_templates.crawling.searching.sender import Sender
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.errors import TemplatesError
 

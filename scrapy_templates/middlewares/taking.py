@@ -14,10 +14,10 @@ from scrapy_templates.crawling.following import request_for_stored
 from scrapy_templates.crawling.later import STORE_FAILED, store_of
 from scrapy_templates.crawling.mistakes import naming
 from scrapy_templates.crawling.reader import page_failed, reader_of
-from scrapy_templates.crawling.taking_feeds import Feeds
-from scrapy_templates.crawling.taking_progress import Progress
-from scrapy_templates.crawling.taking_settings import TAKE_CLUES
-from scrapy_templates.crawling.taking_worker import Worker
+from scrapy_templates.crawling.taking.feeds import Feeds
+from scrapy_templates.crawling.taking.progress import Progress
+from scrapy_templates.crawling.taking.settings import TAKE_CLUES
+from scrapy_templates.crawling.taking.worker import Worker
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:

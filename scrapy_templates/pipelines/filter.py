@@ -11,7 +11,7 @@ from scrapy.settings import SETTINGS_PRIORITIES
 
 from scrapy_templates.crawling.attributes import has_themes
 from scrapy_templates.crawling.mistakes import expected, naming
-from scrapy_templates.crawling.searching import checks_of, plan_of
+from scrapy_templates.crawling.searching.plan import checks_of, plan_of
 from scrapy_templates.pipelines.canonical import canonical_of
 
 if TYPE_CHECKING:

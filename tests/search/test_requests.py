@@ -10,7 +10,7 @@ import scrapy
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import Form, Lookup, Query, TemplatesError
-from scrapy_templates.crawling.searching import checks_of, plan_of
+from scrapy_templates.crawling.searching.plan import checks_of, plan_of
 
 URL = "http://board.example/"
 AREAS = Lookup("area", {"San Jose": 408, "Oakland": ["510", "925"], "Bay, all": ["408", "510"]})

@@ -13,9 +13,9 @@ SPIDER = """
     import scrapy
     from scrapy.exceptions import DropItem
     from scrapy_templates import Info, Next, Theme
-    from scrapy_templates.crawling import taking_worker
+    from scrapy_templates.crawling.taking import worker
 
-    taking_worker.LEASE_SECONDS = 4
+    worker.LEASE_SECONDS = 4
 
     class Picky:
         def process_item(self, item, spider=None):

@@ -14,7 +14,7 @@ from scrapy import Spider
 
 from scrapy_templates.crawling.files import read_bytes
 from scrapy_templates.crawling.mistakes import expected, naming
-from scrapy_templates.crawling.search_arguments import (
+from scrapy_templates.crawling.searching.arguments import (
     field_names,
     given_values,
     requested_values,

@@ -19,7 +19,7 @@ from scrapy_templates.crawling.following import follow
 from scrapy_templates.crawling.meta import CLAIMED, PAGES_READ, SEARCH, TRAIL
 from scrapy_templates.crawling.paging import content_digest, extended_trail
 from scrapy_templates.crawling.reader import Page, reader_of
-from scrapy_templates.crawling.searching import FAILURES, RESULT_PAGES, Plan
+from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, Plan
 from scrapy_templates.crawling.sharing import has_shared_queue
 from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError

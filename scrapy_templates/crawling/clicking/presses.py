@@ -15,9 +15,9 @@ from scrapy.http import Response
 from scrapy.utils.url import url_is_from_any_domain
 
 from scrapy_templates.clues import Click
-from scrapy_templates.crawling.click_records import Shown
-from scrapy_templates.crawling.click_tab import Locator, Tab, View
-from scrapy_templates.crawling.click_views import REPLAY_KEY, keys_in, resume_request, view_request
+from scrapy_templates.crawling.clicking.records import Shown
+from scrapy_templates.crawling.clicking.tab import Locator, Tab, View
+from scrapy_templates.crawling.clicking.views import REPLAY_KEY, keys_in, resume_request, view_request
 from scrapy_templates.crawling.paging import Trail
 from scrapy_templates.crawling.themes import CompiledTheme
 from scrapy_templates.errors import TemplatesError

@@ -11,8 +11,8 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_templates.clues import Link
-from scrapy_templates.crawling.click_records import FRESH_KEY, digest, keys_of
-from scrapy_templates.crawling.click_tab import View
+from scrapy_templates.crawling.clicking.records import FRESH_KEY, digest, keys_of
+from scrapy_templates.crawling.clicking.tab import View
 from scrapy_templates.crawling.following import follow, keep_callback
 from scrapy_templates.crawling.meta import CLAIMED, SEARCH, TAKEN, TRAIL
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme

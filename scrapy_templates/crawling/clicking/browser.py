@@ -15,8 +15,8 @@ from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.misc import load_object
 
-from scrapy_templates.crawling.click_tab import BrowserPage, Tab
-from scrapy_templates.crawling.click_views import VIEW_KEY, answer, keys_in
+from scrapy_templates.crawling.clicking.tab import BrowserPage, Tab
+from scrapy_templates.crawling.clicking.views import VIEW_KEY, answer, keys_in
 from scrapy_templates.crawling.reader import PageReader, reader_of
 from scrapy_templates.crawling.themes import CompiledTheme
 from scrapy_templates.errors import TemplatesError

@@ -1,0 +1,1 @@
+"""Runs ``Click`` clues in a browser."""

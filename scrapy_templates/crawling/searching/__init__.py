@@ -1,0 +1,1 @@
+"""Runs a spider's ``SEARCH``."""

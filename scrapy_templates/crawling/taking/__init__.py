@@ -1,0 +1,1 @@
+"""Feeds a crawl from the clue store."""
