@@ -15,7 +15,7 @@ _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 _STRIDE = 4096
 _LOOK_AHEAD = 1024
-_SCRIPT = re.compile(caseless("<script"))
+_CLOSERS = {"<!-": "-->", "<![": "]]>", "<sc": "</script>", "<st": "</style>"}
 _STYLE_OR_CDATA = re.compile(rf"<(?:{caseless('style')}|!\[CDATA\[)")
 
 
@@ -93,15 +93,15 @@ class Document:
     def _is_surely_outside(self, at: int) -> bool:
         """Whether, of everything that can hide a tag, nothing has opened since the last one closed."""
         text = self.text
-        if text.find("<!--", text.rfind("-->", 0, at) + 1, at) >= 0 or self._opening_quote(at, 0) >= 0:
-            return False
-        if _SCRIPT.search(text, text.rfind("</script>", 0, at) + 1, at):
-            return False
-        # These are few, so one pass finds them all.
-        last = {opener[0][1] == "!": opener.start() for opener in _STYLE_OR_CDATA.finditer(text, 0, at)}
-        return all(
-            text.find("]]>" if is_cdata else "</style>", start, at) >= 0 for is_cdata, start in last.items()
-        )
+        # Scripts and comments are many, so only those after the last end of each are looked for.
+        since = text.rfind("</script>", 0, at) + 1
+        last = {"<!-": text.rfind("<!--", 0, at)}
+        for opener in [*_STYLE_OR_CDATA.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
+            last[opener[0][:3].lower()] = opener.start()
+        for kind, start in last.items():
+            if start >= 0 and text.find(_CLOSERS[kind], start + 4, at) < 0:
+                return False
+        return self._opening_quote(at, 0) < 0
 
     def _scan_to(self, end: int) -> None:
         """Find the comments, scripts, styles and CDATA that start before ``end``."""

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from ..errors import TemplateSyntaxError
 from ..markup.tidy import other_text
 from .cells import cell_after, is_plain_cell
+from .expression import Writer
 from .log import BEGIN, END, Entry
 from .nodes import (
     Element,
@@ -108,12 +109,13 @@ class Compiler:
             first.next = None
         place = self.probe(first.element)
         start = Seek(first.element, first.test) if place.is_pair else place
-        return Form(first, start, place, self._anywheres(leading))
+        remainder = Shortcut(partial(Writer.after, first=first.element, nodes=rest[1:]))
+        return Form(first, start, place, self._anywheres(leading), remainder)
 
     def _shortcut(self, records: Sequence[Nodes]) -> Shortcut | None:
         parts = [node for nodes in records for node in _split_at_first(nodes)[1]]
         if len(parts) == 1 and isinstance(pair := parts[0], Element) and pair.content is not None:
-            return Shortcut(pair, set(), whole=True)
+            return Shortcut(partial(Writer.whole, pair=pair))
         return None
 
     def _anywheres(self, nodes: Sequence[Node]) -> Step | None:
@@ -177,7 +179,8 @@ class Compiler:
                 setting, fences=(), following=(), after_cell=row, needed_by_pair=True, outermost=False
             )
             seek.inside = self._sequence(element.content, Close(), inside)
-            seek.shortcut = Shortcut(element, self.first_names if setting.in_record else set())
+            names = self.first_names if setting.in_record else ()
+            seek.shortcut = Shortcut(partial(Writer.inside, pair=element, record_names=names), reads_all=True)
         return seek
 
     def _alternative(self, nodes: Nodes, step: Step | None, setting: _Setting) -> Step:

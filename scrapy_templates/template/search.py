@@ -135,11 +135,22 @@ class Search:
         outer, matcher.furthest = matcher.furthest, None
         end, log = None, values.copy()
         if fit := matcher.fit(form.first, tag, log, self._scope):
-            end = matcher.run(form.first.next, fit[1], self._scope, log) if form.first.next else fit[1]
+            end = (
+                self._remainder(form, fit[1], log, index == len(self._starts) - 1)
+                if form.first.next
+                else fit[1]
+            )
         stall, matcher.furthest = matcher.furthest, outer
         if end is None or (self._has_holes and _captures_layout(log)):
             return Miss(tag.start(), stall, is_layout=end is not None)
         return Match(tag.start(), end, log)
+
+    def _remainder(self, form: Form, start: int, log: Log, is_last: bool) -> int | None:
+        found = form.remainder.match(self.matcher.page.text, start, self._scope.end) if is_last else None
+        if found and (entries := form.remainder.log(found)) is not None:
+            log += entries
+            return found.end()
+        return self.matcher.run(form.first.next, start, self._scope, log)
 
     def _holes_in(self, start: int, end: int) -> Holes | None:
         """The whole matches that start between two places."""

@@ -114,6 +114,8 @@ class Form(NamedTuple):
     place: Seek
     # The anywheres that come before that element.
     prelude: Step | None
+    # Reads what comes after it, in the last record of a page, which nothing fences.
+    remainder: Shortcut
 
 
 class Program(NamedTuple):

@@ -1,0 +1,149 @@
+"""Writes the regular expression of a shortcut."""
+
+import re
+from collections.abc import Container, Sequence
+
+from ..markup import tidy
+from ..markup.implied import FAMILIES
+from ..markup.names import RAW_TEXT
+from ..markup.syntax import caseless
+from ..markup.tidy import BOUNDARY, REST_OF_TAG
+from .cells import cell_after, is_plain_cell, row_names
+from .nodes import Attribute, Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
+from .pattern import TextPattern
+from .tagtest import AttributeTest
+
+_MOST_NODES = 60
+_FEW_TAGS = "{0,24}"
+_TAG_WITH_ONE_ANGLE = r"""(?=[^<>="']*(?:=(?:"[^">]*"|'[^'>]*'|(?![\s"']))[^<>="']*)*>)"""
+_CAPTURED_VALUE = r"""=["']?(?P<%s>(?<=")[^"]*|(?<=')[^']*|[^\s<>"'][^\s<>]*)"""
+
+
+class Unsupported(Exception):
+    """The content says something that only the matcher can follow."""
+
+
+class Writer:
+    """Writes the expression. ``stops`` names the tags that could end an open element."""
+
+    def __init__(self) -> None:
+        # Landing on a tag of these names is noted, since it might start a record.
+        self.record_names: Container[str] = ()
+        self.most_tags = "*"
+        self.actions: list[AttributeTest | TextPattern | None] = []
+
+    def whole(self, pair: Element) -> str:
+        """The way to the next such pair, and all of it."""
+        _check_size([pair])
+        # An inner tag of the same name might start a record of its own.
+        if any(isinstance(node, Element) and node.name == pair.name for node in walk(pair.content or ())):
+            raise Unsupported
+        way = tidy.skip(frozenset(), _might_fit(pair), _FEW_TAGS)
+        return f"{way}(?P<start>){self._element(pair, frozenset())}"
+
+    def after(self, first: Element, nodes: Sequence[Node]) -> str:
+        """What closely follows a record's first element, where no other record does."""
+        _check_size(nodes)
+        self.most_tags = _FEW_TAGS
+        # Nothing marks the end of such a record, so no optional part can be proved absent.
+        return self._sequence(nodes, cell_after(first, None), frozenset(), "(?!)", None)
+
+    def inside(self, pair: Element, record_names: Container[str]) -> str:
+        _check_size([pair])
+        self.record_names = record_names
+        return self._content(pair.content or (), pair.name, frozenset(), r"\Z")
+
+    def _content(self, nodes: Sequence[Node], parent: str, stops: frozenset[str], end: str) -> str:
+        anywheres: list[str] = []
+        in_order = self._sequence(nodes, "tr" if parent == "tr" else None, stops, end, anywheres)
+        if nodes and isinstance(last := nodes[-1], Text):
+            in_order += f"(?P<{self._group(TextPattern(last.parts, last.offset))}>{tidy.skip(stops)}){end}"
+        elif stops:
+            in_order += tidy.skip(stops) + end
+        return "".join(anywheres) + in_order
+
+    def _sequence(
+        self,
+        nodes: Sequence[Node],
+        cell: str | None,
+        stops: frozenset[str],
+        end: str,
+        anywheres: list[str] | None,
+    ) -> str:
+        source, text = "", None
+        for before, node in zip([None, *nodes], nodes, strict=False):
+            if isinstance(node, Text):
+                if isinstance(before, Group | Text) or (anywheres is None and node is nodes[-1]):
+                    raise Unsupported
+                text = node
+            elif isinstance(node, Element):
+                way = self._way_to(node, cell, stops)
+                source += f"(?P<{self._group(TextPattern(text.parts, text.offset))}>{way})" if text else way
+                source, text = source + self._element(node, stops), None
+            elif text or node.kind == "repeat" or (is_anywhere(node) and anywheres is None):
+                raise Unsupported
+            elif is_anywhere(node) and anywheres is not None:
+                anywheres.append(f"(?={self._if_present(node, None, stops, end)})")
+            else:
+                source += self._if_present(node, cell, stops, end)
+            cell = cell_after(node, cell)
+        return source
+
+    def _if_present(self, group: Group, cell: str | None, stops: frozenset[str], end: str) -> str:
+        nodes, *others = group.alternatives
+        if others or not isinstance(nodes[0], Element) or any(map(is_bare_tbody, walk(nodes))):
+            raise Unsupported
+        present = self._sequence(nodes, cell, stops, end, None)
+        return f"(?:{present}|(?={self._way_to(nodes[0], cell, stops)}{end}))"
+
+    def _way_to(self, element: Element, cell: str | None, stops: frozenset[str]) -> str:
+        """Passes over everything up to the first tag that might fit the element."""
+        if cell and is_plain_cell(element):
+            return tidy.skip(stops | set(row_names(element.name)))
+        return tidy.skip(stops, _might_fit(element), self.most_tags)
+
+    def _element(self, element: Element, stops: frozenset[str]) -> str:
+        name, content = element.name, element.content
+        family = FAMILIES.get(name)
+        counted_pair = content is not None and not family and name != "p"
+        if element.closing or name in RAW_TEXT or (name in stops and not counted_pair):
+            raise Unsupported
+        source = f"(?P<{self._group(None)}>)" if name in self.record_names else ""
+        source += f"<{caseless(name)}{BOUNDARY}"
+        for attribute in element.attributes:
+            wanted = caseless(attribute.name)
+            others = rf"(?:\s+(?!{wanted}[\s/>=])[^\s/<>=]+(?:{tidy.VALUE})?)*"
+            source += rf"(?={others}\s+{wanted}{self._value(attribute)})"
+        source += REST_OF_TAG
+        if content is None:
+            return source
+        inside = stops | {name, *(family.rival_names(name) if family else ())}
+        closing = f"</{caseless(name)}>"
+        return f"{source}(?<!/>){self._content(content, name, inside, f'(?={closing})')}{closing}"
+
+    def _value(self, attribute: Attribute) -> str:
+        words = "".join(map(str, attribute.parts)).split() if attribute.is_plain else []
+        if not words or not all(re.fullmatch(r"[\w:./-]+", word) for word in words):
+            return _CAPTURED_VALUE % self._group(AttributeTest(attribute))
+        quoted = (
+            mark + "".join(rf"(?=(?:[^{mark}]*\s)?{re.escape(word)}[\s{mark}])" for word in words)
+            for mark in "\"'"
+        )
+        bare = [rf"{re.escape(words[0])}[\s>]"] if len(words) == 1 else []
+        return f"=(?:{'|'.join([*quoted, *bare])})"
+
+    def _group(self, action: AttributeTest | TextPattern | None) -> str:
+        self.actions.append(action)
+        return f"g{len(self.actions) - 1}"
+
+
+def _check_size(nodes: Sequence[Node]) -> None:
+    if sum(1 for _ in walk(nodes)) > _MOST_NODES:
+        raise Unsupported
+
+
+def _might_fit(element: Element) -> str:
+    """Matches after the "<" of every tag that fits the element, and of few others."""
+    marks = [word for attribute in element.attributes for word in AttributeTest(attribute).sure_words]
+    has_all = "".join(rf"(?=[^>]*{re.escape(mark)}(?![\w-]))" for mark in marks)
+    return caseless(element.name) + BOUNDARY + (f"(?:{has_all}|(?!{_TAG_WITH_ONE_ANGLE}))" if marks else "")
