@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 # Further requirements for a new venv, such as PINS='scrapy==2.13.*'.
 PINS ?=
+# A folder of real pages for make bench; see docs/performance.md.
+CORPUS ?=
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint bench clean
 
 demo: $(VENV)/.installed
 	@$(VENV)/bin/python example_project/demo.py shop
@@ -15,6 +17,13 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+
+# Each one runs, even if an earlier one misses its target.
+bench: $(VENV)/.installed-bench
+	@status=0; run() { echo; echo "== $$1"; $(VENV)/bin/python "$$@" || status=1; }; \
+	run benchmarks/extraction.py $(if $(CORPUS),"$(CORPUS)"); \
+	for name in crawl scaling clue_store startup; do run benchmarks/$$name.py; done; \
+	exit $$status
 
 clean:
 	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
@@ -30,4 +39,8 @@ $(VENV)/.installed: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
 
 $(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-bench: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[bench]'
 	@touch $@ $(VENV)/.installed

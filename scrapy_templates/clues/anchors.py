@@ -17,8 +17,14 @@ _WRAPPERS = 2
 class Anchor:
     def __init__(self, page: Page, tag: Token) -> None:
         self.page, self.tag, self.name = page, tag, name_of(tag)
-        self.attributes = decoded_attributes(tag)
-        self.href = self.attributes.get("href")
+
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        return decoded_attributes(self.tag)
+
+    @property
+    def href(self) -> str | None:
+        return self.attributes.get("href")
 
     @cached_property
     def end(self) -> int:

@@ -1,10 +1,15 @@
 """What a clue finds on a page."""
 
+import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from ..markup import Page
+
+# A path from the site's root, in which urljoin would change nothing.
+_PLAIN_PATH = re.compile(r"(?=/)(?:/[\w%-][\w%.-]*)*/?(?:\?[\w%.=&+-]+)?")
 
 
 class Link(NamedTuple):
@@ -42,7 +47,18 @@ class Found:
 
 def web_url(written: str, page: Page) -> str | None:
     """The absolute URL, less its fragment; None if it is not http or https, ValueError if malformed."""
-    url = page.absolute(written).partition("#")[0]
+    if _PLAIN_PATH.fullmatch(written):
+        root = _root_of(page.base)
+        return root and root + written[1:]
+    return _if_on_the_web(page.absolute(written).partition("#")[0])
+
+
+@lru_cache(maxsize=8)
+def _root_of(base: str) -> str | None:
+    return _if_on_the_web(urljoin(base, "/"))
+
+
+def _if_on_the_web(url: str) -> str | None:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https"):
         return None

@@ -75,7 +75,8 @@ class Gate:
         return None if theme is None else theme.name
 
     def _keep_on_site(self, request: Request, spider: Spider) -> None:
-        if offsite := self._crawler.get_downloader_middleware(OffsiteMiddleware):
+        offsite = self._crawler.get_downloader_middleware(OffsiteMiddleware)
+        if offsite and not offsite.should_follow(request, spider):
             try:
                 offsite.request_scheduled(request.replace(dont_filter=False), spider)
             except IgnoreRequest:

@@ -30,7 +30,9 @@ class Seen:
     def add(self, key: str) -> bool:
         """Return whether the key is new."""
         # Never sent. Every filter tells URLs apart, whatever else it ignores.
-        return not self._filter.request_seen(Request(f"http://templates.invalid/{key}"))
+        # The URL is canonical as it is, and verbatim_url spares newer Scrapy versions the work.
+        request = Request(f"http://templates.invalid/{key}", meta={"verbatim_url": True})
+        return not self._filter.request_seen(request)
 
     @cached_property
     def _filter(self) -> BaseDupeFilter:

@@ -30,8 +30,29 @@ _LAST_NUMBERS = re.compile(r"(?:(\d{1,6})\W+)?(?<![\d.,:/])(\d{1,6})\W*(?:\(?cur
 _CAPTION_END = re.compile(r" [-–:(]")
 _ARROWS = tuple(">›»→")
 _NEARBY = 1500
+_NAME_REACH = 120
+# The inside of most links: words, in a span or two at most.
+_ONLY_WORDS = re.compile(
+    r'(?:\s*<span(?: class="[^"<>]*")?>){0,2}([^<]{0,200})(?:</span>\s*){0,2}</(a|button)>'
+)
+_CAPTIONED = re.compile(r"(?:title|alt|aria-label)\s*=")
 
 Signs = dict[str, int]
+
+
+def is_plainly_signless(anchor: Anchor) -> bool:
+    """Whether ``signs_of`` would find nothing. The raw markup tells, so most links are never parsed."""
+    text, (start, end) = anchor.page.text, anchor.tag.span()
+    inside = _ONLY_WORDS.match(text, end)
+    if not inside or inside[2] != anchor.name or _CAPTIONED.search(anchor.tag[0].lower()):
+        return False
+    label = text_of(inside[1])
+    return not (
+        meaning_of(label)
+        or label.endswith((*_ARROWS, "...", "…"))
+        or _number(label) is not None
+        or "next" in text[max(0, start - _NAME_REACH) : inside.end()].lower()
+    )
 
 
 def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
@@ -53,7 +74,7 @@ def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
         signs["rel"] = 5 if titled else 9
     if _follows_current_number(anchor, previous, is_here):
         signs["number"] = 6
-    if signs or "next" in anchor.page.text[max(0, anchor.tag.start() - 120) : anchor.end].lower():
+    if signs or "next" in anchor.page.text[max(0, anchor.tag.start() - _NAME_REACH) : anchor.end].lower():
         return _with_names(anchor, signs, titled)
     return signs
 

@@ -10,7 +10,7 @@ from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
 from ..links import Found, Link
-from .evidence import ENOUGH, STEPS, Signs, signs_of
+from .evidence import ENOUGH, STEPS, Signs, is_plainly_signless, signs_of
 from .urls import Step, step_between
 
 _POSTBACK = re.compile(
@@ -61,6 +61,9 @@ def _targets(page: Page, found: Found) -> Iterator[_Target]:
             "image",
             "button",
         ):
+            continue
+        if is_plainly_signless(anchor):
+            previous = anchor
             continue
         signs = signs_of(anchor, previous, anchor.text[-1:].isdigit() and _step_to(previous) is Step.SAME)
         previous = anchor

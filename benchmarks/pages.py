@@ -1,0 +1,43 @@
+"""The demo shop's pages, inside as much menu, script and footer as a real shop has."""
+
+import json
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "example_project"))
+
+from demo_site.catalogue import product
+from demo_site.layout import page
+from demo_site.shop import card, details, pager
+
+URL = "https://shop.example/shop/page/2/"
+COUNT = 10
+
+
+def menu(name, size):
+    entries = (
+        f'<li class="{name}-entry"><a class="{name}-link" href="/{name}/{n}/" data-track="{name}">'
+        f'<span class="label">{product(n).name}</span></a></li>\n'
+        for n in range(size)
+    )
+    return f'<div class="{name}"><ul>{"".join(entries)}</ul></div>'
+
+
+def dressed(content):
+    state = json.dumps([{"sku": product(n).sku, "about": product(n).description} for n in range(150)])
+    return page(
+        "Shop", f"<script>state = {state}</script>{menu('menu', 200)}{content}{menu('foot', 80)}"
+    ).text
+
+
+def detail_pages():
+    return [dressed(details(product(n))) for n in range(COUNT)]
+
+
+def list_page(size, first=0):
+    cards = "".join(card(product(n)) for n in range(first, first + size))
+    return dressed(f'<section class="products">{cards}</section>{pager(2, 9)}')
+
+
+def list_pages():
+    return [list_page(40, 40 * n) for n in range(COUNT)]
