@@ -68,6 +68,8 @@ class Document:
     def _move_to(self, at: int) -> Span | None:
         if self._leapt_to is None:
             self._begin_at(at if at > _STRIDE and self._is_surely_outside(at) else 0)
+            if self._leapt_to == at > 0 and not _HIDER.match(self.text, at):
+                return None
         elif at < self._leapt_to:
             self._begin_at(0)
         if at >= self._scanned:

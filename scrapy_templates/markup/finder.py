@@ -63,7 +63,18 @@ class TagFinder:
             rf"{opening}{unless}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS
         )
 
-    def find(self, document: Document, start: int, end: int) -> tuple[Token, list[Any]] | None:
+    def find_all(self, document: Document, start: int, end: int) -> list[tuple[Token, list[Any]]]:
+        # Python searches a long text faster backwards, so the part with no needle is crossed that way.
+        last = document.text.rfind(self._needle, start, end) + len(self._needle)
+        tags = []
+        while start < last and (found := self.find(document, start, end, last)):
+            tags.append(found)
+            start = found[0].end()
+        return tags
+
+    def find(
+        self, document: Document, start: int, end: int, needles_end: int = 0
+    ) -> tuple[Token, list[Any]] | None:
         """The first real tag between two places that ``read`` accepts, with what it read."""
         text = document.text
         while True:
@@ -71,7 +82,7 @@ class TagFinder:
                 tag = self._pattern.search(text, start, end)
                 if tag is None:
                     return None
-            elif (hit := self._next_needle(text, start, end)) < 0:
+            elif (hit := self._next_needle(text, start, needles_end or end)) < 0:
                 return None
             else:
                 at = document.start_of_tag_around(hit, start)

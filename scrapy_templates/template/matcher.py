@@ -151,11 +151,8 @@ class Matcher:
         return None
 
     def all_tags(self, landmark: Seek, start: int, end: int) -> list[tuple[Token, Log]]:
-        document, find, tags = self.page.document, landmark.test.find, []
-        while found := find(document, start, end):
-            tags.append(found)
-            start = found[0].end()
-        self._remember(landmark, start, end)
+        tags = landmark.test.find_all(self.page.document, start, end)
+        self._remember(landmark, tags[-1][0].end() if tags else start, end)
         return tags
 
     def _first_fit_in(self, step: Seek, start: int, end: int, scope: Scope) -> Fit | None:
