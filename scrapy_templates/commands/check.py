@@ -14,7 +14,6 @@ from scrapy_templates.commands.fixtures import Fixture, Records, fixture_path
 from scrapy_templates.commands.fixtures_live import fetch_each, fetch_one
 from scrapy_templates.commands.fixtures_spider import (
     add_spider_arguments,
-    counted,
     explanation,
     extracting_theme,
     fixtures_of,
@@ -28,6 +27,7 @@ from scrapy_templates.commands.spiders import find_spider
 from scrapy_templates.commands.status import Status, inert, say
 from scrapy_templates.crawling.themes import DEFAULT, Themes
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.template.explanation import counted
 
 EXAMPLE = "scrapy templates check shop --live"
 

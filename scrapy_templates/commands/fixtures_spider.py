@@ -77,7 +77,3 @@ def explanation(theme: CompiledTheme, page: Response) -> str:
 
 def shown(path: Path) -> str:
     return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -11,7 +11,7 @@ from typing import Any
 
 from scrapy_templates.commands.fixtures import Fixture, Records, fixture_folder, fixture_path
 from scrapy_templates.commands.fixtures_live import fetch_one
-from scrapy_templates.commands.fixtures_spider import counted, shown
+from scrapy_templates.commands.fixtures_spider import shown
 from scrapy_templates.commands.new_template import template_for
 from scrapy_templates.commands.output import Output
 from scrapy_templates.commands.progress import progress
@@ -20,6 +20,7 @@ from scrapy_templates.commands.status import Status, say, warnings_as_lines
 from scrapy_templates.commands.values import split_values
 from scrapy_templates.crawling.themes import DEFAULT
 from scrapy_templates.errors import LearnError, TemplatesError
+from scrapy_templates.template.explanation import counted
 
 EXAMPLE = 'scrapy templates new shop http://127.0.0.1:8000/shop/ name="Oak desk" price=£249.00'
 _ADDONS = '{"scrapy_templates.Addon": 500}'

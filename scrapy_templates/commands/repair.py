@@ -12,7 +12,6 @@ from scrapy_templates.commands.fixtures import Fixture
 from scrapy_templates.commands.fixtures_live import LivePages, fetch_each
 from scrapy_templates.commands.fixtures_spider import (
     add_spider_arguments,
-    counted,
     fixtures_of,
     records_of,
     required_themes,
@@ -22,12 +21,16 @@ from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.repair_source import edit_for
 from scrapy_templates.commands.spiders import find_spider
 from scrapy_templates.commands.status import Status, inert, say, warnings_as_lines
-from scrapy_templates.crawling.attributes import _declarations, _whole_number
+from scrapy_templates.crawling.declarations import declarations_of
 from scrapy_templates.crawling.hits import HitFinder
 from scrapy_templates.crawling.themes import CompiledTheme, Themes
+from scrapy_templates.crawling.values import (
+    read_bogus,
+)
 from scrapy_templates.errors import LearnError, TemplatesError
 from scrapy_templates.learning.repairing import mend
 from scrapy_templates.template import Template
+from scrapy_templates.template.explanation import counted
 
 EXAMPLE = "scrapy templates repair shop --write"
 Pairs = list[tuple[Fixture, TextResponse]]
@@ -98,8 +101,8 @@ def _repair(themes: Themes, theme: CompiledTheme, pairs: Pairs, write: bool) -> 
 
 
 def _renewed(themes: Themes, theme: CompiledTheme, template: Template, pairs: Pairs) -> list[Fixture]:
-    bogus = next(each.theme.bogus for each in _declarations(themes.spider) if each.name == theme.name)
-    mended = replace(theme, finder=HitFinder(template, _whole_number(bogus)))
+    bogus = next(each.theme.bogus for each in declarations_of(themes.spider) if each.name == theme.name)
+    mended = replace(theme, finder=HitFinder(template, read_bogus(bogus)))
     fixtures = [replace(fixture, page=page, records=records_of(mended, page)) for fixture, page in pairs]
     if empty := [fixture.url for fixture in fixtures if not fixture.records]:
         raise LearnError(f"the best new template gives no record of {empty[0]}")

@@ -13,8 +13,8 @@ from scrapy import Spider
 from w3lib.encoding import read_bom
 
 from scrapy_templates.commands.fixtures_spider import shown
-from scrapy_templates.crawling.attributes import _declarations
-from scrapy_templates.crawling.files import _locate, is_source, read_file
+from scrapy_templates.crawling.declarations import declarations_of
+from scrapy_templates.crawling.files import is_source, locate, read_file
 
 
 class Edit(NamedTuple):
@@ -35,10 +35,10 @@ class Edit(NamedTuple):
 
 
 def edit_for(spider: Spider, theme: str, old: str, new: str) -> Edit:
-    declared = next(each for each in _declarations(spider) if each.name == theme)
-    value, owner = declared.theme.template, declared._owner("template")
+    declared = next(each for each in declarations_of(spider) if each.name == theme)
+    value, owner = declared.theme.template, declared.owner("template")
     if isinstance(value, os.PathLike) or (isinstance(value, str) and not is_source(value)):
-        file = _locate(os.fspath(value), owner)
+        file = locate(os.fspath(value), owner)
         return Edit(file if isinstance(file, Path) else None, old, new)
     path = Path(inspect.getfile(owner)).absolute()
     code = read_file(str(path), owner)

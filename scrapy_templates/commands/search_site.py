@@ -15,6 +15,7 @@ from scrapy_templates.commands.feed import Feed
 from scrapy_templates.commands.status import Status
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.template.explanation import counted
 
 _AT_LIMIT = "template_limit"
 _ERRORS = (FAILURES, "spider_exceptions/count")
@@ -50,12 +51,12 @@ class Site:
         stats = self._crawler.stats.get_stats()
         if not self._read_results(stats):
             return Status.FAILURE, "failed: no results page was read"
-        found = f"{self.results} result{'s' * (self.results != 1)}"
+        found = counted(self.results, "result")
         found += "".join(f", {stats[key]} more {doubt}" for key, doubt in _DOUBTS.items() if stats.get(key))
         if self.results == self._limit:
             return Status.SUCCESS, f"{found} (the limit)"
         if errors := self._lost_items + sum(stats.get(key, 0) for key in _ERRORS):
-            return Status.FAILURE, f"{found}, incomplete: {errors} error{'s' * (errors != 1)} in the log"
+            return Status.FAILURE, f"{found}, incomplete: {counted(errors, 'error')} in the log"
         if (reason := stats.get("finish_reason")) != "finished":
             return Status.FAILURE, f"{found}, incomplete: stopped by {reason or 'an interruption'}"
         return Status.SUCCESS, found

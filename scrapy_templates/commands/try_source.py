@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from scrapy.settings import BaseSettings
 
-from scrapy_templates.crawling.attributes import _filters
 from scrapy_templates.crawling.files import is_source, read_file
-from scrapy_templates.crawling.mistakes import naming
+from scrapy_templates.crawling.values import read_filters
 from scrapy_templates.errors import FrameError, TemplatesError, TemplateSyntaxError
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
@@ -20,8 +19,7 @@ class Source(NamedTuple):
 
 
 def read_source(argument: str, settings: BaseSettings) -> Source:
-    with naming("TEMPLATE_FILTERS"):
-        filters = _filters(settings)
+    filters = read_filters(settings)
     if is_source(argument):
         return Source("", argument, Template(argument, filters))
     path = Path(argument)

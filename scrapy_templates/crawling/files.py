@@ -22,13 +22,19 @@ def is_source(text: str) -> bool:
     return "<" in text or "${" in text or "\n" in text or not text.strip()
 
 
+def owner_of(spider: object, attribute: str) -> type:
+    """Return the class that set an attribute, since an inherited file name is relative to that one."""
+    bases = () if attribute in vars(spider) else type(spider).__mro__
+    return next((base for base in bases if attribute in vars(base)), type(spider))
+
+
 def read_file(name: str, owner: type) -> str:
     """Return the text of a file named relative to the package of the class ``owner``."""
     return _decode(read_bytes(name, owner), name)
 
 
 def read_bytes(name: str, owner: type) -> bytes:
-    file = _locate(name, owner)
+    file = locate(name, owner)
     try:
         if file.is_file():
             return file.read_bytes()
@@ -40,7 +46,7 @@ def read_bytes(name: str, owner: type) -> bytes:
     )
 
 
-def _locate(name: str, owner: type) -> Traversable:
+def locate(name: str, owner: type) -> Traversable:
     if Path(name).is_absolute():
         return Path(name)
     module = sys.modules.get(owner.__module__)

@@ -7,13 +7,13 @@ from itemadapter import ItemAdapter
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.attributes import _filters
 from scrapy_templates.crawling.mistakes import naming
+from scrapy_templates.crawling.values import read_filters
 from scrapy_templates.errors import did_you_mean
 from scrapy_templates.filters import Refusals
+from scrapy_templates.pipelines.canonical_mapper import Mapper
 from scrapy_templates.pipelines.origins import origins_of
 from scrapy_templates.search.canonical import Canonical
-from scrapy_templates.search.canonical_mapper import Mapper
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -33,8 +33,7 @@ class CanonicalPipeline:
     def __init__(self, crawler: Crawler, canonical: Canonical) -> None:
         assert crawler.spider and crawler.stats
         self._stats, self._place = crawler.stats, f'Spider "{crawler.spider.name}", CANONICAL'
-        with naming("TEMPLATE_FILTERS"):
-            filters = _filters(crawler.settings)
+        filters = read_filters(crawler.settings)
         with naming(self._place):
             self._mapper = Mapper(canonical, crawler.spider.name, filters)
         self._origins = origins_of(crawler)

@@ -10,7 +10,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 from scrapy.utils.response import get_base_url
 
-from scrapy_templates.search.canonical_fields import Origin
+from scrapy_templates.pipelines.canonical_fields import Origin
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -10,8 +10,8 @@ from itemadapter import ItemAdapter
 
 from scrapy_templates import Canonical, TemplatesError
 from scrapy_templates.filters import Refusals
-from scrapy_templates.search.canonical_fields import Origin
-from scrapy_templates.search.canonical_mapper import Mapper
+from scrapy_templates.pipelines.canonical_fields import Origin
+from scrapy_templates.pipelines.canonical_mapper import Mapper
 from tests.support.processes import run_spider
 from tests.support.server import Site
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
-from scrapy_templates.crawling.files import read_bytes
+from scrapy_templates.crawling.files import owner_of, read_bytes
 from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.crawling.searching.arguments import (
     field_names,
@@ -69,7 +69,7 @@ def plan_of(spider: Any) -> Plan | None:
 
 def _plan(spider: Spider, front_end: FrontEnd) -> Plan:
     _check_options(front_end)
-    read = partial(read_bytes, owner=_owner(spider))
+    read = partial(read_bytes, owner=owner_of(spider, "SEARCH"))
     first_url = front_end.prepare(read)
     translate = {**front_end.implied, **front_end.translate}
     names = field_names(front_end.request, translate)
@@ -122,9 +122,3 @@ def _check_names(front_end: FrontEnd, names: list[str]) -> None:
             if name not in names:
                 hint = did_you_mean(str(name), names) or f"; they are: {', '.join(names) or 'none'}"
                 raise TemplatesError(f'{option} names "{name}", which is no field of the request{hint}')
-
-
-def _owner(spider: Spider) -> type:
-    """An inherited file name is relative to the class that gave it."""
-    bases = () if "SEARCH" in vars(spider) else type(spider).__mro__
-    return next((base for base in bases if "SEARCH" in vars(base)), type(spider))

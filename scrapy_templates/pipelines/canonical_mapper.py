@@ -10,8 +10,8 @@ from itemadapter import ItemAdapter
 from scrapy_templates.crawling.item_classes import ItemClass
 from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.filters import Refusals, UserFilters
+from scrapy_templates.pipelines.canonical_fields import NativeField, Origin
 from scrapy_templates.search.canonical import Canonical
-from scrapy_templates.search.canonical_fields import NativeField, Origin
 
 Record = dict[str, Any]
 
