@@ -22,6 +22,8 @@ _MOST_PAGES = 8
 _MOST_MEMBERS = 60
 # How many fields and repeats are kept on a page, in a member of a repeat, and in a member inside that.
 _MOST_FIELDS = (60, 20, 3)
+# Anchoring a field takes time in step with the size of the pages, so large ones keep fewer.
+_MOST_FIELDS_TIMES_SIZE = 100_000_000
 _MOST_REPEATS = (6, 2, 0)
 _CHROME = (
     "nav",
@@ -72,7 +74,9 @@ def _choices(samples: Samples, progress: Progress | None = None) -> dict[str, Ch
 def _samples(owners: Sequence[Node], depth: int) -> Samples:
     """Each field's examples, with the fields in page order."""
     wrapper = match(owners)
-    columns = _kept_columns(wrapper, len(owners), depth)
+    size = sum(owner.end - owner.start for owner in owners)
+    most = min(_MOST_FIELDS[depth], max(20, _MOST_FIELDS_TIMES_SIZE // max(1, size)))
+    columns = _ranked_columns(wrapper, len(owners))[:most]
     repeats = sorted(wrapper.repeats, key=_weight, reverse=True)[: _MOST_REPEATS[depth]]
     # The first few owners, and the first that has each part.
     firsts = [*(min(column.values) for column in columns), *(min(repeat.members) for repeat in repeats)]
@@ -104,12 +108,12 @@ def _place(part: Column | Repeat) -> tuple[float, int]:
     return letter / max(1, len(node.tree.letters)), node.start
 
 
-def _kept_columns(wrapper: Wrapper, owners: int, depth: int) -> list[Column]:
-    """The likeliest to be wanted, and of columns with the same values only one."""
+def _ranked_columns(wrapper: Wrapper, owners: int) -> list[Column]:
+    """The likeliest to be wanted first, and of columns with the same values only one."""
     distinct: dict[object, Column] = {}
     for column in sorted(wrapper.columns, key=lambda each: -_interest(each, owners)):
         distinct.setdefault(tuple((owner, bare(value)) for owner, value in column.values.items()), column)
-    return list(distinct.values())[: _MOST_FIELDS[depth]]
+    return list(distinct.values())
 
 
 def _interest(column: Column, owners: int) -> float:
