@@ -52,6 +52,10 @@ def caret(source: str, offset: int) -> str:
     return f"    {before}{after}\n    {' ' * len(before)}^"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The end of a message that suggests the nearest choice, if one is near."""
     by_lower_case = {choice.lower(): choice for choice in choices}

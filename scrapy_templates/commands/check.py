@@ -26,8 +26,7 @@ from scrapy_templates.commands.fixtures_spider import (
 from scrapy_templates.commands.spiders import find_spider
 from scrapy_templates.commands.status import Status, inert, say
 from scrapy_templates.crawling.themes import DEFAULT, Themes
-from scrapy_templates.errors import TemplatesError
-from scrapy_templates.template.explanation import counted
+from scrapy_templates.errors import TemplatesError, counted
 
 EXAMPLE = "scrapy templates check shop --live"
 

@@ -16,7 +16,7 @@ from scrapy_templates.commands.spiders import find_spider
 from scrapy_templates.commands.status import Status, say
 from scrapy_templates.crawling.later import store_for
 from scrapy_templates.crawling.themes import DEFAULT
-from scrapy_templates.template.explanation import counted
+from scrapy_templates.errors import counted
 
 EXAMPLE = "scrapy templates clues books --retry"
 _NONE = dict.fromkeys(["start", "taken", "done", "failed", TO_RECOGNISE], 0)

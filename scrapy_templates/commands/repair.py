@@ -27,10 +27,9 @@ from scrapy_templates.crawling.themes import CompiledTheme, Themes
 from scrapy_templates.crawling.values import (
     read_bogus,
 )
-from scrapy_templates.errors import LearnError, TemplatesError
+from scrapy_templates.errors import LearnError, TemplatesError, counted
 from scrapy_templates.learning.repairing import mend
 from scrapy_templates.template import Template
-from scrapy_templates.template.explanation import counted
 
 EXAMPLE = "scrapy templates repair shop --write"
 Pairs = list[tuple[Fixture, TextResponse]]

@@ -14,8 +14,7 @@ from twisted.internet.defer import Deferred
 from scrapy_templates.commands.feed import Feed
 from scrapy_templates.commands.status import Status
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
-from scrapy_templates.errors import TemplatesError
-from scrapy_templates.template.explanation import counted
+from scrapy_templates.errors import TemplatesError, counted
 
 _AT_LIMIT = "template_limit"
 _ERRORS = (FAILURES, "spider_exceptions/count")

@@ -17,10 +17,9 @@ from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.records import Records, print_records
 from scrapy_templates.commands.status import Status, say
 from scrapy_templates.commands.try_source import Source, read_source
-from scrapy_templates.errors import LimitError, TemplatesError
+from scrapy_templates.errors import LimitError, TemplatesError, counted
 from scrapy_templates.markup import Page
 from scrapy_templates.report import Trial, is_report, render
-from scrapy_templates.template.explanation import counted
 
 EXAMPLE = "scrapy templates try product.html https://shop.example/ --report report.html"
 _MOST_REPORTED = 50

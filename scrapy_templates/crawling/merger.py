@@ -61,6 +61,13 @@ class Merger:
         if hit is None:
             why = "it gave no record" if 200 <= response.status < 300 else f"HTTP status {response.status}"
             return self._missed(page.merges, page.theme.name, response.url, why)
+        if len(page.records) > 1 and response.meta.get("redirect_urls"):
+            # A product that is gone may redirect to its category, whose first record is another product.
+            message = (
+                "%s redirects to %s, which has %d records; the first is merged, and may be the wrong one"
+            )
+            asked, extra = response.meta["redirect_urls"][0], {"spider": self._themes.spider}
+            logger.warning(message, asked, response.url, len(page.records), extra=extra)
         [steps] = self._steps(page.theme, [hit.record], response)
         empty = dict.fromkeys(self._themes.merged_fields(page.theme, [step.theme for step in steps]))
         return [

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..errors import line_and_column
+from ..errors import counted, line_and_column
 from ..markup import Page
-from ..template.explanation import counted, shown
+from ..template.explanation import shown
 from .opcodes.control import Bogus, For, Hits, Trace
 from .opcodes.paging import Count, Next
 from .opcodes.strings import Residue

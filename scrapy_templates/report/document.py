@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ..template.explanation import counted
+from ..errors import counted
 from . import styles
 from .page_copy import PageCopy
 from .trial import Trial
