@@ -1,15 +1,12 @@
 """What a clue finds on a page."""
 
-import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from ..markup import Page
-
-# A path from the site's root, in which urljoin would change nothing.
-_PLAIN_PATH = re.compile(r"(?=/)(?:/[\w%-][\w%.-]*)*/?(?:\?[\w%.=&+-]+)?")
+from ..markup.page import PLAIN_PATH
 
 
 class Link(NamedTuple):
@@ -47,7 +44,7 @@ class Found:
 
 def web_url(written: str, page: Page) -> str | None:
     """The absolute URL, less its fragment; None if it is not http or https, ValueError if malformed."""
-    if _PLAIN_PATH.fullmatch(written):
+    if PLAIN_PATH.fullmatch(written):
         root = _root_of(page.base)
         return root and root + written[1:]
     return _if_on_the_web(page.absolute(written).partition("#")[0])

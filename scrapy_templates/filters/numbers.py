@@ -14,6 +14,8 @@ _NUMBERS = {
     for point, mark in (".,", ",.")
 }
 _RAISED_CENTS = re.compile(r"(\D*\d+(?:[., ]\d{3})*) (\d\d)(\D*)")
+# The commonest form, which price-parser reads the same way but far more slowly.
+_PLAIN_PRICE = re.compile(r"[$£€]?((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,9})\.[0-9]{2})")
 _NEGATIVE_PRICE = re.compile(r"-[^\d\s]{0,3}\d|[^\d\s-]{1,3} ?-\d")
 
 
@@ -49,6 +51,8 @@ def read_float(text: str, point: str = ".,") -> float:
 
 
 def read_price(text: str, point: str | None = None) -> Decimal:
+    if point != "," and (plain := _PLAIN_PRICE.fullmatch(text)):
+        return Decimal(plain[1].replace(",", ""))
     from price_parser import Price
 
     text = text.translate(_SIGNS)

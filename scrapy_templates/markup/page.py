@@ -1,5 +1,6 @@
 """A page in any of the forms that users have it."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from .text import decode_attribute, text_of
 PageLike = Any
 
 MAX_PAGE_SIZE = 64 * 1024 * 1024
+# A path from the site's root, in which urljoin would change nothing.
+PLAIN_PATH = re.compile(r"(?=/)(?:/[\w%-][\w%.-]*)*/?(?:\?[\w%.=&+-]+)?")
 _BASE = TagFinder("base", ["href"])
 
 
@@ -38,7 +41,13 @@ class Page:
 
     def absolute(self, link: str) -> str:
         """Resolve a link, raising ValueError if it is malformed."""
+        if PLAIN_PATH.fullmatch(link) and self._root.endswith("/"):
+            return self._root + link[1:]
         return urljoin(self.base, link.strip())
+
+    @cached_property
+    def _root(self) -> str:
+        return urljoin(self.base, "/")
 
 
 def _within_limit(content: Any) -> Any:

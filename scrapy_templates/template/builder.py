@@ -7,8 +7,7 @@ from ..filters import Refusals
 from ..markup import Page, Verbatim, text_of
 from .log import BEGIN, END, TEXT, VALUE, Entry
 from .reader import source_of
-from .shapes import Shape
-from .steps import Rounds
+from .shapes import Repeat, Shape
 
 Record = dict[str, Any]
 
@@ -16,7 +15,7 @@ Record = dict[str, Any]
 def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals) -> Record:
     """Read entries up to the end of the round that they are in, or to their end."""
     record: Record = dict.fromkeys(shape)
-    repeats: dict[int, tuple[Rounds, list[Record]]] = {}
+    repeats: dict[int, tuple[Repeat, list[Record]]] = {}
     for entry in entries:
         kind, subject = entry[0], entry[1]
         if kind == TEXT or kind == VALUE:  # noqa: SIM109 (faster than a tuple)
@@ -46,7 +45,7 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
     return record
 
 
-def _lists(rounds: Rounds, found: list[Record]) -> Iterator[tuple[str, list[Any]]]:
+def _lists(rounds: Repeat, found: list[Record]) -> Iterator[tuple[str, list[Any]]]:
     if rounds.field:
         yield rounds.field, found
         return

@@ -24,7 +24,7 @@ from .nodes import (
 )
 from .parser import check_starts
 from .pattern import TextPattern
-from .shapes import shape_of
+from .shapes import Repeat, shape_of
 from .shortcut import Shortcut
 from .steps import (
     Anywhere,
@@ -37,7 +37,6 @@ from .steps import (
     Form,
     Nearest,
     Program,
-    Rounds,
     Seek,
     Step,
 )
@@ -203,7 +202,7 @@ class Compiler:
         return Anywhere(tuple(self._alternative(nodes, None, _Setting()) for nodes in alternatives), step)
 
     def _repeat(self, group: Group, step: Step, setting: _Setting) -> Step:
-        rounds = Rounds(group.offset, group.field, shape_of(group.alternatives, self.source))
+        rounds = Repeat(group.offset, group.field, shape_of(group.alternatives, self.source))
         before_round = (*setting.fences, *(Fence(self.probe(stop), False) for stop in setting.following))
         firsts = filter(None, map(first_required, group.alternatives))
         in_round = (*before_round, *(Fence(self.probe(first), True) for first in firsts))

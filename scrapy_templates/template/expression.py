@@ -1,7 +1,8 @@
 """Writes the regular expression of a shortcut."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
 
 from ..markup import tidy
 from ..markup.implied import FAMILIES
@@ -23,6 +24,16 @@ class Unsupported(Exception):
     """The content says something that only the matcher can follow."""
 
 
+class Rounds(NamedTuple):
+    """A repeat whose rounds are all in one group of the expression, to be read one by one."""
+
+    group: Group
+    write: "Callable[[Writer], str]"
+
+
+Action = AttributeTest | TextPattern | Rounds | None
+
+
 class Writer:
     """Writes the expression. ``stops`` names the tags that could end an open element."""
 
@@ -30,7 +41,7 @@ class Writer:
         # Landing on a tag of these names is noted, since it might start a record.
         self.record_names: Container[str] = ()
         self.most_tags = "*"
-        self.actions: list[AttributeTest | TextPattern | None] = []
+        self.actions: list[Action] = []
 
     def whole(self, pair: Element) -> str:
         """The way to the next such pair, and all of it."""
@@ -80,6 +91,8 @@ class Writer:
                 way = self._way_to(node, cell, stops)
                 source += f"(?P<{self._group(TextPattern(text.parts, text.offset))}>{way})" if text else way
                 source, text = source + self._element(node, stops), None
+            elif node.kind == "repeat" and not text and anywheres is not None and node is nodes[-1]:
+                source += self._rounds(node, stops, end)
             elif text or node.kind == "repeat" or (is_anywhere(node) and anywheres is None):
                 raise Unsupported
             elif is_anywhere(node) and anywheres is not None:
@@ -88,6 +101,20 @@ class Writer:
                 source += self._if_present(node, cell, stops, end)
             cell = cell_after(node, cell)
         return source
+
+    def _rounds(self, repeat: Group, stops: frozenset[str], end: str) -> str:
+        """A repeat of one element that ends a pair, and so has nothing to leave for what follows."""
+        (element, *rest), *others = repeat.alternatives
+        if rest or others or not isinstance(element, Element) or element.name == "dd":
+            raise Unsupported
+
+        def one_round(writer: Writer) -> str:
+            writer.record_names = self.record_names
+            return writer._way_to(element, None, stops) + writer._element(element, stops)
+
+        uncaptured = re.sub(r"(?<!\\)\(\?P<g\d+>", "(?:", one_round(Writer()))
+        rounds = f"(?P<{self._group(Rounds(repeat, one_round))}>(?:{uncaptured})*)"
+        return f"{rounds}(?={self._way_to(element, None, stops)}{end})"
 
     def _if_present(self, group: Group, cell: str | None, stops: frozenset[str], end: str) -> str:
         nodes, *others = group.alternatives
@@ -132,7 +159,7 @@ class Writer:
         bare = [rf"{re.escape(words[0])}[\s>]"] if len(words) == 1 else []
         return f"=(?:{'|'.join([*quoted, *bare])})"
 
-    def _group(self, action: AttributeTest | TextPattern | None) -> str:
+    def _group(self, action: Action) -> str:
         self.actions.append(action)
         return f"g{len(self.actions) - 1}"
 

@@ -1,12 +1,21 @@
 """Which fields a record has, and which of them are lists."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ..errors import TemplateSyntaxError
 from .nodes import Element, Group, Node, own_captures
 
 # Field names in template order, each with whether it holds a list.
 Shape = dict[str, bool]
+
+
+class Repeat(NamedTuple):
+    """How the rounds of one repeat become fields."""
+
+    offset: int
+    field: str | None
+    shape: Shape
 
 
 def shape_of(alternatives: Iterable[Iterable[Node]], source: str) -> Shape:

@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable
 
 from ..markup import decode_attribute, text_of
-from .expression import Unsupported, Writer
-from .log import LANDED, TEXT, VALUE, Log
+from .expression import Rounds, Unsupported, Writer
+from .log import BEGIN, END, LANDED, TEXT, VALUE, Log
 from .pattern import TextPattern
+from .shapes import Repeat, shape_of
 from .tagtest import AttributeTest
 
 # Beyond this size, seeking beats walking over every tag.
@@ -28,7 +29,7 @@ class Shortcut:
         self._write, self._reads_all = write, reads_all
         self._uses = 0
         self._pattern: re.Pattern[str] | None = None
-        self._actions: list[tuple[int, AttributeTest | TextPattern | None]] = []
+        self._actions: list[tuple[int, AttributeTest | TextPattern | _Repeat | None]] = []
         # Where every action is a capture with no pattern and no filter: its group, field and kind.
         self._plain: list[tuple[int, str, bool]] | None = None
 
@@ -68,6 +69,9 @@ class Shortcut:
                     log.append((VALUE, action.takes_all, value))
                 elif not action.take(value, log):
                     return None
+            elif type(action) is _Repeat:
+                if not action.read(found.string, *found.span(group), log):
+                    return None
             elif not isinstance(action, TextPattern):
                 log.append((LANDED, found.start(group)))
             elif action.fits_anything or action.fits_markup(value):
@@ -83,10 +87,32 @@ class Shortcut:
         except Unsupported:
             source, writer.actions = "(?!)", []
         pattern = re.compile(source, re.ASCII)
-        self._actions = [(pattern.groupindex[f"g{index}"], each) for index, each in enumerate(writer.actions)]
+        self._actions = [
+            (pattern.groupindex[f"g{index}"], _Repeat(each) if isinstance(each, Rounds) else each)
+            for index, each in enumerate(writer.actions)
+        ]
         patterns = [each.takes_all if isinstance(each, AttributeTest) else each for each in writer.actions]
-        fields = [each.plain_field for each in patterns if each and each.plain_field]
+        fields = [each.plain_field for each in patterns if isinstance(each, TextPattern) and each.plain_field]
         if len(set(fields)) == len(patterns):
             kinds = (isinstance(each, AttributeTest) for each in writer.actions)
             self._plain = list(zip((group for group, _ in self._actions), fields, kinds, strict=True))
         self._pattern = pattern
+
+
+class _Repeat:
+    __slots__ = ("_begin", "_end", "_round")
+
+    def __init__(self, rounds: Rounds) -> None:
+        repeat = Repeat(rounds.group.offset, rounds.group.field, shape_of(rounds.group.alternatives, ""))
+        self._begin, self._end = (BEGIN, repeat), (END, repeat)
+        self._round = Shortcut(rounds.write)
+        self._round._compile()
+
+    def read(self, text: str, start: int, end: int, log: Log) -> bool:
+        while start < end:
+            found = self._round.match(text, start, end)
+            if found is None or (entries := self._round.log(found)) is None:
+                return False
+            log += [self._begin, *entries, self._end]
+            start = found.end()
+        return True

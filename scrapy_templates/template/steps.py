@@ -6,7 +6,6 @@ from typing import NamedTuple
 from .log import Entry
 from .nodes import Element
 from .pattern import TextPattern
-from .shapes import Shape
 from .shortcut import Shortcut
 from .tagtest import TagTest
 
@@ -18,14 +17,6 @@ class Fence(NamedTuple):
     # A record's or a round's fence begins at the li, tr or article that holds the place.
     covers_holder: bool
     may_land: bool = False
-
-
-class Rounds(NamedTuple):
-    """How the rounds of one repeat become fields."""
-
-    offset: int
-    field: str | None
-    shape: Shape
 
 
 @dataclass(eq=False, slots=True)
