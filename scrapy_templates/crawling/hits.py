@@ -36,6 +36,7 @@ class HitFinder:
         self._extractor = extractor
         self._bogus = bogus
         self._warned: set[str] = set()
+        self.may_find_bogus = bool(bogus) or isinstance(extractor, Frame)
 
     def find(self, response: Response) -> Findings:
         if isinstance(self._extractor, Frame):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.attributes import has_themes
 from scrapy_templates.crawling.hits import BOGUS_KEY
+from scrapy_templates.crawling.reader import reader_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -19,7 +19,10 @@ class BogusPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not has_themes(crawler.spider):
+        # Each pipeline costs time for every item, so this one is on only where it is needed.
+        reader = reader_of(crawler)
+        themes = reader.themes.by_name.values() if reader else ()
+        if not any(theme.finder and theme.finder.may_find_bogus for theme in themes):
             raise NotConfigured
         return cls()
 
