@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from heapq import merge
 from operator import attrgetter, neg
 from typing import NamedTuple
+from weakref import proxy
 
 from ..markup import Page, Token
 from .log import LANDED, TEXT, Log
@@ -40,7 +42,8 @@ class Search:
     def __init__(self, program: Program, page: Page, start: int, end: int, keeps_logs: bool = True) -> None:
         self._keeps_logs = keeps_logs
         self.misses: list[Miss] = []
-        self.matcher = Matcher(program, page, self._holes_in)
+        # A cycle here would keep the page in memory until the next full collection.
+        self.matcher = Matcher(program, page, partial(Search._holes_in, proxy(self)))
         self._program, self._scope = program, Scope(start, end)
         self._starts: list[tuple[Token, Log, Form]] = []
         self._places: list[int] = []

@@ -1,7 +1,9 @@
 import copy
+import gc
 import pickle
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,6 +13,7 @@ from parsel import Selector
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_templates import LimitError, Template
+from scrapy_templates.markup import Page
 
 LINK = Template('<a href="${url|url}">${title}</a>')
 PAGE = '<meta charset="windows-1252"><a href="b">Café</a>'
@@ -58,6 +61,18 @@ def test_a_template_is_immutable_and_can_be_copied_and_shared():
         with ThreadPoolExecutor(4) as pool:
             found = list(pool.map(twin.extract, [f"<li><b>a{n}</b></li>" * 50 for n in range(20)]))
         assert found == [[{"x": f"A{n}"}] * 50 for n in range(20)]
+
+
+def test_a_page_is_freed_without_the_cycle_collector():
+    page = Page("<li><b>a</b><li><b>b</b></li></li>")
+    alive = weakref.ref(page)
+    gc.disable()
+    try:
+        Template("<li><b>${x}</b></li>").run(page)
+        del page
+        assert alive() is None
+    finally:
+        gc.enable()
 
 
 def test_templates_need_no_scrapy():
