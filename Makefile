@@ -22,7 +22,7 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-bench
 	@status=0; run() { echo; echo "== $$1"; $(VENV)/bin/python "$$@" || status=1; }; \
 	run benchmarks/extraction.py $(if $(CORPUS),"$(CORPUS)"); \
-	for name in crawl scaling clue_store startup; do run benchmarks/$$name.py; done; \
+	for name in crawl scaling large_page clue_store startup; do run benchmarks/$$name.py; done; \
 	exit $$status
 
 clean:
