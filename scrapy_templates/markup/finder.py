@@ -25,33 +25,43 @@ _IN_A_WORD = frozenset(f"{ascii_letters}_-/")
 @lru_cache(maxsize=512)
 def tags_named(*names: str) -> re.Pattern[str]:
     """A pattern for the opening and closing tags of these names, with the groups of ``syntax.TOKEN``."""
-    choices = "|".join(map(caseless, names))
-    return re.compile(rf"<(?P<closing>/)?(?P<name>{choices}){END_OF_NAME}{AFTER_NAME}", FLAGS)
+    return _tags("(?P<closing>/)?", names)
 
 
 @lru_cache(maxsize=64)
 def opening_tags_named(*names: str) -> re.Pattern[str]:
-    return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>)", 1), FLAGS)
+    return _tags("(?P<closing>)", names)
 
 
 @lru_cache(maxsize=64)
 def closing_tags_named(*names: str) -> re.Pattern[str]:
-    return re.compile(tags_named(*names).pattern.replace("(?P<closing>/)?", "(?P<closing>/)", 1), FLAGS)
+    return _tags("(?P<closing>/)", names)
+
+
+def _tags(slash: str, names: Sequence[str]) -> re.Pattern[str]:
+    choices = "|".join(map(caseless, names))
+    return re.compile(rf"<{slash}(?P<name>{choices}){END_OF_NAME}{AFTER_NAME}", FLAGS)
 
 
 class TagFinder:
     """Finds tags of one name, and reads the wanted attributes in the same pass.
 
     ``needle`` is text that every wanted tag holds: ``str.find`` reaches it sooner than a pattern would.
-    If it starts with a space, it is a whole word. ``unless`` is a pattern from ``tidy.other_text``.
+    With ``is_word``, it is a whole word there. ``unless`` is a pattern from ``tidy.other_text``.
     """
 
     __slots__ = ("_is_word", "_needle", "_pattern")
 
     def __init__(
-        self, name: str, wanted: Sequence[str] = (), needle: str = "", closing: bool = False, unless: str = ""
+        self,
+        name: str,
+        wanted: Sequence[str] = (),
+        needle: str = "",
+        closing: bool = False,
+        unless: str = "",
+        is_word: bool = False,
     ) -> None:
-        self._needle, self._is_word = needle.strip(), needle.startswith(" ")
+        self._needle, self._is_word = needle, is_word
         # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
         choices = "".join(
             rf"{caseless(attribute)}(?![^\s/<>=])(?({index * GROUPS_PER_ATTRIBUTE + 1})(?!))()"

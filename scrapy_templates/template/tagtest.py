@@ -58,8 +58,8 @@ class TagTest(TagFinder):
         # The longest literal is the likeliest to be rare.
         needle = max((needle for _, test in self._tests for needle in test.needles), key=len, default="")
         is_word = any(needle in test.sure_words for _, test in self._tests)
-        needle = "" if len(needle) < _SHORTEST_NEEDLE else f" {needle}" if is_word else needle
-        super().__init__(element.name, names, needle, element.closing, unless)
+        needle = needle if len(needle) >= _SHORTEST_NEEDLE else ""
+        super().__init__(element.name, names, needle, element.closing, unless, is_word)
 
     def read(self, tag: Token) -> Log | None:
         """What the tag's attributes give, or None if they do not fit."""
