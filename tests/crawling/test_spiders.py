@@ -46,7 +46,7 @@ def test_a_spider_without_parse_gives_items_and_stats(site, tmp_path):
         "filled/note": 0,
         "unreadable/n": 2,
     }
-    [refused, unmatched, unfilled] = crawl.complaints
+    [refused, unmatched, unfilled] = sorted(crawl.complaints, key=lambda line: line.partition("WARNING")[2])
     assert 'Field "n" is None' in refused
     assert f"No records on {site.url('/other')}" in unmatched
     assert 'never filled "note"' in unfilled

@@ -1,10 +1,16 @@
 """A web site on loopback: ``with Site({"/": "<p>Hi</p>"}) as site: ...``."""
 
+import os
+import random
 import threading
+import time
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
+
+# JITTER=0.2 delays each reply by up to so many seconds, to expose a test that relies on their order.
+JITTER = float(os.environ.get("JITTER", 0))
 
 
 @dataclass
@@ -62,6 +68,7 @@ class Site:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        time.sleep(random.uniform(0, JITTER))
         reply = self.server.site.answer(Visit(self.command, self.path, self.headers, sent))
         if reply is None:
             return
