@@ -86,9 +86,7 @@ class Frame:
             run.hits.append(run.values)
         run.refusals += [refusal for hit in run.hits if not hit.bogus for refusal in hit.refusals]
         run.refusals.warn(page.url, self._warned)
-        return FrameResult(
-            [hit.hit(run.from_sections) for hit in run.hits], run.count, run.next_url, run.refusals
-        )
+        return FrameResult([hit.hit() for hit in run.hits], run.count, run.next_url, run.refusals)
 
     # What a crawl checks at start-up; these are private.
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from ..errors import FrameError, TemplatesError
 from ..filters import Refusals
 from ..markup import Page
-from .hits import Record, Values
+from .hits import Values
 from .scope import Scope
 
 
@@ -16,8 +16,6 @@ class Run:
     def __init__(self, page: Page, values: Values) -> None:
         self.page, self.values = page, values
         self.hits: list[Values] = []
-        # Values stored beside one HIT, for the hits of the others.
-        self.from_sections: Record = {}
         self.refusals = Refusals()
         self.count: int | None = None
         self.next_url: str | None = None
@@ -40,7 +38,7 @@ class Block:
     own_fields: tuple[str, ...] = ()
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        outer, hits_before = run.values, len(run.hits)
+        outer = run.values
         if self.own_fields:
             run.values = Values(outer.kind, outer, self.own_fields)
         if run.watcher is None:
@@ -51,13 +49,8 @@ class Block:
                 run.watcher(opcode, path, scope, run)
         if self.own_fields:
             own, run.values = run.values, outer
-            run.from_sections.update(
-                (name, value) for name, value in own.values.items() if run.from_sections.get(name) is None
-            )
+            outer.keep_section(own)
             outer.stored |= own.stored and outer.kind.parent is not None
-            if len(run.hits) == hits_before and outer.parent and outer.parent.kind is not outer.kind:
-                # A section with no hits leaves its values to the round that it is in.
-                outer.values.update((name, value) for name, value in own.values.items() if value is not None)
 
 
 def call_user(function: Callable[..., Any], argument: Any, path: str) -> Any:
