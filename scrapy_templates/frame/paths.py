@@ -71,7 +71,9 @@ class Path:
             if (groups := scope.memory[everything]) is None:
                 return self._whole(scope.node, **variables)
             index = int(position(scope.node, **variables)) - 1
-            return [each for group in groups if 0 <= index < len(group) for each in rest(group[index])]
+            rows = [group[index] for group in groups if 0 <= index < len(group)]
+            scope.reached.update(rows)
+            return [each for row in rows for each in rest(row)]
         except (etree.XPathError, re.error, TypeError) as error:
             raise FrameError(f'{self._place}: "{self._source}" cannot be evaluated: {error}') from None
 

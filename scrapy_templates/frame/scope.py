@@ -14,13 +14,15 @@ TreeNode = Any
 class Scope:
     """Made from either form; the other is derived when an opcode first needs it."""
 
-    __slots__ = ("_node", "_page", "_region", "memory", "turns")
+    __slots__ = ("_node", "_page", "_region", "memory", "reached", "turns")
 
     def __init__(self, page: Page, region: Region | None = None, node: TreeNode = None) -> None:
         self._page, self._region, self._node = page, region, node
         self.memory: dict[object, Any] = {}
         # Counts what was taken here without consuming any markup, such as a tree's nodes.
         self.turns = 0
+        # The rows that a path such as "tr[hit()]/td" has come to, even if they gave nothing.
+        self.reached: set[TreeNode] = set()
 
     def within(self, start: int, end: int) -> "Scope":
         return Scope(self._page, self.region.part(start, end))

@@ -36,6 +36,7 @@ class Hits:
         for number in count(1):
             run.counters["hit"] = number
             progress, hits, refusals = scope.progress, len(run.hits), len(run.refusals)
+            reached = len(scope.reached)
             run.values = values = Values(self.kind, outer, self.fields)
             self.block(scope, run)
             exhausted = self.repeats and scope.progress == progress
@@ -45,7 +46,7 @@ class Hits:
                 # They stay with the hit, since those of a bogus hit do not count.
                 values.refusals = run.refusals[refusals:] or ()
                 del run.refusals[refusals:]
-            if exhausted or not self.repeats:
+            if not self.repeats or (exhausted and len(scope.reached) == reached):
                 break
         run.values, run.counters["hit"] = outer, outer_round
 
