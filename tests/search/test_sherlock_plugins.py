@@ -41,6 +41,7 @@ def link(name):
         CLEAN.replace("=", " =\t"),
         CLEAN.replace('">', '" />').replace("user>", 'user=""/>'),
         CLEAN.replace("\n", '\n  # it\'s <input name="no" value="\n'),
+        pytest.param(CLEAN.replace(" user>", "\n# a > note" * 1000 + "\n user>"), id="comments in a tag"),
         CLEAN.replace("</search>", '<!-- <input name="no"> --><inputprev><browser update="x">'),
     ],
 )

@@ -11,9 +11,10 @@ _COMMENT_LINE = r"^[ \t]*#.*"
 _NEXT = re.compile(
     rf"{_COMMENT_LINE}|<(?:(?P<comment>!--)|(?P<name>/?[a-z][\w:-]*))", re.MULTILINE | re.IGNORECASE
 )
-_GAP = re.compile(r"(?:[\s/]+|#.*)*")
 _ATTRIBUTE = re.compile(r"""([^\s<>="'/]+)(\s*=\s*)?""")
-_BARE_VALUE = re.compile(r"(?:<[^<>\n]*>|[^\s<>]+)*")
+# ``_past`` repeats these two. With a "*", re would keep a way back to every piece, which is slow for many.
+_GAP = re.compile(r"(?:[\s/]+|#.*){1,100}")
+_BARE_VALUE = re.compile(r"(?:<[^<>\n]*>|[^\s<>]+){1,100}")
 
 
 class Value(NamedTuple):
@@ -90,5 +91,6 @@ def _closer(closer: str, source: str, opened: int, reason: str) -> int:
 
 
 def _past(pattern: re.Pattern[str], source: str, at: int) -> int:
-    found = pattern.match(source, at)
-    return found.end() if found else at
+    while found := pattern.match(source, at):
+        at = found.end()
+    return at
