@@ -63,6 +63,7 @@ def test_each_way_of_writing_gives_the_same_plugin(source):
         (HEAD + '<input name="q user>\n<input name="b">', 2, 'never closed; end it with "'),
         (HEAD + '<input name="q value="b">', 2, "is a quote missing"),
         (HEAD + "<input name=q\n<input name=b>", 2, "<input> is never closed"),
+        (HEAD + "<input name=“q” user>", 2, "is a curly quote"),
         (HEAD + "<input user>", 2, "<input> needs a name"),
         (HEAD + "<imput name=q>", 2, 'did you mean "input"'),
         (HEAD + "<inputnext name=s\nfactor=0>", 3, "factor is a whole number from 1 up"),
@@ -149,3 +150,10 @@ def test_skip_local_passes_over_the_engines_own_links():
         "cache",
         "More",
     ]
+
+
+@pytest.mark.parametrize("in_page", ["Coût:", "Cou\u0302t:"])
+@pytest.mark.parametrize("in_plugin", ["Coût:", "Cou\u0302t:"])
+def test_a_marker_fits_however_its_accents_were_saved(in_plugin, in_page):
+    [record] = extract([f"resultItemStart=<li> priceStart={in_plugin}"], f"<li>{link('a')} {in_page} 5")
+    assert record["price"] == "5"

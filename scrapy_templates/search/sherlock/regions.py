@@ -1,6 +1,7 @@
 """Cuts a page into lists, items and values at a plugin's literal markers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -80,4 +81,9 @@ def _find(marker: str, text: str) -> re.Match[str] | None:
 
 @lru_cache(maxsize=256)
 def _literal(marker: str) -> re.Pattern[str]:
-    return re.compile(r"(?:\r\n?|\n)".join(map(re.escape, marker.split("\n"))), re.IGNORECASE)
+    """Any letter case, any line ends, and accents either composed or not."""
+    forms = dict.fromkeys(
+        [marker, unicodedata.normalize("NFC", marker), unicodedata.normalize("NFD", marker)]
+    )
+    patterns = (r"(?:\r\n?|\n)".join(map(re.escape, form.split("\n"))) for form in forms)
+    return re.compile("|".join(patterns), re.IGNORECASE)

@@ -73,6 +73,10 @@ def _read_attributes(tag: Tag, at: int) -> int:
 
 def _value(source: str, at: int) -> tuple[str, int]:
     quote = source[at : at + 1]
+    if quote in ("“", "”", "„", "\u2018", "\u2019"):
+        raise TemplateSyntaxError(
+            f'{quote} is a curly quote; put straight ones, ", around a value', source, at
+        )
     if quote not in ("'", '"'):
         end = _past(_BARE_VALUE, source, at)
         return source[at:end], end
