@@ -1,4 +1,4 @@
-"""JSON and CSV files as people save them."""
+"""Text, JSON and CSV files as people save them."""
 
 from __future__ import annotations
 
@@ -16,27 +16,35 @@ Grid = list[list[str]]
 T = TypeVar("T")
 
 _SEPARATORS = "\t;,|"
-_SEPARATOR_LINE = re.compile(r"sep=(.)\r?\n", re.IGNORECASE)  # Excel's own way to name it.
+_SEPARATOR_LINE = re.compile(r"sep=(.)\n", re.IGNORECASE)  # Excel's own way to name it.
 
 
 def parse_file(name: str, data: bytes, parse: Callable[[str], T]) -> T:
     """``parse`` raises ValueError for a mistake in the text."""
-    encoding, bom = read_bom(data)
     try:
-        return parse(data.removeprefix(bom or b"").decode(encoding or "utf-8"))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+        return parse(decode(name, data))
     except (ValueError, RecursionError, csv.Error) as error:
         raise TemplatesError(f"{name}: {error}") from None
 
 
+def decode(name: str, data: bytes) -> str:
+    """The text of any file that a user wrote, with "\\n" for each line end."""
+    encoding, bom = read_bom(data)
+    try:
+        text = data.removeprefix(bom or b"").decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def readings(text: str) -> list[Grid]:
     """The cells, by each separator that the text may use."""
-    named = _SEPARATOR_LINE.match(text)
-    return [_grid(text, separator) for separator in (named[1] if named else _SEPARATORS)]
+    if named := _SEPARATOR_LINE.match(text):
+        return [_grid(text[named.end() :], named[1])]
+    return [_grid(text, separator) for separator in _SEPARATORS]
 
 
 def _grid(text: str, separator: str) -> Grid:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     return [[cell.strip() for cell in row] for row in reader]

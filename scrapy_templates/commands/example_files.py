@@ -47,7 +47,7 @@ def _is_rows(data: Any) -> bool:
 def _csv(text: str) -> list[tuple[str | None, Shown]]:
     grids = readings(text)
     # The right separator splits the most rows. Of equals, a comma is the likeliest to be part of a value.
-    grid = [row for row in max(grids, key=_split_rows) if any(row) and row[0].lower() != "sep="]
+    grid = [row for row in max(grids, key=_split_rows) if any(row)]
     header = next((index for index, row in enumerate(grid) if sum(map(bool, row)) > 1), 0)
     if len(grid) < header + 2:
         raise ValueError("expected a row of field names, and rows of values under it")

@@ -9,9 +9,8 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from w3lib.encoding import read_bom
-
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.spreadsheets import decode
 
 if TYPE_CHECKING:
     from importlib.abc import Traversable
@@ -30,7 +29,7 @@ def owner_of(spider: object, attribute: str) -> type:
 
 def read_file(name: str, owner: type) -> str:
     """Return the text of a file named relative to the package of the class ``owner``."""
-    return _decode(read_bytes(name, owner), name)
+    return decode(name, read_bytes(name, owner))
 
 
 def read_bytes(name: str, owner: type) -> bytes:
@@ -58,13 +57,3 @@ def locate(name: str, owner: type) -> Traversable:
     while parts[:1] == [".."] and "." in package:
         package, parts = package.rpartition(".")[0], parts[1:]
     return reduce(lambda folder, part: folder / part, parts, resources.files(package))
-
-
-def _decode(data: bytes, name: str) -> str:
-    encoding, bom = read_bom(data)
-    try:
-        text = data.removeprefix(bom or b"").decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
