@@ -1,9 +1,13 @@
 """The errors that users can catch, and the helpers that word them."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _SHOWN_AROUND_CARET = 60
+# Controls, overrides of the writing direction, and halves of characters.
+_ACTIVE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_BEYOND_ASCII = re.compile(r"[^ -~]")
 
 
 class TemplatesError(Exception):
@@ -50,6 +54,12 @@ def caret(source: str, offset: int) -> str:
     before = source[start:offset].lstrip().replace("\t", " ")
     after = source[offset : offset + _SHOWN_AROUND_CARET].partition("\n")[0].rstrip()
     return f"    {before}{after}\n    {' ' * len(before)}^"
+
+
+def inert(text: str, invisible_too: bool = False) -> str:
+    """Spells out the characters that a terminal would obey and, if asked, those that it would not show."""
+    suspects = _BEYOND_ASCII if invisible_too else _ACTIVE
+    return suspects.sub(lambda found: found[0] if found[0].isprintable() else ascii(found[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

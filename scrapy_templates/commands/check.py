@@ -24,9 +24,9 @@ from scrapy_templates.commands.fixtures_spider import (
     shown,
 )
 from scrapy_templates.commands.spiders import find_spider
-from scrapy_templates.commands.status import Status, inert, say
+from scrapy_templates.commands.status import Status, say
 from scrapy_templates.crawling.themes import DEFAULT, Themes
-from scrapy_templates.errors import TemplatesError, counted
+from scrapy_templates.errors import TemplatesError, counted, inert
 
 EXAMPLE = "scrapy templates check shop --live"
 

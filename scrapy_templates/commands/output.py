@@ -7,8 +7,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import NamedTuple
 
-from scrapy_templates.commands.status import inert, say
-from scrapy_templates.errors import TemplatesError
+from scrapy_templates.commands.status import say
+from scrapy_templates.errors import TemplatesError, inert
 
 
 class Output(NamedTuple):

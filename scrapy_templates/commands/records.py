@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from scrapy_templates.commands.status import inert
+from scrapy_templates.errors import inert
 
 Records = Sequence[Mapping[str, Any]]
 _NARROWEST_COLUMN = 14

@@ -20,14 +20,12 @@ from scrapy_templates.commands.fixtures_spider import (
 from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.repair_source import edit_for
 from scrapy_templates.commands.spiders import find_spider
-from scrapy_templates.commands.status import Status, inert, say, warnings_as_lines
+from scrapy_templates.commands.status import Status, say, warnings_as_lines
 from scrapy_templates.crawling.declarations import declarations_of
 from scrapy_templates.crawling.hits import HitFinder
 from scrapy_templates.crawling.themes import CompiledTheme, Themes
-from scrapy_templates.crawling.values import (
-    read_bogus,
-)
-from scrapy_templates.errors import LearnError, TemplatesError, counted
+from scrapy_templates.crawling.values import read_bogus
+from scrapy_templates.errors import LearnError, TemplatesError, counted, inert
 from scrapy_templates.learning.repairing import mend
 from scrapy_templates.template import Template
 

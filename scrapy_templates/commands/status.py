@@ -1,14 +1,12 @@
 """How every subcommand ends and speaks."""
 
-import re
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-# Controls, overrides of the writing direction, and halves of characters.
-_ACTIVE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from scrapy_templates.errors import inert
 
 
 class Status(IntEnum):
@@ -20,11 +18,6 @@ class Status(IntEnum):
 def say(message: str) -> None:
     """Standard output is kept for data."""
     print(inert(message), file=sys.stderr)
-
-
-def inert(text: str) -> str:
-    """Spells out the characters that a terminal would obey."""
-    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
-from ..errors import counted, line_and_column
+from ..errors import counted, inert, line_and_column
 from ..markup import Page, Span, Token, attributes, collapse, name_of, scan, text_of
 from .matcher import Stall
 from .nodes import Element, Node, Nodes, Text, walk
@@ -20,7 +20,7 @@ def shown(text: str) -> str:
     """One line of a page, short, and with nothing in it that a terminal would obey."""
     line = collapse(text[: 8 * _SHOWN])
     line = line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"
-    return "    " + "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+    return "    " + inert(line, invisible_too=True)
 
 
 class Explainer:
