@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..errors import counted, line_and_column
 from ..markup import Page
-from ..template.explanation import shown
+from ..template.explanation import accent_hints, shown
 from .opcodes.control import Bogus, For, Hits, Trace
 from .opcodes.paging import Count, Next
 from .opcodes.strings import Residue
@@ -49,12 +49,13 @@ class Tally:
         left = region.sheet.page.text[start : min(end, start + 1000)]
         return [f"Its first scope{where} began:", shown(left.strip() or "(nothing left)")]
 
-    def explanation(self, records: int) -> str:
+    def explanation(self, records: int, source: str) -> str:
         lines = [f"{counted(records, 'record')}." if records else "No match."]
         idle = [path for path, count in self.counts.items() if not (count.took or count.is_paging)]
         if idle:
             lines[0] += f" The first opcode that never took anything is {idle[0]}."
             lines += self.counts[idle[0]].first_scope
+        lines += accent_hints(source, self.page)
         lines.append("Times that each opcode took something, of the times that it ran:")
         lines += (f"    {count.took} of {count.tried}: {path}" for path, count in self.counts.items())
         return "\n".join(lines)

@@ -74,7 +74,7 @@ class Frame:
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """How the frame fares on a page: how often each opcode took something, and where one never did."""
         tally = Tally(page := Page(page, url))
-        return tally.explanation(len(self.watched_run(page, tally).records))
+        return tally.explanation(len(self.watched_run(page, tally).records), repr(self._ops))
 
     def watched_run(self, page: Page, tally: Tally | None = None) -> FrameResult:
         """Internal: a run in which a tally sees each opcode."""

@@ -1,11 +1,13 @@
 """Says, in words, how far a template got on a page and what the page has instead."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
 from ..errors import counted, inert, line_and_column
-from ..markup import Page, Span, Token, attributes, collapse, name_of, scan, text_of
+from ..markup import Page, Span, Token, attributes, collapse, decode_entities, name_of, scan, text_of
 from .matcher import Stall
 from .nodes import Element, Node, Nodes, Text, walk
 from .search import Miss
@@ -14,6 +16,9 @@ from .tagtest import TagTest
 _SHOWN = 160
 _MOST_COMPARED = 3000
 _LISTED = 5
+_WORD = re.compile(r"(?:[^\W\d]|[^\x00-\x7f\s])+")
+_MOST_WORDS = 50
+_ACCENT_FORMS = {"NFC": "joined to their letters", "NFD": "as separate characters"}
 
 
 def shown(text: str) -> str:
@@ -23,12 +28,27 @@ def shown(text: str) -> str:
     return "    " + inert(line, invisible_too=True)
 
 
+def accent_hints(source: str, page: Page) -> Iterator[str]:
+    """Names a word that looks the same in the page, but is made of other characters."""
+    words = list(dict.fromkeys(word for word in _WORD.findall(source) if not word.isascii()))
+    text = decode_entities(page.text).casefold() if words else ""
+    for word in (each for each in words[:_MOST_WORDS] if each.casefold() not in text):
+        for form, how in _ACCENT_FORMS.items():
+            if unicodedata.normalize(form, word).casefold() in text:
+                yield f'The page has "{word}" with its accents {how} ({form}); copy the word from the page.'
+                return
+
+
 class Explainer:
     def __init__(self, source: str, alternatives: Sequence[Nodes], page: Page) -> None:
         self.source, self.page = source, page
         self.nodes = list(walk([node for nodes in alternatives for node in nodes]))
 
     def summary(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
+        yield from self._attempts(records, misses)
+        yield from accent_hints(self.source, self.page)
+
+    def _attempts(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
         if not misses:
             yield f"{counted(records, 'record')}, and no near misses." if records else "No match."
             return

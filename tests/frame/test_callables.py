@@ -128,3 +128,8 @@ def test_a_frame_is_immutable_and_picklable():
         frame.name = "x"
     (hit,) = pickle.loads(pickle.dumps(frame)).run("<b>a</b>").hits
     assert (hit.record, hit.type) == ({"x": "A"}, dict)
+
+
+def test_accents_saved_in_another_form_are_named():
+    frame = Frame(["HTML", [["REGEX", "Cou\u0302t: (.)", "cost"]]])
+    assert '"Cou\u0302t" with its accents joined to their letters' in frame.explain("Coût: 5")

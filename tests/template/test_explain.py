@@ -65,3 +65,19 @@ def test_what_it_says(source, page, words):
 def test_a_layout_table_is_no_near_miss():
     page = "<tr><td>menu<td><table><tr><td>1<td>2</table></tr>"
     assert Template("<tr><td>${a}</td><td>${b}</td></tr>").explain(page) == "1 record, and no near misses."
+
+
+@pytest.mark.parametrize(
+    ("in_template", "in_page", "how"),
+    [
+        ("Cou\u0302t", "Coût", "joined to their letters (NFC)"),
+        ("Cou\u0302t", "Co&ucirc;t", "joined to their letters (NFC)"),
+        ("Coût", "Cou\u0302t", "as separate characters (NFD)"),
+    ],
+)
+def test_accents_saved_in_another_form_are_named(in_template, in_page, how):
+    template = Template(f"<li><b>${{a}}</b><optional><i>{in_template}: ${{b}}</i></optional></li>")
+    assert f'"{in_template}" with its accents {how}' in template.explain(
+        f"<li><b>a</b><i>{in_page}: 5</i></li>"
+    )
+    assert "accents" not in template.explain(f"<li><b>a</b><i>{in_template}: 5</i></li>")
