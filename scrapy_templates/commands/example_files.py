@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 from scrapy_templates.commands.values import record_of
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.spreadsheets import Grid, parse_file, readings
+from scrapy_templates.template.lexer import FIELD_NAME
 
 Record = dict[str, Any]
 Shown = Record | list[Record]
@@ -28,7 +30,7 @@ def read_example_file(name: str) -> list[tuple[str | None, Shown]]:
 
 
 def _json(text: str) -> list[tuple[str | None, Shown]]:
-    data = json.loads(text, parse_float=Decimal)
+    data = json.loads(text, parse_float=Decimal, object_pairs_hook=_object)
     if _is_rows(data):
         return _by_page(data) or [(None, data)]
     if not (data and isinstance(data, dict)):
@@ -40,20 +42,49 @@ def _json(text: str) -> list[tuple[str | None, Shown]]:
     return _by_page([data]) or [(None, data)]
 
 
+def _object(pairs: list[tuple[str, Any]]) -> Record:
+    found: Record = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f'"{key}" is given twice in one object; put its values in one list')
+        found[key] = value
+    return found
+
+
 def _is_rows(data: Any) -> bool:
     return bool(data) and isinstance(data, list) and all(isinstance(row, dict) for row in data)
 
 
 def _csv(text: str) -> list[tuple[str | None, Shown]]:
-    grids = readings(text)
     # The right separator splits the most rows. Of equals, a comma is the likeliest to be part of a value.
-    grid = [row for row in max(grids, key=_split_rows) if any(row)]
+    lines = max(readings(text), key=_split_rows)
+    grid = [row for row in lines if any(row)]
     header = next((index for index, row in enumerate(grid) if sum(map(bool, row)) > 1), 0)
     if len(grid) < header + 2:
         raise ValueError("expected a row of field names, and rows of values under it")
-    fields = [re.sub(r"\s+", "_", heading) for heading in grid[header]]
+    _check_title(lines[lines.index(grid[0]) :], grid, header)
+    fields = [re.sub(r"\s+", "_", unicodedata.normalize("NFC", heading)) for heading in grid[header]]
     rows = [_record(fields, row) for row in grid[header + 1 :]]
     return _by_page(rows) or [(None, rows if len(rows) > 1 else rows[0])]
+
+
+def _check_title(lines: Grid, grid: Grid, header: int) -> None:
+    """Only its width tells a header from a title, and a file of one column has none to go by."""
+    first, second = ("".join(row) for row in grid[:2])
+    if header and len(grid[0]) == 1 and all(map(any, lines[: header + 1])) and FIELD_NAME.fullmatch(first):
+        raise ValueError(
+            f'"{first}" may be a title or the only heading; put an empty row under a title, '
+            "or quotes around values that hold a separator"
+        )
+    if len(grid) < 3 or sum(map(bool, grid[header])) > 1:
+        return
+    # Some programs write an empty row after every row, which sets nothing apart.
+    is_set_apart = not any(lines[1]) and any(lines[lines.index(grid[1], 1) + 1])
+    if is_set_apart or (" " in first and FIELD_NAME.fullmatch(second)):
+        raise ValueError(
+            f'"{first}" may be a title or the only heading; start the file with the field\'s name, '
+            "as one word, and put its values right under it"
+        )
 
 
 def _split_rows(grid: Grid) -> int:

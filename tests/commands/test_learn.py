@@ -61,6 +61,31 @@ def test_rows_for_one_page_are_a_list(call):
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ["name\nTape\nClip\n", "\nname\r\r\nTape\r\r\nClip\r\r\n", "name,\nTape,\nClip,"]
+)
+def test_a_file_may_have_one_column(call, text):
+    Path("rows.csv").write_bytes(text.encode())
+    _, out, _ = call("learn list=2.html --examples rows.csv")
+    assert Template(out).extract(listing("Aa", "Bb")) == [{"name": "Aa"}, {"name": "Bb"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("a.csv", "Products\n\nname\nTape\nClip\n", '"Products" may be a title'),
+        ("a.csv", "My products\nname\nTape\nClip\n", '"My products" may be a title'),
+        ("a.csv", "name\nTape, red\nClip, blue\n", "quotes around values that hold a separator"),
+        ("a.json", '{"name": "Tape", "name": "Clip"}', '"name" is given twice'),
+    ],
+)
+def test_ambiguous_examples_are_refused(call, name, text, words):
+    Path(name).write_text(text)
+    status, out, err = call(f"learn list=2.html --examples {name}")
+    assert (status, out) == (2, "")
+    assert words in err
+
+
 def test_a_file_is_replaced_only_when_asked(call):
     learn = 'learn saved/desk.html title="Oak desk"'
     assert call(f"{learn} -o new/t.html")[:2] == (0, "")
