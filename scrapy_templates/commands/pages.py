@@ -20,6 +20,8 @@ from scrapy_templates.markup.page import MAX_PAGE_SIZE
 PAGE_HELP = "a file (also .gz), a folder, - for standard input, or a URL"
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _PAGE_FILE = re.compile(r"[^.].*\.(x?html?|xml)(\.gz)?", re.IGNORECASE)
+# A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
+_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
 _SNIFFED = 1024
 
 
@@ -79,5 +81,7 @@ def check_is_text(name: str, content: bytes | Response) -> None:
     start = content.text if isinstance(content, TextResponse) else html_to_unicode(None, body[:_SNIFFED])[1]
     if "\0" in start[:_SNIFFED] or start.startswith("%PDF-"):
         raise TemplatesError(f'"{name}" is binary, not a page')
+    if _WEB_ARCHIVE.match(start[:_SNIFFED]):
+        raise TemplatesError(f'"{name}" is an MHTML archive; save the page as "HTML only"')
     if not body.strip():
         raise TemplatesError(f'"{name}" is empty')

@@ -102,6 +102,7 @@ def test_a_file_is_replaced_only_when_asked(call):
         ("absent.html a=b", 'no file or folder is named "absent.html"'),
         ("logo.png a=b", "is binary"),
         ("cut.html.gz a=b", 'cannot read "cut.html.gz"'),
+        ("desk.mhtml a=b", "is an MHTML archive"),
         ("blank.html a=b", "is empty"),
         ("list.html", "give either values"),
         ("a=b", "name the PAGE"),
@@ -115,6 +116,9 @@ def test_a_file_is_replaced_only_when_asked(call):
 )
 def test_a_mistake_is_one_line(call, arguments, words):
     Path("stray.csv").write_text("title,price\nDesk,120,50\n")
+    Path("desk.mhtml").write_bytes(
+        b"From: <Saved by Blink>\r\nSubject: O\r\n ak\r\nContent-Type: multipart/related;\r\n\r\n<p>"
+    )
     Path("bad.json").write_text("{title}")
     status, out, err = call(f"learn {arguments}")
     assert (status, out, err.count("\n")) == (2, "", 1)
