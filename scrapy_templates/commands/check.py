@@ -13,7 +13,6 @@ from scrapy.http import TextResponse
 from scrapy_templates.commands.fixtures import Fixture, Records, fixture_path
 from scrapy_templates.commands.fixtures_live import fetch_each, fetch_one
 from scrapy_templates.commands.fixtures_spider import (
-    add_spider_arguments,
     explanation,
     extracting_theme,
     fixtures_of,
@@ -23,7 +22,7 @@ from scrapy_templates.commands.fixtures_spider import (
     required_themes,
     shown,
 )
-from scrapy_templates.commands.spiders import find_spider
+from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say
 from scrapy_templates.crawling.themes import DEFAULT, Themes
 from scrapy_templates.errors import TemplatesError, counted, inert

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from scrapy import Request, Spider
 from scrapy.http import Response
@@ -65,16 +65,26 @@ def _crawl(requests: list[Request], process: Any) -> None:
     process.settings.setdict(_NO_CRAWL, "cmdline")
     if not process.settings["LOG_FILE"]:  # We word the failures; -L still brings the log back.
         process.settings.set("LOG_LEVEL", "CRITICAL", SETTINGS_PRIORITIES["cmdline"] - 1)
-    crashes: list[BaseException | None] = []
-    crawl = process.crawl(_Fetcher, requests=requests)
-    if isinstance(crawl, Deferred):  # Which it is depends on Scrapy's version and reactor.
-        crawl.addErrback(lambda failure: crashes.append(failure.value))
-    else:
-        crawl.add_done_callback(lambda task: crashes.append(None if task.cancelled() else task.exception()))
+    crashes = watch(process.crawl(_Fetcher, requests=requests))
     if not crashes:
         process.start()
-    if crashes and crashes[0]:
+    if crashes:
         raise TemplatesError(f"Scrapy cannot start with these settings: {_words(crashes[0])}")
+
+
+def watch(crawl: Any) -> list[BaseException]:
+    """A list that gets the crawl's exception, should it crash."""
+    crashes: list[BaseException] = []
+
+    def note(task: Any) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            crashes.append(error)
+
+    if isinstance(crawl, Deferred):  # Which it is depends on Scrapy's version and reactor.
+        crawl.addErrback(lambda failure: crashes.append(cast(BaseException, failure.value)))
+    else:
+        crawl.add_done_callback(note)
+    return crashes
 
 
 def response_of(url: str, outcome: Outcome | None) -> Response:

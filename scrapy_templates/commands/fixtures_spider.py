@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import os
-from argparse import ArgumentParser
 from pathlib import Path
 
 from scrapy import Spider
@@ -19,26 +18,20 @@ from scrapy_templates.crawling.hits import good_records
 from scrapy_templates.crawling.themes import CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
 
-
-def add_spider_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE", help="a spider argument"
-    )
+Arguments = list[tuple[str, str]]
 
 
-def load_themes(cls: type[Spider], arguments: list[str], settings: Settings) -> Themes | None:
-    if wrong := [each for each in arguments if "=" not in each]:
-        raise TemplatesError(f'expected -a NAME=VALUE, got "{wrong[0]}"')
+def load_themes(cls: type[Spider], arguments: Arguments, settings: Settings) -> Themes | None:
     crawler = Crawler(cls, settings.copy())
     try:
-        spider = cls.from_crawler(crawler, **dict(each.split("=", 1) for each in arguments))
+        spider = cls.from_crawler(crawler, **dict(arguments))
     except Exception as error:  # It is the user's code, which may want arguments or a running crawl.
         say(f"warning: {cls.name} does not start ({error}), so only its class attributes are read")
         spider = cls.__new__(cls)
     return read_themes(spider, crawler.settings)
 
 
-def required_themes(cls: type[Spider], arguments: list[str], settings: Settings) -> Themes:
+def required_themes(cls: type[Spider], arguments: Arguments, settings: Settings) -> Themes:
     if (themes := load_themes(cls, arguments, settings)) is None:
         raise TemplatesError(f'the spider "{cls.name}" has no TEMPLATE, FRAME or THEMES')
     return themes

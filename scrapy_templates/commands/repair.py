@@ -11,7 +11,6 @@ from scrapy.http import TextResponse
 from scrapy_templates.commands.fixtures import Fixture
 from scrapy_templates.commands.fixtures_live import LivePages, fetch_each
 from scrapy_templates.commands.fixtures_spider import (
-    add_spider_arguments,
     fixtures_of,
     records_of,
     required_themes,
@@ -19,7 +18,7 @@ from scrapy_templates.commands.fixtures_spider import (
 )
 from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.repair_source import edit_for
-from scrapy_templates.commands.spiders import find_spider
+from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say, warnings_as_lines
 from scrapy_templates.crawling.declarations import declarations_of
 from scrapy_templates.crawling.hits import HitFinder

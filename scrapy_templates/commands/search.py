@@ -11,7 +11,7 @@ from scrapy import signals
 from scrapy_templates.addon import Addon
 from scrapy_templates.commands.feed import Feed
 from scrapy_templates.commands.search_site import Site
-from scrapy_templates.commands.spiders import find_spider
+from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say
 from scrapy_templates.crawling.mistakes import naming
 from scrapy_templates.errors import TemplatesError
@@ -23,15 +23,7 @@ EXAMPLE = 'scrapy templates search board other -a skills=python -a "locations=CA
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("spiders", nargs="+", metavar="SPIDER", help="a spider's name, or its .py file")
-    add(
-        "-a",
-        dest="arguments",
-        action="append",
-        default=[],
-        type=_pair,
-        metavar="NAME=VALUE",
-        help="an argument for every spider (may be repeated)",
-    )
+    add_spider_arguments(parser)
     add(
         "-o",
         "-O",
@@ -81,13 +73,6 @@ def _finish(sites: list[Site], feed: Feed) -> Status:
     if Status.SUCCESS in statuses or any(site.results for site in sites):
         feed.close()
     return max(statuses)
-
-
-def _pair(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not (name and equals):
-        raise ArgumentTypeError(f'expected NAME=VALUE, got "{text}"')
-    return name, value
 
 
 def _positive(text: str) -> int:

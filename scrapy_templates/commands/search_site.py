@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import asyncio
 from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
-from twisted.internet.defer import Deferred
 
 from scrapy_templates.commands.feed import Feed
+from scrapy_templates.commands.fetching import watch
 from scrapy_templates.commands.status import Status
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError, counted
@@ -29,23 +28,20 @@ class Site:
         self.name, self.results = crawler.spidercls.name, 0
         self._crawler, self._feed, self._limit = crawler, feed, limit
         self._pages = self._lost_items = 0
-        self._crash: BaseException | None = None
+        self._crashes: list[BaseException] = []
         crawler.signals.connect(self._take, signals.item_scraped)
         crawler.signals.connect(self._count_lost_item, signals.item_error)
         crawler.signals.connect(self._count_page, signals.response_received)
 
     def start(self, process: Any, arguments: dict[str, str]) -> None:
-        crawl = process.crawl(self._crawler, **arguments)
-        if isinstance(crawl, Deferred):  # Which it is depends on Scrapy's version and reactor.
-            crawl.addErrback(lambda failure: setattr(self, "_crash", failure.value))
-        else:
-            crawl.add_done_callback(self._note_crash)
+        self._crashes = watch(process.crawl(self._crawler, **arguments))
 
     def outcome(self) -> tuple[Status, str]:
-        if isinstance(self._crash, TemplatesError):
-            return Status.MISTAKE, f"failed: {self._crash}"
-        if self._crash:
-            return Status.FAILURE, f"failed: {type(self._crash).__name__}: {self._crash}"
+        crash = next(iter(self._crashes), None)
+        if isinstance(crash, TemplatesError):
+            return Status.MISTAKE, f"failed: {crash}"
+        if crash:
+            return Status.FAILURE, f"failed: {type(crash).__name__}: {crash}"
         assert self._crawler.stats
         stats = self._crawler.stats.get_stats()
         if not self._read_results(stats):
@@ -89,6 +85,3 @@ class Site:
 
     def _count_page(self, response: Response) -> None:
         self._pages += 200 <= response.status < 300 and not response.url.endswith("/robots.txt")
-
-    def _note_crash(self, task: asyncio.Task[None]) -> None:
-        self._crash = None if task.cancelled() else task.exception()

@@ -1,8 +1,9 @@
-"""Finds the spider that a command names."""
+"""Finds the spider that a command names, and reads its arguments."""
 
 from __future__ import annotations
 
 import sys
+from argparse import ArgumentParser, ArgumentTypeError
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,21 @@ from scrapy import Spider
 from scrapy.utils.spider import iter_spider_classes
 
 from scrapy_templates.errors import TemplatesError, did_you_mean
+
+
+def add_spider_arguments(parser: ArgumentParser) -> None:
+    """Gives ``options.arguments``, as names and values."""
+    what = "a spider argument (may be repeated)"
+    parser.add_argument(
+        "-a", dest="arguments", action="append", default=[], type=_pair, metavar="NAME=VALUE", help=what
+    )
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise ArgumentTypeError(f'expected NAME=VALUE, got "{text}"')
+    return name, value
 
 
 def find_spider(name: str, process: Any) -> type[Spider]:
