@@ -58,6 +58,8 @@ def _first_that_fits(text: str, kinds: list[Any]) -> Any:
 
 
 def _chosen(text: str, choices: dict[str, Any]) -> Any:
+    if text.strip() in choices:  # Some differ only in letter case.
+        return choices[text.strip()]
     by_key = {folded(name): choice for name, choice in choices.items()}
     return _read(text, lambda text: by_key[folded(text)], f"one of {', '.join(choices)}")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, make_dataclass
 from datetime import date
 from decimal import Decimal
 from types import SimpleNamespace
+from typing import Literal
 
 import pytest
 import scrapy
@@ -110,3 +111,10 @@ def test_a_mistake_says_what_would_be_right(search, arguments, words):
         links(search, **arguments)
 
     assert words in str(error.value)
+
+
+@pytest.mark.parametrize(("typed", "sent"), [("m", "m"), ("M", "M"), ("D", "d")])
+def test_a_choice_in_its_exact_letter_case_comes_first(typed, sent):
+    request = make_dataclass("Within", [("unit", Literal["m", "d", "M"])])
+    [link] = links(Query(URL, request=request, translate={"unit": "u"}), unit=typed)
+    assert link.url == f"{URL}?u={sent}"
