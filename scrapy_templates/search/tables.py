@@ -55,7 +55,7 @@ def _csv(text: str) -> Rows:
 
 def _check_values(rows: Rows) -> None:
     """A header cannot be told from a row, so a column of notes is refused rather than left out."""
-    header = next((values for _, values in rows if len(values) > 1), [])
+    header: list[str] = next((values for _, values in rows if len(values) > 1), [])
     for key, values in rows:
         notes = list(filter(_NOTES_HEADING.fullmatch, values)) if values is header else []
         if any(map(str.isdigit, values)):

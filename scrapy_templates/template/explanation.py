@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
+from typing import Literal
 
 from ..errors import counted, inert, line_and_column
 from ..markup import Page, Span, Token, attributes, collapse, decode_entities, name_of, scan, text_of
@@ -18,7 +19,10 @@ _MOST_COMPARED = 3000
 _LISTED = 5
 _WORD = re.compile(r"(?:[^\W\d]|[^\x00-\x7f\s])+")
 _MOST_WORDS = 50
-_ACCENT_FORMS = {"NFC": "joined to their letters", "NFD": "as separate characters"}
+_ACCENT_FORMS: dict[Literal["NFC", "NFD"], str] = {
+    "NFC": "joined to their letters",
+    "NFD": "as separate characters",
+}
 
 
 def shown(text: str) -> str:
