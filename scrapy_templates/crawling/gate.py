@@ -13,6 +13,7 @@ from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
 from scrapy.exceptions import IgnoreRequest
 from twisted.python.failure import Failure
 
+from scrapy_templates.crawling.digests import Digests
 from scrapy_templates.crawling.meta import BY_MATCH, CLAIMED, MERGES, REPEATABLE, TAKEN, TRAIL
 from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
@@ -27,8 +28,7 @@ class Gate:
     def __init__(self, reader: PageReader, crawler: Crawler) -> None:
         self._reader = reader
         self._crawler = crawler
-        self._followed: set[str] = set()
-        self._started: set[str] = set()
+        self._followed, self._started = Digests(), Digests()
         crawler.signals.connect(self._scheduled, signals.request_scheduled)
         crawler.signals.connect(self._dropped, signals.request_dropped)
 
@@ -63,9 +63,7 @@ class Gate:
         self._reader.seen.add(key)
         if not _is_bare_start(request):
             return request.dont_filter or key not in self._followed
-        is_new = key not in self._started and key not in self._followed
-        self._started.add(key)
-        return is_new
+        return self._started.add(key) and key not in self._followed
 
     def _theme(self, request: Request) -> str | None:
         try:

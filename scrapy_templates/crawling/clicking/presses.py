@@ -96,7 +96,7 @@ class Clicking:
         if not is_replay:
             yield view_request(self._response, view, theme.name, fresh, self._depth + self._pages)
 
-    def _news(self, view: View, theme: CompiledTheme) -> list[bytes | None]:
+    def _news(self, view: View, theme: CompiledTheme) -> list[str | None]:
         keys = keys_in(view, theme)
         return [keys[place] for place in self._shown.fresh(keys)]
 

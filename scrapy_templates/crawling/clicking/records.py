@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from hashlib import sha256
 
 from scrapy.http import Response
 
+from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.hits import Findings, Hit
 
 # The places, among a response's hits, of those that have not come out yet.
@@ -22,13 +22,13 @@ class Shown:
     """Equal records that stand on the page together are several; at different times, they are one."""
 
     def __init__(self) -> None:
-        self._most: Counter[bytes] = Counter()
+        self._most: Counter[str] = Counter()
 
     def __len__(self) -> int:
         return self._most.total()
 
-    def fresh(self, keys: list[bytes | None]) -> list[int]:
-        places, counts = [], Counter[bytes]()
+    def fresh(self, keys: list[str | None]) -> list[int]:
+        places, counts = [], Counter[str]()
         for place, key in enumerate(keys):
             if key is not None:
                 counts[key] += 1
@@ -36,14 +36,10 @@ class Shown:
                     places.append(place)
         return places
 
-    def add(self, keys: list[bytes | None]) -> None:
+    def add(self, keys: list[str | None]) -> None:
         for key, count in Counter(filter(None, keys)).items():
             self._most[key] = max(self._most[key], count)
 
 
-def keys_of(hits: list[Hit]) -> list[bytes | None]:
+def keys_of(hits: list[Hit]) -> list[str | None]:
     return [None if hit.bogus else digest(hit.record) for hit in hits]
-
-
-def digest(value: object) -> bytes:
-    return sha256(ascii(value).encode()).digest()[:16]

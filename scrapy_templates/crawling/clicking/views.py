@@ -11,8 +11,9 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_templates.clues import Link
-from scrapy_templates.crawling.clicking.records import FRESH_KEY, digest, keys_of
+from scrapy_templates.crawling.clicking.records import FRESH_KEY, keys_of
 from scrapy_templates.crawling.clicking.tab import View
+from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.following import follow, keep_callback
 from scrapy_templates.crawling.meta import CLAIMED, SEARCH, TAKEN, TRAIL
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme
@@ -27,7 +28,7 @@ def as_response(view: View, request: Request | None = None) -> HtmlResponse:
     return HtmlResponse(view.url, body=body, encoding="utf-8", request=request, flags=["playwright"])
 
 
-def keys_in(view: View, theme: CompiledTheme) -> list[bytes | None]:
+def keys_in(view: View, theme: CompiledTheme) -> list[str | None]:
     """Identify each hit of a view. For a theme that extracts nothing, the whole page is the one hit."""
     if theme.finder is None:
         return [digest(view.markup)]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
+from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.files import owner_of, read_bytes
 from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.crawling.searching.arguments import (
@@ -20,7 +21,6 @@ from scrapy_templates.crawling.searching.arguments import (
     requested_values,
     warn_of_strays,
 )
-from scrapy_templates.crawling.seen import digest
 from scrapy_templates.errors import TemplatesError, did_you_mean
 from scrapy_templates.search.front_end import Fields, FrontEnd, ReadFile
 from scrapy_templates.search.lookup import Lookup

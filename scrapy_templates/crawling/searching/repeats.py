@@ -6,8 +6,9 @@ from collections import Counter
 
 from scrapy.http import Response
 
+from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.paging import content_digest
-from scrapy_templates.crawling.seen import Seen, digest
+from scrapy_templates.crawling.seen import Seen
 
 
 class Repeats:
