@@ -98,8 +98,8 @@ def decoded_attributes(tag: Token) -> dict[str, str]:
     return {name: decode_attribute(value) for name, value in found.items()} if "&" in tag[0] else found
 
 
-def anchors(page: Page, *names: str) -> Iterator[Anchor]:
-    pattern, start = opening_tags_named(*names), 0
+def anchors(page: Page, *names: str, unless: str = "") -> Iterator[Anchor]:
+    pattern, start = opening_tags_named(*names, unless=unless), 0
     while tag := page.document.find(pattern, start, page.document.size):
         start = tag.end()
         yield Anchor(page, tag)

@@ -1,12 +1,15 @@
 """What a clue finds on a page."""
 
+import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from ..markup import Page
-from ..markup.page import PLAIN_PATH
+
+# The commonest form, which passes every check below.
+PLAIN_ORIGIN = r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::[1-9][0-9]{0,3}|:[1-5][0-9]{4})?"
+_PLAIN_URL = re.compile(f"{PLAIN_ORIGIN}/")
 
 
 class Link(NamedTuple):
@@ -44,18 +47,9 @@ class Found:
 
 def web_url(written: str, page: Page) -> str | None:
     """The absolute URL, less its fragment; None if it is not http or https, ValueError if malformed."""
-    if PLAIN_PATH.fullmatch(written):
-        root = _root_of(page.base)
-        return root and root + written[1:]
-    return _if_on_the_web(page.absolute(written).partition("#")[0])
-
-
-@lru_cache(maxsize=8)
-def _root_of(base: str) -> str | None:
-    return _if_on_the_web(urljoin(base, "/"))
-
-
-def _if_on_the_web(url: str) -> str | None:
+    url = page.absolute(written).partition("#")[0]
+    if _PLAIN_URL.match(url):
+        return url
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https"):
         return None

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..errors import TemplatesError
 from ..markup import Page, PageLike, collapse
 from .anchors import Anchor, anchors, says_disabled
 from .clue import Clue
-from .links import Found
+from .links import PLAIN_ORIGIN, Found
 from .selecting import Node, check_selector, is_xpath, select
 
 
@@ -61,12 +62,20 @@ class Pattern(Clue):
     def _find(self, page: Page, response: PageLike) -> Found:
         starts = tuple(_resolved(prefix, page) for prefix in self.prefixes if isinstance(prefix, str))
         patterns = [prefix for prefix in self.prefixes if not isinstance(prefix, str)]
-        found = Found()
-        for anchor in anchors(self._in_scope(page, response), "a", "area"):
+        found, elsewhere = Found(), "" if patterns else _plain_link_outside(starts)
+        for anchor in anchors(self._in_scope(page, response), "a", "area", unless=elsewhere):
             url = anchor.href and found.resolve(anchor.href, page)
             if url and (url.startswith(starts) or any(pattern.search(url) for pattern in patterns)):
                 _add(found, anchor, url)
         return found
+
+
+def _plain_link_outside(starts: Iterable[str]) -> str:
+    """A pattern for a well-formed link whose path plainly begins otherwise."""
+    paths = "|".join(re.escape(urlsplit(start).path) for start in starts)
+    href = rf'href="(?:{PLAIN_ORIGIN})?(?!{paths})(?:/[\w%-][\w%.-]*)+/?(?:[?#][^"<]*)?"'
+    other = ' (?!href=)[a-z-]+="[^"<]*"'
+    return f"a(?:{other})* {href}(?:{other})*>"
 
 
 def _resolved(prefix: str, page: Page) -> str:

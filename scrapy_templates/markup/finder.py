@@ -29,8 +29,9 @@ def tags_named(*names: str) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=64)
-def opening_tags_named(*names: str) -> re.Pattern[str]:
-    return _tags("(?P<closing>)", names)
+def opening_tags_named(*names: str, unless: str = "") -> re.Pattern[str]:
+    """``unless`` matches, after its "<", a tag to pass over. It must hold no other "<"."""
+    return _tags(f"(?!/|{unless})(?P<closing>)" if unless else "(?P<closing>)", names)
 
 
 @lru_cache(maxsize=64)

@@ -16,8 +16,10 @@ from .text import decode_attribute, text_of
 PageLike = Any
 
 MAX_PAGE_SIZE = 64 * 1024 * 1024
-# A path from the site's root, in which urljoin would change nothing.
-PLAIN_PATH = re.compile(r"(?=/)(?:/[\w%-][\w%.-]*)*/?(?:\?[\w%.=&+-]+)?")
+# A folder, and then a path in which urljoin would change nothing.
+_PLAIN_LINK = re.compile(
+    r"(https?://[\w.:-]+/|/|(?:\.\./)*)[\w%-][\w%.,+-]*(?:/[\w%-][\w%.,+-]*)*/?(?:\?[\w%.,=&+-]+)?"
+)
 _BASE = TagFinder("base", ["href"])
 
 
@@ -28,6 +30,7 @@ class Page:
         self.url = url or own_url
         self.document = Document(text)
         self.elements = Elements(self.document)
+        self._folders: dict[str, str] = {}
 
     @cached_property
     def base(self) -> str:
@@ -41,13 +44,13 @@ class Page:
 
     def absolute(self, link: str) -> str:
         """Resolve a link, raising ValueError if it is malformed."""
-        if PLAIN_PATH.fullmatch(link) and self._root.endswith("/"):
-            return self._root + link[1:]
-        return urljoin(self.base, link.strip())
-
-    @cached_property
-    def _root(self) -> str:
-        return urljoin(self.base, "/")
+        plain = _PLAIN_LINK.fullmatch(link)
+        if plain is None:
+            return urljoin(self.base, link.strip())
+        # urljoin is slow, and a page's links share a few folders.
+        if (folder := plain[1]) not in self._folders:
+            self._folders[folder] = urljoin(self.base, f"{folder}x")[:-1]
+        return self._folders[folder] + link[len(folder) :]
 
 
 def _within_limit(content: Any) -> Any:

@@ -9,6 +9,8 @@ from .words import Meaning, meaning_of
 
 # A target is the next page if its signs add up to this. Each kind of sign counts once for a target.
 ENOUGH = 8
+# With this much, and a URL that agrees, it is not worth looking for a better one.
+SURE = 15
 _LABELS = {Meaning.NEXT: 9, Meaning.OLDER: 8, Meaning.ARROW: 5, Meaning.DOUBLE_ARROW: 4, Meaning.MORE: 3}
 STEPS = {Step.ONE_UP: 4, Step.UP: 3, Step.NUMBERED: 3, Step.OTHER: 0, Step.DOWN: -1, Step.OTHER_SITE: -6}
 
@@ -30,7 +32,7 @@ _LAST_NUMBERS = re.compile(r"(?:(\d{1,6})\W+)?(?<![\d.,:/])(\d{1,6})\W*(?:\(?cur
 _CAPTION_END = re.compile(r" [-–:(]")
 _ARROWS = tuple(">›»→")
 _NEARBY = 1500
-_NAME_REACH = 120
+NAME_REACH = 120
 # The inside of most links: words, in a span or two at most.
 _ONLY_WORDS = re.compile(
     r'(?:\s*<span(?: class="[^"<>]*")?>){0,2}([^<]{0,200})(?:</span>\s*){0,2}</(a|button)>'
@@ -51,7 +53,7 @@ def is_plainly_signless(anchor: Anchor) -> bool:
         meaning_of(label)
         or label.endswith((*_ARROWS, "...", "…"))
         or _number(label) is not None
-        or "next" in text[max(0, start - _NAME_REACH) : inside.end()].lower()
+        or "next" in text[max(0, start - NAME_REACH) : inside.end()].lower()
     )
 
 
@@ -74,7 +76,7 @@ def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
         signs["rel"] = 5 if titled else 9
     if _follows_current_number(anchor, previous, is_here):
         signs["number"] = 6
-    if signs or "next" in anchor.page.text[max(0, anchor.tag.start() - _NAME_REACH) : anchor.end].lower():
+    if signs or "next" in anchor.page.text[max(0, anchor.tag.start() - NAME_REACH) : anchor.end].lower():
         return _with_names(anchor, signs, titled)
     return signs
 

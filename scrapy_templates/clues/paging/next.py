@@ -1,16 +1,17 @@
 """The Next clue: weighs every link and button, and takes the best."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from ...markup import Page, PageLike
+from ...markup.finder import opening_tags_named
 from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
 from ..links import Found, Link
-from .evidence import ENOUGH, STEPS, Signs, is_plainly_signless, signs_of
+from .evidence import ENOUGH, NAME_REACH, STEPS, SURE, Signs, is_plainly_signless, signs_of
 from .urls import Step, step_between
 
 _POSTBACK = re.compile(
@@ -35,13 +36,23 @@ class _Target:
     def worth(self) -> int:
         return sum(self.signs.values())
 
+    @property
+    def is_sure(self) -> bool:
+        is_a_step_on = self.url is not None and self.signs["url"] > 0
+        return is_a_step_on and self.is_shown and not self.is_disabled and self.worth >= SURE
+
 
 class Next(Clue):
     """The next page, found with no hint."""
 
     def _find(self, page: Page, response: PageLike) -> Found:
-        found = Found()
-        targets = [each for each in _targets(self._in_scope(page, response), found) if each.worth >= ENOUGH]
+        scope, found = self._in_scope(page, response), Found()
+        # Most pagers say "next" somewhere, and then the page's other links need not be read.
+        sure = [each.url for each in _targets(_beside_next(scope), found) if each.is_sure]
+        if len(sure) == 1 and sure[0]:
+            return Found([Link(sure[0])], found.malformed)
+        found, everything = Found(), anchors(scope, "a", "link", "area", "button", "input")
+        targets = [each for each in _targets(everything, found) if each.worth >= ENOUGH]
         for target in targets:
             target.is_disabled |= not target.is_shown and _belies_its_head(page)
         found.disabled = any(target.is_disabled for target in targets)
@@ -52,10 +63,23 @@ class Next(Clue):
         return found
 
 
-def _targets(page: Page, found: Found) -> Iterator[_Target]:
+def _beside_next(page: Page) -> Iterator[Anchor]:
+    """The link before each place that has the word, and one that closely follows it."""
+    text, places = page.text, set()
+    for word in ("next", "Next"):
+        start = 0
+        while (at := text.find(word, start)) >= 0:
+            places |= {text.rfind("<a ", start, at), text.find("<a ", at, at + NAME_REACH)}
+            start = at + 1
+    for place in sorted(places - {-1}):
+        if (tag := opening_tags_named("a").match(text, place)) and not page.document.hiding(place):
+            yield Anchor(page, tag)
+
+
+def _targets(candidates: Iterable[Anchor], found: Found) -> Iterator[_Target]:
     by_destination: dict[object, _Target] = {}
     previous = None
-    for anchor in anchors(page, "a", "link", "area", "button", "input"):
+    for anchor in candidates:
         if anchor.name == "input" and anchor.attributes.get("type", "").lower() not in (
             "submit",
             "image",

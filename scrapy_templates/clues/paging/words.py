@@ -19,7 +19,8 @@ class Meaning(Enum):
 
 def _plain(text: str) -> str:
     """Without case and accents, which sites spell in several ways."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    text = unicodedata.normalize("NFKD", text.casefold())
+    return text if text.isascii() else "".join(c for c in text if not unicodedata.combining(c))
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -67,7 +68,7 @@ _ICON_NAME = re.compile(r"(?:navigate_next|(?:chevron|keyboard_arrow|arrow)_(?:r
 _LONGEST = 60
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST:
         return None
