@@ -6,11 +6,17 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from .names import BLOCK, INLINE, RAW_TEXT
-from .syntax import Token, scan
+from .syntax import FLAGS, Token, scan
 
 # Bounded, because html.unescape raises on a number of thousands of digits.
 ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
 _SILENT = INLINE | RAW_TEXT
+# A well-formed tag with no "<" inside, which gives a space or nothing whatever stands round it.
+_SIMPLE_TAG = re.compile(
+    r"""</?(?![sS](?i:cript|tyle|up))([a-zA-Z][a-zA-Z0-9]*)"""
+    r"""(?:>|[\s/][^<>=]*(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"'][^\s<>]*(?![^\s<>]))[^<>=]*)*>)""",
+    FLAGS,
+)
 
 
 def collapse(text: str) -> str:
@@ -27,7 +33,7 @@ def decode_attribute(value: str) -> str:
 
 
 def _decode_in_text(entity: re.Match[str]) -> str:
-    return html.unescape(entity[0])
+    return html5.get(entity[0][1:]) or html.unescape(entity[0])
 
 
 def _decode_in_attribute(entity: re.Match[str]) -> str:
@@ -49,7 +55,11 @@ def written_text(markup: str) -> str:
     """The text with its white space left as it is."""
     if "<" not in markup:
         return decode_entities(markup)
-    return "".join([piece for piece, _ in pieces(markup)])
+    parts = _SIMPLE_TAG.split(markup)
+    parts[1::2] = ["" if name.lower() in INLINE else " " for name in parts[1::2]]
+    if "<" in (text := "".join(parts)):
+        return "".join([piece for piece, _ in pieces(markup)])
+    return "".join(map(decode_entities, parts)) if "&" in text else text
 
 
 def lines_of(markup: str) -> list[str]:

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Iterable
 from functools import lru_cache
 
-from .names import RAW_TEXT
+from .implied import FAMILIES
+from .names import RAW_TEXT, VOID
 from .syntax import caseless
 
 # Where Python has it, a loop that never gives back saves keeping its state.
@@ -18,36 +19,67 @@ VALUE = r"""=(?:"[^"]*"|'[^']*'|[^\s<>"'][^\s<>]*(?![^\s<>]))"""
 REST_OF_TAG = rf"[^<>=]*{_FOR_GOOD}(?:{VALUE}[^<>=]*{_FOR_GOOD})*{_FOR_GOOD}>"
 
 _TEXT = rf"[^<]*{_FOR_GOOD}"
-_ANY_TAG = rf"/?[a-zA-Z][\w:-]*{_FOR_GOOD}(?:>|[\s/]{REST_OF_TAG})"
+_NAME = rf"[a-zA-Z][a-zA-Z0-9:_-]*{_FOR_GOOD}"
+_OPENING = rf"{_NAME}(?:>|[\s/]{REST_OF_TAG})"
+_CLOSING = rf"{_NAME}(?:>|\s+>)"
 _COMMENT = r"!--(?!-?>)[^-]*(?:-[^-]+)*-->"
-_DEEPEST = 10
+# Each level makes a pattern longer, and only div nests deeply.
+_DEEPEST_DIV, _DEEPEST = 10, 3
+_NESTED_LISTS = ("dl", "ol", "table", "ul")
 
 
-def skip(names: Iterable[str], halt: str = "", times: str = "*") -> str:
-    """Text, comments and tags, up to a tag of these names, a script, or what ``halt`` matches after a "<"."""
-    named = rf"/?(?:{'|'.join(map(caseless, sorted({*names, *RAW_TEXT})))}){BOUNDARY}"
-    ahead = f"{named}|{halt}" if halt else named
-    return rf"{_TEXT}(?:<(?:(?!{ahead}){_ANY_TAG}|{_COMMENT}){_TEXT}){times}{_FOR_GOOD}"
+def skip(names: Iterable[str], halt: str = "", times: str = "*", whole: str = "") -> str:
+    """Text, comments and tags, up to a tag of these names, a script, or what ``halt`` matches after a "<".
+
+    ``whole`` matches, after its "<", an element of such a name that is passed over all the same.
+    """
+    names = frozenset(names)
+    closing = f"/(?!{_any_of(names)}){_CLOSING}" if names else f"/{_CLOSING}"
+    opening = f"(?!{_any_of(names | RAW_TEXT)}){_OPENING}"
+    if whole:
+        opening = f"(?:{opening}|{whole})"
+    if halt:
+        opening = f"(?!{halt}){opening}"
+    return rf"{_TEXT}(?:<(?:{closing}|{opening}|{_COMMENT}){_TEXT}){times}{_FOR_GOOD}"
+
+
+def content(name: str, halt: str = "") -> str:
+    """All that is in an element of this name, if its own end tag comes next. It may hold its like."""
+    if family := FAMILIES.get(name):
+        lists = (each for each in _NESTED_LISTS if each in family.containers)
+        whole = "|".join(_whole(each, _counted(each, family.containers, halt, 1)) for each in lists)
+        return skip(family.rival_names(name), halt, whole=whole)
+    depth = 0 if name == "p" or name in VOID else _DEEPEST_DIV if name == "div" else _DEEPEST
+    return _counted(name, [name], halt, depth)
 
 
 @lru_cache(maxsize=64)
 def content_and_end_tag(name: str) -> re.Pattern[str]:
-    """An element's content, with whole elements of its name inside, and as group 1 its end tag."""
-    others, tag = skip([name]), caseless(name)
-    content = others
-    for _ in range(_DEEPEST):
-        content = rf"{others}(?:<{tag}{BOUNDARY}{REST_OF_TAG}(?<!/>){content}</{tag}>{others})*{_FOR_GOOD}"
-    return re.compile(f"{content}(</{tag}>)", re.ASCII)
+    """An element's content, and as group 1 its end tag."""
+    return re.compile(f"{content(name)}(</{caseless(name)}>)", re.ASCII)
+
+
+def _counted(name: str, stops: Iterable[str], halt: str, depth: int) -> str:
+    inner = _whole(name, _counted(name, stops, halt, depth - 1)) if depth else ""
+    return skip(stops, halt, whole=inner)
+
+
+def _whole(name: str, inside: str) -> str:
+    return f"{caseless(name)}{BOUNDARY}{REST_OF_TAG}(?<!/>){inside}</{caseless(name)}>"
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(caseless, sorted(names)))}){BOUNDARY}"
 
 
 def other_text(words: str, halts: Iterable[str]) -> str:
     """Refuses a tag whose text plainly starts otherwise. It looks past inner tags, but for ``halts``."""
-    start = re.match(r"[!-%'-;=-~]{1,5}", words)
+    start = re.match(r"[!-%'-;=-~]{1,12}", words)
     if start is None:
         return ""
     perhaps = ""
     for character in reversed(start[0].lower()):
         perhaps = rf"(?:[^!-~]|[<&]|{caseless(character)}{perhaps})"
-    names = "|".join(map(caseless, sorted({*halts, *RAW_TEXT})))
-    inner_tags = rf"(?:\s*<(?:(?!(?:{names}){BOUNDARY}){_ANY_TAG}|{_COMMENT})){{0,12}}"
+    opening = f"(?!{_any_of({*halts, *RAW_TEXT})}){_OPENING}"
+    inner_tags = rf"(?:\s*(?:<(?:{opening}|/{_CLOSING}|{_COMMENT})|&nbsp;)){{0,12}}"
     return rf"(?!{REST_OF_TAG}{inner_tags}\s*(?!{perhaps})[!-~])"

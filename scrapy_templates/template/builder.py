@@ -1,10 +1,10 @@
 """Turns the log of a match into a record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..filters import Refusals
-from ..markup import Page, Verbatim, text_of
+from ..markup import Page, Verbatim, collapse, text_of
 from .log import BEGIN, END, TEXT, VALUE, Entry
 from .reader import source_of
 from .shapes import Repeat, Shape
@@ -19,14 +19,9 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
     for entry in entries:
         kind, subject = entry[0], entry[1]
         if kind == TEXT or kind == VALUE:  # noqa: SIM109 (faster than a tuple)
-            field = subject.plain_field
-            if field and (kind == VALUE or entry[4] is None):
+            if (field := subject.plain_field) and (kind == VALUE or entry[4] is None):
                 if record[field] is None:
-                    text = (
-                        " ".join(entry[2].split())
-                        if kind == VALUE
-                        else text_of(page.text[entry[2] : entry[3]])
-                    )
+                    text = collapse(entry[2]) if kind == VALUE else text_of(page.text[entry[2] : entry[3]])
                     record[field] = text or None
             elif subject.chains:
                 source = source_of(page.text, *entry[1:]) if kind == TEXT else Verbatim(entry[2])
@@ -38,20 +33,24 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
             repeats.setdefault(subject.offset, (subject, []))[1].append(round_)
         elif kind == END and subject:
             break
-    for rounds, found in repeats.values():
-        record.update((name, values) for name, values in _lists(rounds, found) if _is_empty(record[name]))
     if True in shape.values():
-        record.update((name, []) for name, is_list in shape.items() if is_list and record[name] is None)
+        _add_lists(record, shape, repeats.values())
     return record
 
 
-def _lists(rounds: Repeat, found: list[Record]) -> Iterator[tuple[str, list[Any]]]:
-    if rounds.field:
-        yield rounds.field, found
-        return
-    in_step = len(rounds.shape) > 1
-    for name in rounds.shape:
-        yield name, [each[name] for each in found if in_step or not _is_empty(each[name])]
+def _add_lists(record: Record, shape: Shape, repeats: Iterable[tuple[Repeat, list[Record]]]) -> None:
+    for repeat, rounds in repeats:
+        in_step = len(repeat.shape) > 1
+        for name in (repeat.field,) if repeat.field else repeat.shape:
+            if not _is_empty(record[name]):
+                continue
+            if repeat.field:
+                record[name] = rounds
+            else:
+                record[name] = [each[name] for each in rounds if in_step or not _is_empty(each[name])]
+    for name, is_list in shape.items():
+        if is_list and record[name] is None:
+            record[name] = []
 
 
 def _is_empty(value: Any) -> bool:

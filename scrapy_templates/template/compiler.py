@@ -23,7 +23,7 @@ from .nodes import (
     without_bare_tbody,
 )
 from .parser import check_starts
-from .pattern import TextPattern
+from .pattern import only_text, pattern_of
 from .shapes import Repeat, shape_of
 from .shortcut import Shortcut
 from .steps import (
@@ -129,14 +129,14 @@ class Compiler:
         return tests
 
     def _test_with_text(self, element: Element) -> TagTest:
-        text = _only_text(element)
+        text = only_text(element)
         # A record that starts inside is a hole, whose text does not count.
         unless = other_text(text.literals[0], self.first_names) if text and not text.raw else ""
         return self.test(element, unless) if unless else self.test(element)
 
     def _probe(self, element: Element) -> Seek:
         """Finds where an element fits: its tag, and its text if it holds only text."""
-        text = _only_text(element)
+        text = only_text(element)
         if text is None or text.fits_anything:
             return Seek(element, self.test(element))
         return Seek(element, self._test_with_text(element), is_pair=True, text=text)
@@ -150,7 +150,7 @@ class Compiler:
         for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
             here = replace(setting, following=following, after_cell=after_cell)
             if isinstance(node, Text):
-                step = Expect(_pattern(node), step)
+                step = Expect(pattern_of(node), step)
             elif isinstance(node, Element):
                 step = self._seek(node, step, here)
             else:
@@ -164,7 +164,7 @@ class Compiler:
             self._test_with_text(element),
             step,
             is_pair=element.content is not None,
-            text=_only_text(element),
+            text=only_text(element),
             fences=tuple(fence._replace(may_land=_may_land(element, fence)) for fence in setting.fences),
             next_cell=setting.after_cell is not None and is_plain_cell(element),
             needed_by_pair=setting.needed_by_pair,
@@ -225,15 +225,6 @@ class Compiler:
         return loop
 
 
-def _pattern(text: Text) -> TextPattern:
-    return TextPattern(text.parts, text.offset, text.raw)
-
-
-def _only_text(element: Element) -> TextPattern | None:
-    content = element.content or ()
-    return _pattern(content[0]) if len(content) == 1 and isinstance(content[0], Text) else None
-
-
 def _split_at_first(nodes: Nodes) -> tuple[Nodes, Nodes]:
     index = next(index for index, node in enumerate(nodes) if isinstance(node, Element))
     return nodes[:index], nodes[index:]
@@ -256,7 +247,7 @@ def _may_land(element: Element, fence: Fence) -> bool:
     if own < other or not {name for name, _ in own} >= {name for name, _ in other}:
         return False
     # A repeat leaves the words that follow it alone, unless it asks for words itself.
-    text = _only_text(element)
+    text = only_text(element)
     return fence.covers_holder or not fence.probe.is_pair or bool(text and not text.fits_anything)
 
 

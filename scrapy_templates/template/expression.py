@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ..markup import tidy
@@ -11,7 +12,7 @@ from ..markup.syntax import caseless
 from ..markup.tidy import BOUNDARY, REST_OF_TAG
 from .cells import cell_after, is_plain_cell, row_names
 from .nodes import Attribute, Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
-from .pattern import TextPattern
+from .pattern import TextPattern, only_text, pattern_of
 from .tagtest import AttributeTest
 
 _MOST_NODES = 60
@@ -31,13 +32,24 @@ class Rounds(NamedTuple):
     write: "Callable[[Writer], str]"
 
 
-Action = AttributeTest | TextPattern | Rounds | None
+class Inside(NamedTuple):
+    """A pair's content that is all in one group of the expression, to be read by another."""
+
+    write: "Callable[[Writer], str]"
+
+
+Action = AttributeTest | TextPattern | Rounds | Inside | None
 
 
 class Writer:
-    """Writes the expression. ``stops`` names the tags that could end an open element."""
+    """Writes the expression. ``stops`` names the tags that could end an open element.
 
-    def __init__(self) -> None:
+    A flat expression reads a pair's content on the way to its end, and so cannot pass a tag of the pair's
+    name. One that ``nests`` can, as it only finds the end, and leaves the content to another expression.
+    """
+
+    def __init__(self, nests: bool) -> None:
+        self.nests = nests
         # Landing on a tag of these names is noted, since it might start a record.
         self.record_names: Container[str] = ()
         self.most_tags = "*"
@@ -47,10 +59,10 @@ class Writer:
         """The way to the next such pair, and all of it."""
         _check_size([pair])
         # An inner tag of the same name might start a record of its own.
-        if any(isinstance(node, Element) and node.name == pair.name for node in walk(pair.content or ())):
+        if not self.nests and any(_is_named(node, pair.name) for node in walk(pair.content or ())):
             raise Unsupported
-        way = tidy.skip(frozenset(), _might_fit(pair), _FEW_TAGS)
-        return f"{way}(?P<start>){self._element(pair, frozenset())}"
+        start = self._might_fit(pair)
+        return f"{tidy.skip((), start, _FEW_TAGS)}(?P<start>){self._element(pair, frozenset(), start)}"
 
     def after(self, first: Element, nodes: Sequence[Node]) -> str:
         """What closely follows a record's first element, where no other record does."""
@@ -68,7 +80,7 @@ class Writer:
         anywheres: list[str] = []
         in_order = self._sequence(nodes, "tr" if parent == "tr" else None, stops, end, anywheres)
         if nodes and isinstance(last := nodes[-1], Text):
-            in_order += f"(?P<{self._group(TextPattern(last.parts, last.offset))}>{tidy.skip(stops)}){end}"
+            in_order += f"(?P<{self._group(pattern_of(last))}>{tidy.skip(stops)}){end}"
         elif stops:
             in_order += tidy.skip(stops) + end
         return "".join(anywheres) + in_order
@@ -89,7 +101,7 @@ class Writer:
                 text = node
             elif isinstance(node, Element):
                 way = self._way_to(node, cell, stops)
-                source += f"(?P<{self._group(TextPattern(text.parts, text.offset))}>{way})" if text else way
+                source += f"(?P<{self._group(pattern_of(text))}>{way})" if text else way
                 source, text = source + self._element(node, stops), None
             elif node.kind == "repeat" and not text and anywheres is not None and node is nodes[-1]:
                 source += self._rounds(node, stops, end)
@@ -112,7 +124,7 @@ class Writer:
             writer.record_names = self.record_names
             return writer._way_to(element, None, stops) + writer._element(element, stops)
 
-        uncaptured = re.sub(r"(?<!\\)\(\?P<g\d+>", "(?:", one_round(Writer()))
+        uncaptured = re.sub(r"(?<!\\)\(\?P<g\d+>", "(?:", one_round(Writer(self.nests)))
         rounds = f"(?P<{self._group(Rounds(repeat, one_round))}>(?:{uncaptured})*)"
         return f"{rounds}(?={self._way_to(element, None, stops)}{end})"
 
@@ -127,9 +139,11 @@ class Writer:
         """Passes over everything up to the first tag that might fit the element."""
         if cell and is_plain_cell(element):
             return tidy.skip(stops | set(row_names(element.name)))
-        return tidy.skip(stops, _might_fit(element), self.most_tags)
+        text = only_text(element)
+        words = tidy.other_text(text.literals[0], ()) if text else ""
+        return tidy.skip(stops, self._might_fit(element) + words, self.most_tags)
 
-    def _element(self, element: Element, stops: frozenset[str]) -> str:
+    def _element(self, element: Element, stops: frozenset[str], halt: str = "") -> str:
         name, content = element.name, element.content
         family = FAMILIES.get(name)
         counted_pair = content is not None and not family and name != "p"
@@ -144,9 +158,17 @@ class Writer:
         source += REST_OF_TAG
         if content is None:
             return source
-        inside = stops | {name, *(family.rival_names(name) if family else ())}
         closing = f"</{caseless(name)}>"
+        if self.nests:
+            return f"{source}(?<!/>){self._set_aside(element, tidy.content(name, halt))}{closing}"
+        inside = stops | {name, *(family.rival_names(name) if family else ())}
         return f"{source}(?<!/>){self._content(content, name, inside, f'(?={closing})')}{closing}"
+
+    def _set_aside(self, pair: Element, content: str) -> str:
+        if not pair.content:
+            return content
+        write = partial(Writer.inside, pair=pair, record_names=self.record_names)
+        return f"(?P<{self._group(only_text(pair) or Inside(write))}>{content})"
 
     def _value(self, attribute: Attribute) -> str:
         words = "".join(map(str, attribute.parts)).split() if attribute.is_plain else []
@@ -159,6 +181,14 @@ class Writer:
         bare = [rf"{re.escape(words[0])}[\s>]"] if len(words) == 1 else []
         return f"=(?:{'|'.join([*quoted, *bare])})"
 
+    def _might_fit(self, element: Element) -> str:
+        """Matches after the "<" of every tag that fits the element, and of few others."""
+        tests = [f"(?=[^>]*{mark})" for attribute in element.attributes for mark in _marks(attribute)]
+        if self.nests:  # This costs more than it saves, where the first tag is the right one.
+            tests += [f"(?=[^>]*?{caseless(each.name)})" for each in element.attributes if not each.words]
+        has_all = f"(?:{''.join(tests)}|(?!{_TAG_WITH_ONE_ANGLE}))" if tests else ""
+        return caseless(element.name) + BOUNDARY + has_all
+
     def _group(self, action: Action) -> str:
         self.actions.append(action)
         return f"g{len(self.actions) - 1}"
@@ -169,8 +199,15 @@ def _check_size(nodes: Sequence[Node]) -> None:
         raise Unsupported
 
 
-def _might_fit(element: Element) -> str:
-    """Matches after the "<" of every tag that fits the element, and of few others."""
-    marks = [word for attribute in element.attributes for word in AttributeTest(attribute).sure_words]
-    has_all = "".join(rf"(?=[^>]*{re.escape(mark)}(?![\w-]))" for mark in marks)
-    return caseless(element.name) + BOUNDARY + (f"(?:{has_all}|(?!{_TAG_WITH_ONE_ANGLE}))" if marks else "")
+def _is_named(node: Node, name: str) -> bool:
+    return isinstance(node, Element) and node.name == name
+
+
+def _marks(attribute: Attribute) -> list[str]:
+    """Patterns for what a tag holds if this attribute fits."""
+    test = AttributeTest(attribute)
+    if test.sure_words:
+        return [rf"{word}(?<![a-zA-Z_-]{word})(?![\w-])" for word in test.sure_words]
+    # Any other value may be disguised with entities.
+    literal = max(re.findall(r"[A-Za-z0-9_]+", " ".join(attribute.words)), key=len, default="")
+    return test.needles or ([f"(?:{literal}|&)"] if literal else [])

@@ -200,10 +200,8 @@ class Matcher:
                 self._stall(step.needed_by_record, step.text.offset, start, end[0])
                 return None
         elif step.shortcut:
-            found = None if holes else step.shortcut.match(self.page.text, start, end[0])
-            if found and (inner := step.shortcut.log(found)) is not None:
-                log += inner
-            elif self.run(step.inside, start, Scope(start, end[0], holes), log) is None:
+            is_read = not holes and step.shortcut.read(self.page.text, start, end[0], log) is not None
+            if not is_read and self.run(step.inside, start, Scope(start, end[0], holes), log) is None:
                 return None
         # A record that starts inside may end beyond this element, and its tags are its own there too.
         return tag, max(end[1], holes.ends[-1]) if holes and step.outermost else end[1], log

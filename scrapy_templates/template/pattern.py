@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..filters import Chain
 from ..markup import Fragment, Span, Verbatim
-from .nodes import Gap, Parts
+from .nodes import Element, Gap, Parts, Text
 
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
@@ -135,6 +135,16 @@ class TextPattern:
                     spans[-1] = (spans[-1][0], before.start())
                 return start, end
         return at, at
+
+
+def pattern_of(text: Text) -> TextPattern:
+    return TextPattern(text.parts, text.offset, text.raw)
+
+
+def only_text(element: Element) -> TextPattern | None:
+    """The pattern of a pair that holds a text and nothing else."""
+    content = element.content or ()
+    return pattern_of(content[0]) if len(content) == 1 and isinstance(content[0], Text) else None
 
 
 def _literals(parts: Parts) -> list[str]:

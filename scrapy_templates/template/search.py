@@ -15,6 +15,9 @@ from .matcher import Matcher, Stall
 from .scope import Holes, Scope
 from .steps import Form, Program, Step
 
+# After so many records in a row that the shortcut cannot read, it is not tried again on that page.
+_MOST_UNTIDY = 4
+
 
 @dataclass(slots=True)
 class Match:
@@ -89,41 +92,59 @@ class Search:
         self._find_starts(start)
         landed: set[int] = set()
         missed: dict[int, Miss] = {}
-        for index, (tag, _, form) in enumerate(self._starts):
+        for index, (tag, values, form) in enumerate(self._starts):
             if tag.start() in landed:
                 continue
-            outcome = self._ahead.get(index) or self._attempt(index)
-            if isinstance(outcome, Miss):
-                if not outcome.is_layout and self.matcher.fit(form.place, tag, [], self._scope):
-                    missed[outcome.start] = outcome
-                continue
-            for entry in outcome.log:
-                if entry[0] == LANDED:
-                    landed.add(entry[1])
-            if form.prelude or self._program.shared:
-                outcome.log[:0] = self._page_values(form.prelude)
-                outcome.log += self._page_values(self._program.shared)
-            yield outcome
-        self.misses = [miss for place, miss in missed.items() if place not in landed]
+            outcome = self._ahead.get(index) or self._attempt(tag, values, form)
+            if isinstance(outcome, Match):
+                landed.update(entry[1] for entry in outcome.log if entry[0] == LANDED)
+                yield self._with_page_values(outcome, form)
+            elif self._is_near(outcome, tag, form):
+                missed[outcome.start] = outcome
+        self.misses += [miss for place, miss in missed.items() if place not in landed]
 
     def _tidy_records(self) -> Generator[Match, None, int]:
-        """The records as far as the shortcut can read them. Returns where the matcher must go on."""
-        page, (form,), shortcut = self.matcher.page, self._program.forms, self._program.shortcut
-        start, end = self._scope.start, self._scope.end
-        text, wants_values = page.text, not (self._keeps_logs or form.prelude)
-        assert shortcut
-        while sought := form.start.test.find(page.document, start, end):
-            start = first = sought[0].start()
-            while found := shortcut.match(text, start, end):
-                values = shortcut.values(found) if wants_values else None
-                if (log := [] if values else shortcut.log(found)) is None:
-                    break
-                start = found.end()
-                log = self._page_values(form.prelude) + log if form.prelude else log
-                yield Match(found.start("start"), start, log, False, values)
-            if start == first:
-                return start
+        """The records of a template that is one pair, while they stand apart. Returns where to go on."""
+        page, (form,), end = self.matcher.page, self._program.forms, self._scope.end
+        untidy, sought = 0, form.start.test.find(page.document, self._scope.start, end)
+        while sought:
+            tag, values = sought
+            reached = yield from self._read_on(tag.start(), form)
+            sought = form.start.test.find(page.document, max(reached, tag.end()), end)
+            untidy = 0 if reached > tag.start() else untidy + 1
+            if untidy:  # Such as a row of headings, which should not cost the other rows their shortcut.
+                close = page.elements.end(form.first.element.name, tag, end)
+                if untidy > _MOST_UNTIDY or close is None or (sought and sought[0].start() < close[0]):
+                    return tag.start()
+                if isinstance(outcome := self._attempt(tag, values, form), Match):
+                    yield self._with_page_values(outcome, form)
+                elif self._is_near(outcome, tag, form):
+                    self.misses.append(outcome)
         return end
+
+    def _read_on(self, start: int, form: Form) -> Generator[Match, None, int]:
+        """Record after record, as far as the shortcut can read them."""
+        text, end = self.matcher.page.text, self._scope.end
+        wants_values = not (self._keeps_logs or form.prelude)
+        assert self._program.shortcut
+        for expression in self._program.shortcut.expressions:
+            while found := expression.match(text, start, end):
+                values = expression.values(found) if wants_values else None
+                if (log := [] if values else expression.log(found)) is None:
+                    return start
+                start = found.end()
+                match = Match(found.start("start"), start, log, False, values)
+                yield self._with_page_values(match, form) if form.prelude else match
+        return start
+
+    def _with_page_values(self, match: Match, form: Form) -> Match:
+        if form.prelude or self._program.shared:
+            match.log[:0] = self._page_values(form.prelude)
+            match.log += self._page_values(self._program.shared)
+        return match
+
+    def _is_near(self, miss: Miss, tag: Token, form: Form) -> bool:
+        return not miss.is_layout and self.matcher.fit(form.place, tag, [], self._scope) is not None
 
     def _find_starts(self, start: int) -> None:
         for form in self._program.forms:
@@ -133,27 +154,21 @@ class Search:
             self._starts.sort(key=lambda start: start[0].start())
         self._places = [tag.start() for tag, _, _ in self._starts]
 
-    def _attempt(self, index: int) -> Match | Miss:
-        matcher, (tag, values, form) = self.matcher, self._starts[index]
+    def _attempt(self, tag: Token, values: Log, form: Form) -> Match | Miss:
+        matcher = self.matcher
         outer, matcher.furthest = matcher.furthest, None
         end, log = None, values.copy()
         if fit := matcher.fit(form.first, tag, log, self._scope):
-            end = (
-                self._remainder(form, fit[1], log, index == len(self._starts) - 1)
-                if form.first.next
-                else fit[1]
-            )
+            end = self._remainder(form, tag, fit[1], log) if form.first.next else fit[1]
         stall, matcher.furthest = matcher.furthest, outer
         if end is None or (self._has_holes and _captures_layout(log)):
             return Miss(tag.start(), stall, is_layout=end is not None)
         return Match(tag.start(), end, log)
 
-    def _remainder(self, form: Form, start: int, log: Log, is_last: bool) -> int | None:
-        found = form.remainder.match(self.matcher.page.text, start, self._scope.end) if is_last else None
-        if found and (entries := form.remainder.log(found)) is not None:
-            log += entries
-            return found.end()
-        return self.matcher.run(form.first.next, start, self._scope, log)
+    def _remainder(self, form: Form, first: Token, start: int, log: Log) -> int | None:
+        is_last = first is self._starts[-1][0]
+        end = form.remainder.read(self.matcher.page.text, start, self._scope.end, log) if is_last else None
+        return self.matcher.run(form.first.next, start, self._scope, log) if end is None else end
 
     def _holes_in(self, start: int, end: int) -> Holes | None:
         """The whole matches that start between two places."""
@@ -162,7 +177,7 @@ class Search:
             return None
         # Last first, so that each attempt finds its own holes known, and none of this recurses.
         for index in range(len(self._places) - len(self._ahead) - 1, first - 1, -1):
-            self._ahead[index] = outcome = self._attempt(index)
+            self._ahead[index] = outcome = self._attempt(*self._starts[index])
             if isinstance(outcome, Match):
                 self._matched_ahead.append(index)
         holes = Holes()

@@ -1,4 +1,4 @@
-"""Reads a small, tidy stretch of a page with one regular expression.
+"""Reads a small, tidy stretch of a page with regular expressions.
 
 It follows only the matcher's first choice at every step, and passes over only what certainly does not fit.
 At the least doubt it gives up, and the matcher decides: it can save time, but never change a result.
@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 
 from ..markup import decode_attribute, text_of
-from .expression import Rounds, Unsupported, Writer
-from .log import BEGIN, END, LANDED, TEXT, VALUE, Log
+from .expression import Action, Inside, Rounds, Unsupported, Writer
+from .log import BEGIN, END, LANDED, TEXT, Log
 from .pattern import TextPattern
 from .shapes import Repeat, shape_of
 from .tagtest import AttributeTest
@@ -23,21 +23,39 @@ USES_BEFORE_COMPILING = 8
 class Shortcut:
     """``write`` is a method of ``Writer`` with its arguments. ``reads_all`` if the stretch's end counts."""
 
-    __slots__ = ("_actions", "_pattern", "_plain", "_reads_all", "_uses", "_write")
+    __slots__ = ("expressions",)
 
-    def __init__(self, write: Callable[[Writer], str], reads_all: bool = False) -> None:
-        self._write, self._reads_all = write, reads_all
+    def __init__(
+        self, write: Callable[[Writer], str], reads_all: bool = False, is_eager: bool = False
+    ) -> None:
+        self.expressions = [Expression(write, nests, reads_all, is_eager) for nests in (False, True)]
+
+    def read(self, text: str, start: int, end: int, log: Log) -> int | None:
+        """Add to the log and give the place reached, or with None leave the stretch to the matcher."""
+        for expression in self.expressions:
+            if found := expression.match(text, start, end):
+                if (entries := expression.log(found)) is None:
+                    break
+                log += entries
+                return found.end()
+        return None
+
+
+class Expression:
+    __slots__ = ("_actions", "_is_eager", "_nests", "_pattern", "_plain", "_reads_all", "_uses", "_write")
+
+    def __init__(self, write: Callable[[Writer], str], nests: bool, reads_all: bool, is_eager: bool) -> None:
+        self._write, self._nests, self._reads_all, self._is_eager = write, nests, reads_all, is_eager
         self._uses = 0
         self._pattern: re.Pattern[str] | None = None
-        self._actions: list[tuple[int, AttributeTest | TextPattern | _Repeat | None]] = []
+        self._actions: list[tuple[int, AttributeTest | TextPattern | Shortcut | _Repeat | None]] = []
         # Where every action is a capture with no pattern and no filter: its group, field and kind.
         self._plain: list[tuple[int, str, bool]] | None = None
 
     def match(self, text: str, start: int, end: int) -> re.Match[str] | None:
-        """None leaves the markup between two places to the matcher, and so does a None from ``log``."""
         if self._pattern is None:
             self._uses += 1
-            if self._uses <= USES_BEFORE_COMPILING:
+            if self._uses <= USES_BEFORE_COMPILING and not self._is_eager:
                 return None
             self._compile()
             assert self._pattern
@@ -62,34 +80,31 @@ class Shortcut:
     def log(self, found: re.Match[str]) -> Log | None:
         log: Log = []
         for group, action in self._actions:
-            if (value := found[group]) is None:
+            start, end = found.span(group)
+            if start < 0:
                 continue
-            if type(action) is AttributeTest:
-                if action.takes_all and "&" not in value:
-                    log.append((VALUE, action.takes_all, value))
-                elif not action.take(value, log):
+            if type(action) is TextPattern:
+                if not (action.fits_anything or action.fits_markup(found[group])):
                     return None
-            elif type(action) is _Repeat:
-                if not action.read(found.string, *found.span(group), log):
+                log.append((TEXT, action, start, end, None))
+            elif type(action) is AttributeTest:
+                if not action.take(found[group], log):
                     return None
-            elif not isinstance(action, TextPattern):
-                log.append((LANDED, found.start(group)))
-            elif action.fits_anything or action.fits_markup(value):
-                log.append((TEXT, action, *found.span(group), None))
-            else:
+            elif action is None:
+                log.append((LANDED, start))
+            elif action.read(found.string, start, end, log) is None:  # type: ignore[union-attr]
                 return None
         return log
 
     def _compile(self) -> None:
-        writer = Writer()
+        writer = Writer(self._nests)
         try:
             source = self._write(writer)
         except Unsupported:
             source, writer.actions = "(?!)", []
         pattern = re.compile(source, re.ASCII)
         self._actions = [
-            (pattern.groupindex[f"g{index}"], _Repeat(each) if isinstance(each, Rounds) else each)
-            for index, each in enumerate(writer.actions)
+            (pattern.groupindex[f"g{index}"], _runnable(each)) for index, each in enumerate(writer.actions)
         ]
         patterns = [each.takes_all if isinstance(each, AttributeTest) else each for each in writer.actions]
         fields = [each.plain_field for each in patterns if isinstance(each, TextPattern) and each.plain_field]
@@ -105,14 +120,19 @@ class _Repeat:
     def __init__(self, rounds: Rounds) -> None:
         repeat = Repeat(rounds.group.offset, rounds.group.field, shape_of(rounds.group.alternatives, ""))
         self._begin, self._end = (BEGIN, repeat), (END, repeat)
-        self._round = Shortcut(rounds.write)
-        self._round._compile()
+        self._round = Shortcut(rounds.write, is_eager=True)
 
-    def read(self, text: str, start: int, end: int, log: Log) -> bool:
+    def read(self, text: str, start: int, end: int, log: Log) -> int | None:
         while start < end:
-            found = self._round.match(text, start, end)
-            if found is None or (entries := self._round.log(found)) is None:
-                return False
-            log += [self._begin, *entries, self._end]
-            start = found.end()
-        return True
+            log.append(self._begin)
+            if (reached := self._round.read(text, start, end, log)) is None:
+                return None
+            log.append(self._end)
+            start = reached
+        return end
+
+
+def _runnable(action: Action) -> AttributeTest | TextPattern | Shortcut | _Repeat | None:
+    if isinstance(action, Inside):
+        return Shortcut(action.write, reads_all=True, is_eager=True)
+    return _Repeat(action) if isinstance(action, Rounds) else action
