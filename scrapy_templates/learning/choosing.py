@@ -1,6 +1,5 @@
 """Chooses a field's rule: the examples vote on candidates, and the real matcher checks the best."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +7,9 @@ from functools import lru_cache
 from statistics import fmean as mean
 
 from ..errors import TemplateSyntaxError
-from ..markup import text_of
 from ..template import Template
 from .contexts import in_context
+from .doubts import doubt_of_words, is_ambiguous, oddness
 from .repeats import list_targets
 from .rules import Rule
 from .samples import Sample, Stretch, agreement, members
@@ -170,10 +169,10 @@ def _check(
         return None
     doubt = rule.doubt + 0.002 * len(rule.source) + 0.3 * (not rule.is_peculiar)
     if min(scores) == 1 or mean(scores) > 0.6:
-        doubt += 1.5 * mean(_is_ambiguous(field, template, sample) for sample in samples[:3])
-        doubt += _oddness([value_in(other) for other in others], samples) if others else 0
+        doubt += 1.5 * mean(is_ambiguous(field, template, sample) for sample in samples[:3])
+        doubt += oddness([value_in(other) for other in others], samples) if others else 0
     if len(rules) == 1:
-        doubt += _doubt_of_words(rule, samples[first], samples)
+        doubt += doubt_of_words(rule, samples[first], samples)
     return Choice(rules, scores, [not members(value) for value in values], doubt)
 
 
@@ -181,60 +180,6 @@ def _holds_most_of(given: object, wanted: object) -> bool:
     """A long text with a little more in it, which may be all that another example wants."""
     ours, theirs = bare(given), bare(wanted)
     return len(theirs) > 40 and theirs[:20] in ours and len(ours) < 3 * len(theirs)
-
-
-def _oddness(values: Sequence[object], samples: Sequence[Sample]) -> float:
-    """How unlike the examples the values are that a rule finds in other records."""
-    shown = [_traits(each) for sample in samples for each in sample.values]
-    usual = frozenset.intersection(*shown) if len(shown) > 1 else frozenset()
-    longest = max(len(str(each)) for sample in samples for each in sample.values)
-    odd = [
-        1.0
-        if not members(value)
-        else min(
-            0.8, 0.3 * len(usual - _traits(first := members(value)[0])) + (len(str(first)) > 4 * longest + 10)
-        )
-        for value in values
-    ]
-    return 6 * mean(odd) + 0.5 * any(each >= 1 for each in odd)
-
-
-def _traits(value: object) -> frozenset[str]:
-    text = str(value)
-    kinds = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
-    words = re.findall(r"[^\W\d]+", text) if len(text) < 150 and " " in text else []
-    return frozenset(
-        [f"starts {kinds[:1]}", f"ends {kinds[-1:]}", f"digits {'9' in kinds}", f"is {kinds}", *words[:12]]
-    )
-
-
-def _doubt_of_words(rule: Rule, own: Sample, samples: Sequence[Sample]) -> float:
-    """Words that only one example vouches for may be another value, and no label."""
-    texts = [
-        bare(text_of(re.sub(r"\$\{.*?\}|\.\.\.", "", piece.text)))
-        for piece in rule.pieces
-        if piece.node is None and "<" not in piece.text and rule.node.name != "script"
-    ]
-    if any(len(value) > 2 and value in text for value in map(bare, own.beside) for text in texts):
-        return 5
-    labels = [
-        bare(text_of(each.text))
-        for each in rule.pieces
-        if each.node is None and not re.search(r"<|\$\{", each.text)
-    ]
-    if len(samples) > 1:
-        return 5 * any(sum(label in each.stretch.tree.letters for each in samples) < 2 for label in labels)
-    is_marked = any(piece.node and piece.node.name in ("th", "dt", "td", "label") for piece in rule.pieces)
-    return 1.5 * any(not (is_marked or label.endswith(":")) for label in labels)
-
-
-def _is_ambiguous(field: str, template: Template, sample: Sample) -> bool:
-    """Whether the rule is right only because its place happens to come first."""
-    stretch, page = sample.stretch, sample.stretch.tree.page
-    first = next(template.matches(page, stretch.start, stretch.end, []), None)
-    start = page.text.find("<", first.end + 1) if first else -1
-    later = replace(stretch, start=start).records(template) if 0 < start < stretch.end else []
-    return any(members(record[field]) and agreement(record[field], sample.value) < 1 for record in later)
 
 
 def _with_fallback(checked: list[Choice], samples: Sequence[Sample]) -> Choice:

@@ -7,7 +7,8 @@ from itertools import product
 
 from ..markup import collapse, text_of
 from .labels import label_doubt
-from .rules import Capture, Piece, Rule, closing, element, opening, text_at
+from .patterns import patterns
+from .rules import Piece, Rule, closing, element, opening, text_at
 from .selectors import BARE, Selector, classes, literal, selectors
 from .spots import Spot
 from .tree import Node, bare
@@ -40,7 +41,7 @@ def _attribute(spot: Spot, name: str, field: str) -> Iterator[Rule]:
     # What a page says about itself for search engines is often decorated.
     burden += 0.5 * (node.name == "meta" and "//" not in text and "itemprop" not in node.attributes)
     for (capture, doubt, _), selector in product(
-        _patterns(text, spot.first, spot.last, field, spot.filters), selectors(node, field)
+        patterns(text, spot.first, spot.last, field, spot.filters), selectors(node, field)
     ):
         attributes = (*selector.attributes, (name, capture.before + capture.field + capture.after))
         pieces: tuple[Piece, ...] = (opening(node, attributes),)
@@ -92,7 +93,7 @@ def _part(spot: Spot, field: str) -> Iterator[Rule]:
             continue
         text = text_of(node.tree.page.text[start:end])
         span = _offset(text, spot.first - first, True), _offset(text, spot.last - first, False)
-        for capture, burden, anchor in _patterns(text, *span, field, spot.filters):
+        for capture, burden, anchor in patterns(text, *span, field, spot.filters):
             middle = text_at(start, capture.before + capture.field + capture.after, capture)
             yield from _between(node, left, middle, right, field, min(anchor, BARE), burden + 0.2)
 
@@ -150,49 +151,3 @@ def _offset(text: str, letters: int, skip_space: bool) -> int:
             return word.start() + letters
         letters -= len(word[0])
     return len(text)
-
-
-def _patterns(
-    text: str, start: int, end: int, field: str, filters: str
-) -> Iterator[tuple[Capture, float, float]]:
-    """Patterns for part of a text, each with its burden and the doubt of the words in it."""
-    for (before, left, anchor), (after, right) in product(_befores(text[:start]), _afters(text[end:])):
-        greedy = ["", "*"] if after.endswith("...") and len(after) < 6 else [""]
-        for star in greedy:
-            capture = Capture(text, start, end, before, f"${{{field}{star}{filters}}}", after)
-            yield capture, left + right + 0.2 * bool(star), anchor
-
-
-def _befores(text: str) -> Iterator[tuple[str, float, float]]:
-    if len(text) <= 40:
-        is_label = bool(re.search(r"[^\W\d]{3}", text))
-        doubt = (0.3 if text.rstrip().endswith(":") else 1.2) if is_label else BARE
-        yield literal(text), 0.2 * bool(text) + 2 * bool(re.search(r"\d", text)), doubt
-    for tail in _edges(text, r"(?:\w+\W*){%d}$", r"[^\w\s]\s?$"):
-        is_label = bool(re.search(r"[^\W\d]{3}", tail))
-        doubt = (0.5 if tail.rstrip().endswith(":") else 1.6) if is_label else BARE
-        yield f"...{literal(tail)}", (0.6 if is_label else 1.0) + 2 * bool(re.search(r"\d", tail)), doubt
-        if len(tail) < 3:
-            yield f"...*{literal(tail)}", 1.1, BARE
-    if text.endswith(" "):
-        yield from [("... ", 1.4, BARE), ("...* ", 1.4, BARE)]
-
-
-def _afters(text: str) -> Iterator[tuple[str, float]]:
-    if len(text) <= 30:
-        yield literal(text), 0.3 * bool(text) + 2 * bool(re.search(r"\d", text))
-    for head in _edges(text, r"^(?:\W*\w+\b){%d}", r"^\s?[^\w\s]"):
-        yield f"{literal(head)}...", 0.6 + 0.02 * len(head) + 2 * bool(re.search(r"\d", head))
-    if text.startswith(" "):
-        yield " ...", 1.2
-
-
-def _edges(text: str, words: str, mark: str) -> list[str]:
-    """The mark, the word and the two words of a text that are nearest to a value."""
-    near = text[-40:] if words.endswith("$") else text[:40]
-    patterns = [
-        mark,
-        *((r"\b" if words.endswith("$") else "") + words.replace(r"\w+\W*", r"\w+\b\W*") % n for n in (1, 2)),
-    ]
-    found = (re.search(pattern, near) for pattern in patterns)
-    return list(dict.fromkeys(each[0] for each in found if each))

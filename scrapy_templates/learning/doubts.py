@@ -1,0 +1,66 @@
+"""Reasons to doubt a rule that gives back its examples."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean as mean
+
+from ..markup import text_of
+from ..template import Template
+from .rules import Rule
+from .samples import Sample, agreement, members
+from .tree import bare
+
+
+def oddness(values: Sequence[object], samples: Sequence[Sample]) -> float:
+    """How unlike the examples the values are that a rule finds in other records."""
+    shown = [_traits(each) for sample in samples for each in sample.values]
+    usual = frozenset.intersection(*shown) if len(shown) > 1 else frozenset()
+    longest = max(len(str(each)) for sample in samples for each in sample.values)
+    odd = [
+        1.0
+        if not members(value)
+        else min(
+            0.8, 0.3 * len(usual - _traits(first := members(value)[0])) + (len(str(first)) > 4 * longest + 10)
+        )
+        for value in values
+    ]
+    return 6 * mean(odd) + 0.5 * any(each >= 1 for each in odd)
+
+
+def _traits(value: object) -> frozenset[str]:
+    text = str(value)
+    kinds = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
+    words = re.findall(r"[^\W\d]+", text) if len(text) < 150 and " " in text else []
+    return frozenset(
+        [f"starts {kinds[:1]}", f"ends {kinds[-1:]}", f"digits {'9' in kinds}", f"is {kinds}", *words[:12]]
+    )
+
+
+def doubt_of_words(rule: Rule, own: Sample, samples: Sequence[Sample]) -> float:
+    """Words that only one example vouches for may be another value, and no label."""
+    texts = [
+        bare(text_of(re.sub(r"\$\{.*?\}|\.\.\.", "", piece.text)))
+        for piece in rule.pieces
+        if piece.node is None and "<" not in piece.text and rule.node.name != "script"
+    ]
+    if any(len(value) > 2 and value in text for value in map(bare, own.beside) for text in texts):
+        return 5
+    labels = [
+        bare(text_of(each.text))
+        for each in rule.pieces
+        if each.node is None and not re.search(r"<|\$\{", each.text)
+    ]
+    if len(samples) > 1:
+        return 5 * any(sum(label in each.stretch.tree.letters for each in samples) < 2 for label in labels)
+    is_marked = any(piece.node and piece.node.name in ("th", "dt", "td", "label") for piece in rule.pieces)
+    return 1.5 * any(not (is_marked or label.endswith(":")) for label in labels)
+
+
+def is_ambiguous(field: str, template: Template, sample: Sample) -> bool:
+    """Whether the rule is right only because its place happens to come first."""
+    stretch, page = sample.stretch, sample.stretch.tree.page
+    first = next(template.matches(page, stretch.start, stretch.end, []), None)
+    start = page.text.find("<", first.end + 1) if first else -1
+    later = replace(stretch, start=start).records(template) if 0 < start < stretch.end else []
+    return any(members(record[field]) and agreement(record[field], sample.value) < 1 for record in later)
