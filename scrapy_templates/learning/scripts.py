@@ -45,7 +45,7 @@ def _rule(script: Node, pattern: str, doubt: float) -> Rule:
 
 def _scalars(source: str, value: Any, is_data: bool) -> Iterator[tuple[str, str, str, float]]:
     """For each place of the value: the pattern before it, its filters, the pattern after, and a burden."""
-    typed = {"int": "|int", "float": "|float:.", "Decimal": "|price"}.get(type(value).__name__, "")
+    typed = {"int": "|int", "float": "|float:.", "Decimal": "|price:."}.get(type(value).__name__, "")
     for start, filters, after in list(_places(source, value, is_data))[:_MOST]:
         if not (key := _KEY.search(source, max(0, start - 80), start - (after == "'"))):
             continue

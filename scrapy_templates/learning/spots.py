@@ -4,20 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
 from typing import Any
 
-from ..filters.dates import read_date
-from ..filters.numbers import read_float, read_int, read_price
 from ..markup import collapse
+from .spellings import spellings
 from .tree import Node, Tree, bare
 
 _MOST_HITS = 400
 _LONG = 60
 _EDGE = 25
 _LINKS = ("href", "src", "data-src", "content", "action")
-_NUMBER = re.compile(r"-?\d(?:[\d.,']|\s(?=\d{3}\b))*(?<=\d)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ def find_spots(tree: Tree, value: Any, first: Node | None = None, last: Node | N
     """Where a value is in the page, or between two of its nodes. Whole texts come before parts."""
     first, last = first or tree.root, last or first or tree.root
     found: list[Spot] = []
-    for spelling, filters in _spellings(tree, value):
+    for spelling, filters in spellings(tree, value):
         found += _in_text(tree, bare(spelling), first.first, last.last, filters)
         found += (
             spot
@@ -52,38 +48,6 @@ def find_spots(tree: Tree, value: Any, first: Node | None = None, last: Node | N
         found += (spot for spot in _as_link(tree, value.strip()) if first.start <= spot.node.start < last.end)
         found += _nearly(tree, bare(value), first.first, last.last)
     return sorted(found, key=lambda spot: not spot.is_whole)
-
-
-def _spellings(tree: Tree, value: Any) -> list[tuple[str, str]]:
-    if isinstance(value, str | bool):
-        return [(str(value), "")]
-    texts = [*tree.run_texts, *tree.attribute_values]
-    if isinstance(value, date):
-        year = f"{value.year % 100:02}"
-        written = [
-            collapse(text) for text in texts if year in text and str(value.day) in text and len(text) < 60
-        ]
-        readers: list[tuple[str, Any]] = [("date", read_date)]
-        readers += [
-            (f"date:{order}", lambda text, order=order: read_date(text, order)) for order in ("dmy", "mdy")
-        ]
-    else:
-        written = [number for text in texts for number in _NUMBER.findall(text)]
-        name, read = ("price", read_price) if isinstance(value, Decimal) else ("float", read_float)
-        readers = [
-            (name, read),
-            *((f"{name}:{mark}", lambda text, mark=mark: read(text, mark)) for mark in ".,"),
-        ]
-        readers = [("int", read_int)] if isinstance(value, int) else readers
-        digits = str(abs(value)).replace(".", "").strip("0")
-        written = [number for number in written if re.sub(r"\D", "", number).strip("0") == digits]
-    found: dict[tuple[str, str], None] = {}
-    for text in list(dict.fromkeys(written))[:40]:
-        for name, reader in readers:
-            with suppress(ValueError):
-                if reader(text) == value:
-                    found[text, f"|{name}"] = None
-    return list(found)
 
 
 def _in_text(tree: Tree, letters: str, start: int, end: int, filters: str) -> Iterator[Spot]:

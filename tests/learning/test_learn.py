@@ -35,6 +35,18 @@ def learned(form, *rows):
                 ("01/02/2021", date(2021, 2, 1)),
             ],
         ),
+        ("<p>Ships in {} days</p>", [("1-12", 12), ("2-5", 5), ("3-7", 7)]),
+        ("<p>{} °C</p>", [("-12", -12), ("5", 5), ("-7", -7)]),
+        (
+            "<p>${}<sup>{}</sup></p>",
+            [(n, cents, Decimal(f"{n}.{cents}")) for n, cents in [(5, 99), (12, 50), (7, 25)]],
+        ),
+        ("<script>s = {{cost: {}}}</script>", [(n, Decimal(n)) for n in ("1.5", "2.25", "3.125")]),
+        ("<time>{}</time>", [(f"24/01/0{day}", date(2024, 1, day)) for day in (5, 6, 7)]),
+        (
+            "<p>Posted on {} May 2024 by {}</p>",
+            [(day, who, date(2024, 5, day)) for day, who in [(9, "Kim"), (21, "Ann Lee"), (3, "Bo")]],
+        ),
         ('<img src="/i/{}.jpg">', [("a1", "a1"), ("b2", "b2"), ("c3", "c3")]),
         (
             "<p>By <b>{}</b> and <i>{}</i></p>",
