@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from ..errors import LearnError
@@ -9,7 +11,7 @@ from ..markup import PageLike
 from ..template.lexer import FIELD_NAME
 from .likeness import features, likeness
 from .samples import agreement, members
-from .tree import Tree
+from .tree import Tree, trees_of
 
 # Told how many steps are done, and how many there are.
 Progress = Callable[[int, int], None]
@@ -25,9 +27,7 @@ class Example:
 
 
 def read_trees(pages: Iterable[PageLike]) -> list[Tree]:
-    if isinstance(pages, str | bytes) or not isinstance(pages, Iterable):
-        raise LearnError("expected a list of pages; put [ ] around a single one")
-    trees = [Tree(page) for page in pages]
+    trees = list(trees_of(pages))
     if not trees:
         raise LearnError("there are no pages to learn from")
     for number, tree in enumerate(trees, 1):
@@ -79,12 +79,14 @@ def _record(shown: Mapping[Any, Any]) -> dict[str, Any]:
     for field, value in shown.items():
         if not (isinstance(field, str) and FIELD_NAME.fullmatch(field)):
             raise LearnError(f'{field!r} cannot name a field; use letters, digits and "_"')
-        if any(
-            isinstance(each, Mapping | list)
-            for each in (value if isinstance(value, list | tuple) else [value])
-        ):
+        if not all(map(_is_value, value if isinstance(value, list | tuple) else [value])):
             raise LearnError(f'"{field}": expected text, a number, a date, None or a list of those')
     return {field: list(value) if isinstance(value, tuple) else value for field, value in shown.items()}
+
+
+def _is_value(value: object) -> bool:
+    # No filter gives a time of day.
+    return isinstance(value, str | int | float | Decimal | date | None) and not isinstance(value, datetime)
 
 
 def _check_twins(examples: Sequence[Example]) -> None:

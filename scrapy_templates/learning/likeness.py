@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ..markup import PageLike
 from .selectors import classes, stable
-from .tree import Node, Tree
+from .tree import Node, Tree, trees_of
 
 _SURELY_SAME, _SAME = 0.75, 0.45
 # A few pages stand for their group, so that the time grows with pages times groups.
@@ -55,8 +55,8 @@ class _Group:
 def classify(pages: Iterable[PageLike]) -> list[list[int]]:
     """The pages' indexes, grouped by how the pages are built, in order of first appearance."""
     groups: list[_Group] = []
-    for index, page in enumerate(pages):
-        new = _Group([index], [features(Tree(page))])
+    for index, tree in enumerate(trees_of(pages)):
+        new = _Group([index], [features(tree)])
         nearest = max(groups, key=new.likeness, default=None)
         if nearest and new.likeness(nearest) >= _SURELY_SAME:
             nearest.absorb(new)

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ..errors import LearnError
 from ..markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
 from ..markup import attributes as written_attributes
 from ..markup.names import RAW_TEXT, VOID
@@ -127,6 +128,12 @@ class Tree:
         while node.parent and node.last < last:
             node = node.parent
         return node
+
+
+def trees_of(pages: Iterable[PageLike]) -> Iterator[Tree]:
+    if isinstance(pages, str | bytes) or not isinstance(pages, Iterable):
+        raise LearnError("expected a list of pages; put [ ] around a single one")
+    return map(Tree, pages)
 
 
 def common_ancestor(first: Node, *others: Node) -> Node:

@@ -77,6 +77,11 @@ def test_the_demo_shops_lists_are_told_from_its_details():
     assert classify(pages) == [[0, 2], [1, 3, 4]]
 
 
+def test_one_page_is_not_classified_letter_by_letter():
+    with pytest.raises(LearnError, match="expected a list of pages"):
+        classify(PAGES[0])
+
+
 FORMS = [
     '<p class="{name}">{value}</p>',
     "<p><b>{name}:</b> {value}</p>",

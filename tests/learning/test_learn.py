@@ -1,6 +1,6 @@
 import json
 import re
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
@@ -150,6 +150,10 @@ ONE = page("<h1>Oak desk</h1>")
         ([(ONE, {"t": None})], '"t" has no value in any example'),
         ([(ONE, {"a b": "x"})], "'a b' cannot name a field"),
         ([(ONE, {"t": {"a": 1}})], '"t": expected text, a number, a date, None or a list of those'),
+        *(
+            ([(ONE, {"t": value})], '"t": expected text')
+            for value in ({"a"}, b"Oak", datetime(2024, 1, 2, 3))
+        ),
         ([(ONE, "Oak desk")], "example 1: expected (page, a dict of values)"),
         ([("", {"t": "x"})], "page 1 is empty, or has no tags"),
         (
