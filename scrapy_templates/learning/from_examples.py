@@ -13,7 +13,7 @@ from .examples import Example, Progress, fields_of, read_examples
 from .lists import list_template
 from .pages import page_template
 from .rows import find_rows
-from .samples import Sample, Stretch, agreement, members
+from .samples import UNKNOWN, Sample, Stretch, agreement, members
 from .scripts import script_rules
 from .spots import find_spots
 
@@ -69,8 +69,10 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
 
 
 def _sample(stretch: Stretch, record: Mapping[str, Any], field: str, is_list: bool) -> Sample:
+    if field not in record:
+        return Sample(stretch, UNKNOWN)
     beside = [each for name, value in record.items() if name != field for each in members(value)]
-    return Sample(stretch, members(record.get(field)) if is_list else record.get(field), beside=beside)
+    return Sample(stretch, members(record[field]) if is_list else record[field], beside=beside)
 
 
 def _check_is_on_a_page(field: str, shown: Sequence[Example]) -> None:

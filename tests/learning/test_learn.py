@@ -135,6 +135,11 @@ def test_a_value_that_the_first_records_share_is_not_taken_from_the_next_one():
     assert learn([(whole, rows[:3])]).extract(whole) == rows
 
 
+def test_a_field_left_out_of_a_record_may_have_any_value():
+    whole = page("".join("<p><a>{name}</a><b>{n}</b></p>".format(**each) for each in ROWS))
+    assert learn([(whole, [ROWS[0], {"name": "Ink"}])]).extract(whole) == ROWS
+
+
 ONE = page("<h1>Oak desk</h1>")
 
 
