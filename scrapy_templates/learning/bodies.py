@@ -1,19 +1,20 @@
 """The ways to write what is inside one record of a list."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean as mean
 
 from .choosing import Choice, choose
 from .pages import group
 from .rules import Piece, closing, element, merged, opening, text_at
-from .samples import Sample, Stretch
+from .samples import UNKNOWN, Sample, Stretch
 from .selectors import Attributes
 from .tree import Node
 
 Samples = Mapping[str, Sequence[Sample]]
 _CELLS = ("td", "th")
+_NAMING = ("a", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
 @dataclass
@@ -50,7 +51,8 @@ def by_cells(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretch
             by_column, key=lambda index: (-sum(by_column[index].scores), by_column[index].rule.burden)
         )
         columns.setdefault(column, {})[field] = by_column[column]
-    for key in [None, *(field for column in columns.values() for field in column)]:
+    risks = _risks([field for column in columns.values() for field in column], samples)
+    for key in [None, *risks]:
         lines, needed = [], False
         for column, cell in enumerate(cells[0][: max(columns) + 1]):
             choices = columns.get(column, {})
@@ -63,6 +65,7 @@ def by_cells(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretch
             )
         if key is None or needed:
             doubt = 1.5 + 0.5 * (key is None and any("<anywhere>" in line for line in lines))
+            doubt += risks[key] if key else 0
             yield Body(lines, (), doubt, False)
 
 
@@ -84,10 +87,37 @@ def by_rules(rows: Sequence[Stretch], samples: Samples, others: Sequence[Stretch
     if not rows[0].is_one_element:
         yield from _in_order(firsts, choices, doubt)
         return
-    for key in [*sorted(choices, key=lambda field: choices[field].doubt)[:3], None]:
+    risks = _risks(choices, samples)
+    for key in [*sorted(choices, key=lambda field: (risks[field], choices[field].doubt))[:3], None]:
         lines, attributes, _ = inside(firsts, choices, key)
         is_peculiar = key is not None and choices[key].is_peculiar
-        yield Body(lines, attributes, doubt + (0.1 * choices[key].doubt if key else 1), is_peculiar)
+        yield Body(
+            lines, attributes, doubt + (0.1 * choices[key].doubt + risks[key] if key else 1), is_peculiar
+        )
+
+
+def _risks(fields: Collection[str], samples: Samples) -> dict[str, float]:
+    """The doubt of requiring each field. A record may well lack its price or rating, but hardly its name."""
+    names = [field for field in fields if _is_name(samples[field])]
+    return {field: 1.3 if names and field not in names else 0 for field in fields}
+
+
+def _is_name(samples: Sequence[Sample]) -> bool:
+    """A heading's or a link's text, which every record has and no two share."""
+    values = [sample.value for sample in samples if sample.value is not UNKNOWN]
+    return (
+        all(isinstance(value, str) for value in values)
+        and len(set(values)) == len(values)
+        and any(
+            node.name in _NAMING
+            for sample in samples[:2]
+            for spots in sample.spots
+            for spot in spots
+            if spot.is_whole and not spot.attribute
+            for node in [spot.node, *spot.node.ancestors()]
+            if node.size == spot.node.size
+        )
+    )
 
 
 def _reference(choices: Mapping[str, Choice]) -> int:

@@ -67,6 +67,8 @@ def _options(rows: Sequence[Stretch], samples: Samples) -> Iterator[tuple[float,
         doubt = body.doubt + 0.2 * selector.doubt + (0.1 * holder[1].doubt + 0.3 if holder else 0)
         # Colours and widths change from page to page, and would silently lose rows.
         doubt += 0.8 * (bool(selector.attributes) and selector.doubt >= 2.5)
+        # With no element around it, the last record could reach into the page's footer.
+        doubt += 1.5 * (not body.is_wrapped and not holder)
         is_peculiar = body.is_peculiar or selector.is_peculiar or bool(holder and holder[1].is_peculiar)
         doubt += 0 if is_peculiar else 1.2 - 0.5 * bool(holder and holder[1].attributes)
         if (fault := _fault(source, by_tree, further, samples, selector.is_peculiar)) is not None:
@@ -132,7 +134,7 @@ def _fault(
             share for match, share in zip(matches[early:], filled, strict=True) if match.start in expected
         ]
         # A row with few of the fields is more likely a heading or an advert than a record.
-        worth = sum(1 if share > 0.5 else -0.3 if share else -1 for share in inside)
+        worth = sum(1 if share >= 0.5 else -0.3 if share else -1 for share in inside)
         strays = (len(records) - len(inside)) * (0.3 if is_named else 1) + 2 * early
         fault += (
             100 * (1 - mean(scores)) + 20 * (1 - (worth - strays) / max(1, len(expected))) + 2 * bool(early)

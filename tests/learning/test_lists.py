@@ -1,0 +1,35 @@
+import pytest
+
+from scrapy_templates import learn
+
+NAMES = ["Oak desk", "Elm stool", "Pine shelf", "Ash bench", "Teak tray", "Fir box"]
+PRICED = [{"name": name, "price": f"£{n}.50"} for n, name in enumerate(NAMES, 11)]
+SOME_UNPRICED = [{**each, "price": None} if n in (3, 5) else each for n, each in enumerate(PRICED)]
+
+
+def page(inside):
+    return f'<body><main class="goods">{inside}</main><footer><p>Acme</p></footer></body>'
+
+
+def listing(row, price, records):
+    return page(
+        "".join(
+            row.format(each["name"], price.format(each["price"]) if each["price"] else "") for each in records
+        )
+    )
+
+
+@pytest.mark.parametrize("taught_on", [PRICED, SOME_UNPRICED])
+@pytest.mark.parametrize(
+    ("row", "price"),
+    [
+        ('<div class="card"><h3>{}</h3>{}</div>', '<span class="price">{}</span>'),
+        ('<li><a href="/">{}</a>{}</li>', '<span class="offer-amount">{}</span>'),
+        ("<h3>{}</h3>{}", "<p>{}</p>"),
+        ("<dt>{}</dt>{}", "<dd>{}</dd>"),
+        ('<tr class="head"><td><a>{}</a></td></tr><tr><td>{}</td></tr>', '<b class="cost">{}</b>'),
+    ],
+)
+def test_a_record_with_no_price_is_kept_and_borrows_none(row, price, taught_on):
+    template = learn([(listing(row, price, taught_on), PRICED[:3])])
+    assert template.extract(listing(row, price, SOME_UNPRICED)) == SOME_UNPRICED
