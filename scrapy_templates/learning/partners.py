@@ -68,8 +68,7 @@ class Partners:
     def _label(self, node: Node) -> str:
         """The constant words that start an element, or that stand just before it."""
         # The label of a table's first row is not the table's.
-        is_list = node.name in _LISTS or (len(node.children) > 1 and len(_texts(node.children[0], 2)) > 1)
-        texts = _texts(node, 2) if node.size < _LONGEST_LABELLED and not is_list else []
+        texts = _texts(node, 2) if node.size < _LONGEST_LABELLED and not _holds_rows(node) else []
         start = texts[0].partition(":")[0] + ":" if texts and ":" in texts[0][:40] else ""
         if (
             texts
@@ -125,6 +124,13 @@ class Partners:
         if is_labelled or is_fixed or is_named or max(counts) < 2 or len(members) < 0.7 * len(nodes):
             return None
         return {owner: each for owner, each in alike.items() if each}
+
+
+def _holds_rows(node: Node) -> bool:
+    is_list = node.name in _LISTS
+    while len(parts := [child for child in node.children if child.size]) == 1 and parts[0].size == node.size:
+        node = parts[0]
+    return is_list or (len(parts) > 1 and (node.name in _LISTS or len(_texts(parts[0], 2)) > 1))
 
 
 def _is_only_one(node: Node) -> bool:

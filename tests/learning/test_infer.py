@@ -35,6 +35,14 @@ def test_fields_are_named_optional_and_repeated_and_the_menu_does_not_matter():
     assert str(infer(PAGES)) == str(template)
 
 
+def test_a_wrapped_block_whose_first_label_differs_from_page_to_page():
+    facts = [{"maker": "Ash", "size": "S"}, {"size": "M", "maker": "Elm"}, {"maker": "Fir", "size": "L"}]
+    blocks = ["".join(f"<p><b>{label}:</b> {value}</p>" for label, value in each.items()) for each in facts]
+    pages = [f'<body><section><div class="sheet">{block}</div></section></body>' for block in blocks]
+    template = infer(pages[:2])
+    assert [template.first(page) for page in pages] == facts
+
+
 def test_records_from_one_page():
     rows = "".join(f"<tr><td>{name}</td><td>{n}</td></tr>" for n, name in enumerate(["Pen", "Ink", "Pad"]))
     whole = f"<ul><li>Home<li>Help</ul><table><tr><th>Item</th><th>In stock</th></tr>{rows}</table>"
