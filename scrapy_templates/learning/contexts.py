@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from ..markup import text_of
 from ..markup.names import CELLS
-from .labels import could_label, elements_before, label_doubt
+from .labels import could_label, elements_before, icon_tags, label_doubt
 from .rules import Rule, element, opening, text_at
 from .selectors import BARE, Selector, literal, selectors
 from .tree import Node, common_ancestor
@@ -85,6 +85,9 @@ def _labelled(rule: Rule, field: str, outermost: Node, slack: float) -> Iterator
                 yield from (labelled.inside(parent, each, -0.2) for each in named[:1])
             yield labelled
     yield from _after_loose_words(rule, node.parent, outermost)
+    if node.index and node.parent.size == node.size and node.parent.has_end and outermost.holds(node.parent):
+        for icon, doubt in icon_tags(node.before[-1], field):
+            yield rule.after(icon, node.parent, doubt, 0.4).inside(node.parent, Selector((), BARE), 0.0)
 
 
 def _after_loose_words(rule: Rule, parent: Node, outermost: Node) -> Iterator[Rule]:

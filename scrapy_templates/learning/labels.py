@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .selectors import tells_of
+from .rules import Piece, element
+from .selectors import selectors, tells_of
 from .tree import Node
 
 _LONGEST = 45
+_ICONS = ("i", "span", "svg", "img")
 _LABELLING = ("th", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption")
 
 
@@ -27,6 +29,14 @@ def label_doubt(node: Node, field: str) -> float | None:
     is_sentence = len(node.text.split()) > 3 and not node.text.endswith(":")
     has_number = doubt > 0.3 and any(map(str.isdigit, node.text))
     return doubt + is_sentence + 1.5 * has_number - 0.6 * tells_of(field, node.text)
+
+
+def icon_tags(icon: Node | None, field: str) -> Iterator[tuple[tuple[Piece, ...], float]]:
+    """The ways to write an icon that stands in place of a label, each with its doubt."""
+    if icon and not icon.size and icon.name in _ICONS:
+        for each in selectors(icon, field, 4):
+            if each.doubt < 1.5:
+                yield element(icon, each.attributes), each.doubt
 
 
 def elements_before(node: Node, most: int = 3) -> Iterator[tuple[Node, int]]:

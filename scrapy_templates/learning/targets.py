@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from ..markup import collapse, text_of
-from .labels import label_doubt
+from .labels import icon_tags, label_doubt
 from .patterns import patterns
 from .rules import Piece, Rule, closing, element, opening, text_at
 from .selectors import BARE, Selector, classes, literal, selectors
@@ -26,6 +26,10 @@ def targets(spot: Spot, field: str, value: object) -> Iterator[Rule]:
     yield from _without_parts(node, field, bare(value)) if spot.is_whole and isinstance(value, str) else ()
     if not spot.is_whole:
         yield from _part(spot, field)
+    elif node.children and node.has_end and node.name:
+        for icon, doubt in icon_tags(node.children[0], field):
+            capture = text_at(node.children[0].end, f"${{{field}{spot.filters}}}")
+            yield Rule((opening(node), *icon, capture, closing(node)), node, True, doubt, 0.4)
     # The price filter finds its number among other words.
     whole = spot.is_whole or (spot.filters.startswith("|price") and node.size < spot.last - spot.first + 6)
     for each in [node, *node.ancestors()][:4] if whole else ():

@@ -33,3 +33,20 @@ def listing(row, price, records):
 def test_a_record_with_no_price_is_kept_and_borrows_none(row, price, taught_on):
     template = learn([(listing(row, price, taught_on), PRICED[:3])])
     assert template.extract(listing(row, price, SOME_UNPRICED)) == SOME_UNPRICED
+
+
+@pytest.mark.parametrize("value", [" {}", "<span>{}</span>"])
+def test_an_icon_is_a_label(value):
+    homes = [{"name": name, "beds": str(n + 2), "baths": str(n + 1)} for n, name in enumerate(NAMES)]
+    homes[4]["beds"] = None
+
+    def card(home):
+        facts = (
+            f'<li><i class="fa fa-{key}"></i>{value.format(home[key])}</li>'
+            for key in ("beds", "baths")
+            if home[key]
+        )
+        return f'<div class="home"><h3>{home["name"]}</h3><ul>{"".join(facts)}</ul></div>'
+
+    whole = page("".join(map(card, homes)))
+    assert learn([(whole, homes[:3])]).extract(whole) == homes
