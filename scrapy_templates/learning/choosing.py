@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from statistics import fmean as mean
 
-from ..errors import TemplateSyntaxError
-from ..template import Template
 from .contexts import in_context
 from .doubts import doubt_of_words, is_ambiguous, oddness
 from .repeats import list_targets
 from .rules import Rule
-from .samples import Sample, Stretch, agreement, members
+from .samples import Sample, Stretch, agreement, compiled, members
 from .scripts import script_rules
 from .targets import targets
 from .tree import bare
@@ -43,14 +40,6 @@ class Choice:
     @property
     def is_peculiar(self) -> bool:
         return self.rule.is_peculiar and (self.fallback is None or self.fallback.is_peculiar)
-
-
-@lru_cache(maxsize=512)
-def compiled(source: str) -> Template | None:
-    try:
-        return Template(source)
-    except TemplateSyntaxError:
-        return None
 
 
 def choose(
@@ -169,7 +158,9 @@ def _check(
         return None
     doubt = rule.doubt + 0.002 * len(rule.source) + 0.3 * (not rule.is_peculiar)
     if min(scores) == 1 or mean(scores) > 0.6:
-        doubt += 1.5 * mean(is_ambiguous(field, template, sample) for sample in samples[:3])
+        doubt += 1.5 * mean(
+            is_ambiguous(field, rules.get(index, rule), each) for index, each in enumerate(samples[:3])
+        )
         doubt += oddness([value_in(other) for other in others], samples) if others else 0
     if len(rules) == 1:
         doubt += doubt_of_words(rule, samples[first], samples)

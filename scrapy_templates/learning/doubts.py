@@ -6,9 +6,8 @@ from dataclasses import replace
 from statistics import fmean as mean
 
 from ..markup import text_of
-from ..template import Template
 from .rules import Rule
-from .samples import Sample, agreement, members
+from .samples import Sample, Stretch, agreement, compiled, members
 from .tree import bare
 
 
@@ -57,10 +56,24 @@ def doubt_of_words(rule: Rule, own: Sample, samples: Sequence[Sample]) -> float:
     return 1.5 * any(not (is_marked or label.endswith(":")) for label in labels)
 
 
-def is_ambiguous(field: str, template: Template, sample: Sample) -> bool:
-    """Whether the rule is right only because its place happens to come first."""
-    stretch, page = sample.stretch, sample.stretch.tree.page
-    first = next(template.matches(page, stretch.start, stretch.end, []), None)
-    start = page.text.find("<", first.end + 1) if first else -1
+def is_ambiguous(field: str, rule: Rule, sample: Sample) -> bool:
+    """Whether a rule is right only because its place happens to come first."""
+    if _fits_again(field, rule, sample.stretch, sample):
+        return True
+    # An ancestor fits once, however many look-alikes it holds.
+    while rule.inner and sample.stretch.has(rule.node):
+        if rule.inner.is_enclosed and _fits_again(field, rule.inner, Stretch.inside(rule.node), sample):
+            return True
+        rule = rule.inner
+    return False
+
+
+def _fits_again(field: str, rule: Rule, stretch: Stretch, sample: Sample) -> bool:
+    template, page = compiled(f"<anywhere>{rule.source}</anywhere>"), stretch.tree.page
+    if not (template and (first := next(template.matches(page, stretch.start, stretch.end, []), None))):
+        return False
+    # A match spans only the text that it captures, so it does not tell where an attribute was.
+    is_placeless = first.start == first.end and stretch.has(rule.node)
+    start = page.text.find("<", (rule.pieces[-1].place[0] if is_placeless else first.end) + 1)
     later = replace(stretch, start=start).records(template) if 0 < start < stretch.end else []
     return any(members(record[field]) and agreement(record[field], sample.value) < 1 for record in later)

@@ -7,13 +7,13 @@ from ..errors import LearnError
 from ..markup import PageLike
 from ..template import Template
 from .bodies import inside
-from .choosing import Choice, choose, compiled
+from .choosing import Choice, choose
 from .examples import Progress, read_trees
 from .lists import list_template, shared_selectors
 from .naming import column_names, label_of, node_names, unused_name
 from .pages import page_template
 from .rules import Rule, closing, opening, text_at
-from .samples import Sample, Stretch
+from .samples import Sample, Stretch, compiled
 from .tree import Node, Tree, bare
 from .wrapper import Column, Repeat, Wrapper, match
 

@@ -8,10 +8,9 @@ from statistics import fmean as mean
 
 from ..filters import Refusals
 from .bodies import Body, Samples, by_cells, by_rules
-from .choosing import compiled
 from .rows import further_rows
 from .rules import closing, opening
-from .samples import Stretch, agreement, members
+from .samples import Stretch, agreement, compiled, members
 from .selectors import BARE, Selector, selectors
 from .tree import Node, Tree, common_ancestor
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .choosing import Choice, compiled
+from .choosing import Choice
 from .rules import opening
-from .samples import Stretch
+from .samples import Stretch, compiled
 from .selectors import selectors
 from .tree import Node, Tree
 

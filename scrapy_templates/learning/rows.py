@@ -168,7 +168,7 @@ def _badness(rows: list[Stretch], places: list[Places]) -> tuple[float, ...]:
 
 
 def _is_in(spot: Spot, row: Stretch) -> bool:
-    if row.first.start <= spot.node.start and spot.node.end <= row.end:
+    if row.has(spot.node):
         return True
     parent = row.first.parent
     if row.is_one_element or spot.attribute or parent is None or spot.node is not parent:

@@ -77,6 +77,8 @@ class Rule:
     is_peculiar: bool = False
     # Whether it goes by position.
     counts: bool = False
+    # The rule that it wraps in an ancestor, if it does.
+    inner: "Rule | None" = None
 
     @property
     def source(self) -> str:
@@ -99,6 +101,7 @@ class Rule:
             self.burden + burden,
             self.is_peculiar or selector.is_peculiar,
             self.counts,
+            self,
         )
 
     def after(self, pieces: Iterable[Piece], parent: Node, anchor: float, burden: float) -> "Rule":

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
+from ..errors import TemplateSyntaxError
 from ..filters import Refusals
 from ..template import Template
 from .rules import Rule
@@ -39,6 +40,9 @@ class Stretch:
     @property
     def is_one_element(self) -> bool:
         return self.first is self.last and self.end == self.first.end
+
+    def has(self, node: Node) -> bool:
+        return node.tree is self.tree and self.start <= node.start and node.end <= self.end
 
     def records(self, template: Template, most: int = 1) -> list[dict[str, Any]]:
         """The first ``most`` records, or with 0 all of them."""
@@ -89,6 +93,14 @@ class Sample:
             ]
             for value in self.values
         ]
+
+
+@lru_cache(maxsize=512)
+def compiled(source: str) -> Template | None:
+    try:
+        return Template(source)
+    except TemplateSyntaxError:
+        return None
 
 
 def members(value: Any) -> list[Any]:

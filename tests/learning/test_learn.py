@@ -105,6 +105,24 @@ def test_a_field_that_some_pages_lack():
     assert template.extract(page("<h1>C</h1><p><b>4</b></p>")) == [{"name": "C", "was": None}]
 
 
+def test_being_first_in_an_ancestor_does_not_beat_a_label():
+    def facts(**values):
+        return page(
+            "".join(f'<span class="k">{k}</span><span class="v">{v}</span>' for k, v in values.items())
+        )
+
+    template = learn([(facts(Colour=x, Size="L"), {"x": x}) for x in ("red", "blue")])
+    assert template.first(facts(Size="M", Colour="green")) == {"x": "green"}
+
+
+def test_being_the_first_link_does_not_beat_the_links_words():
+    def links(**urls):
+        return page("".join(f'<a class="outward" href="{url}">{words}</a>' for words, url in urls.items()))
+
+    template = learn([(links(Website=x, Map="/map"), {"x": x}) for x in ("//a.example", "//b.example")])
+    assert template.first(links(Map="/map", Website="//c.example")) == {"x": "//c.example"}
+
+
 ROWS = [{"name": name, "n": str(n)} for n, name in enumerate(["Pen", "Ink", "Pad", "Nib", "Gum"], 11)]
 
 
