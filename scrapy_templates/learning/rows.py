@@ -57,6 +57,7 @@ def _rows_around(anchors: list[Spot], places: list[Places]) -> Iterator[list[Str
         ]
         yield from ([Stretch.of(node)] for node in repeated or lineage)
         return
+    yield from _nested(nodes)
     tops = [_outermost_without(node, [other for other in nodes if other is not node]) for node in nodes]
     if len(set(tops)) < len(tops):
         return
@@ -73,6 +74,17 @@ def _rows_around(anchors: list[Spot], places: list[Places]) -> Iterator[list[Str
                 yield _runs(firsts)
 
 
+def _nested(nodes: list[Node]) -> Iterator[list[Stretch]]:
+    """Rows inside one another, as replies are in a thread."""
+    for first in nodes[0].ancestors():
+        nearest = (
+            next((each for each in node.ancestors() if _is_namesake(each, first)), None) for node in nodes
+        )
+        rows = [row for row in dict.fromkeys(nearest) if row]
+        if len(rows) == len(nodes) and rows[0] is first and any(a.holds(b) for a, b in pairwise(rows)):
+            yield [Stretch.of(row) for row in rows]
+
+
 def _namesakes(nodes: list[Node], tops: list[Node]) -> Iterator[list[Stretch]]:
     """Rows that are no siblings, as in a grid or a thread whose first post stands apart."""
     lineages = [
@@ -86,15 +98,7 @@ def _namesakes(nodes: list[Node], tops: list[Node]) -> Iterator[list[Stretch]]:
                 key=lambda each: (len({*classes(each)} & {*classes(first)}), -abs(each.depth - first.depth)),
             )
             for lineage in lineages
-            if (
-                alike := [
-                    each
-                    for each in lineage
-                    if each.name == first.name
-                    and bool(classes(each)) == bool(classes(first))
-                    and is_alike(each, first)
-                ]
-            )
+            if (alike := [each for each in lineage if _is_namesake(each, first)])
         ]
         if len(rows) == len(nodes):
             yield [Stretch.of(row) for row in rows]
@@ -146,10 +150,7 @@ def _badness(rows: list[Stretch], places: list[Places]) -> tuple[float, ...]:
     is_run = not rows[0].is_one_element
     apart = common_ancestor(*(row.first for row in rows))
     unnamed = is_run and rows[0].first.name in ("br", "img")
-    unalike = (
-        not all(is_alike(rows[0].first, row.first) for row in rows)
-        or len({bool(classes(row.first)) for row in rows}) > 1
-    )
+    unalike = not all(_is_namesake(rows[0].first, row.first) for row in rows)
     # Where neighbours share a value, a run that starts late would take it from the next record.
     passed_over = is_run and sum(
         any(apart.start < spot.node.start and spot.node.end <= rows[0].start for spot in spots)
@@ -180,6 +181,10 @@ def _is_in(spot: Spot, row: Stretch) -> bool:
 def is_alike(one: Node, other: Node) -> bool:
     own, others = set(classes(one)), set(classes(other))
     return one.name == other.name and (bool(own & others) or not (own and others))
+
+
+def _is_namesake(one: Node, other: Node) -> bool:
+    return is_alike(one, other) and bool(classes(one)) == bool(classes(other))
 
 
 def further_rows(rows: Sequence[Stretch]) -> list[Node]:

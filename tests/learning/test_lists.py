@@ -50,3 +50,13 @@ def test_an_icon_is_a_label(value):
 
     whole = page("".join(map(card, homes)))
     assert learn([(whole, homes[:3])]).extract(whole) == homes
+
+
+@pytest.mark.parametrize(("start", "end"), [('<div class="comment">', "</div>"), ("<ul><li>", "</li></ul>")])
+def test_replies_inside_the_comments_that_they_answer(start, end):
+    posts = [{"who": name, "says": f"Hello {n}"} for n, name in enumerate(NAMES)]
+    thread = "".join(
+        f"{start}<b>{post['who']}</b><p>{post['says']}</p>{end * closed}"
+        for post, closed in zip(posts, [0, 2, 1, 0, 0, 3], strict=True)
+    )
+    assert learn([(page(thread), posts[:3])]).extract(page(thread)) == posts
