@@ -10,7 +10,7 @@ from ..markup import PageLike, collapse
 from ..template import Template
 from .choosing import choose
 from .examples import Example, Progress, fields_of, read_examples
-from .lists import list_template
+from .lists import list_template, warn_of_left_out
 from .pages import page_template
 from .rows import find_rows
 from .samples import UNKNOWN, Sample, Stretch, agreement, members
@@ -65,6 +65,7 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
         raise LearnError(
             "found the values, but not as rows of one list; show the list's first records, in page order"
         )
+    warn_of_left_out(rows, source)
     return source
 
 

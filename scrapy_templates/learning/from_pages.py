@@ -9,7 +9,7 @@ from ..template import Template
 from .bodies import inside
 from .choosing import Choice, choose
 from .examples import Progress, read_trees
-from .lists import list_template, shared_selectors
+from .lists import list_template, shared_selectors, warn_of_left_out
 from .naming import column_names, label_of, node_names, unused_name
 from .pages import page_template
 from .rules import Rule, closing, opening, text_at
@@ -195,6 +195,7 @@ def _list_source(trees: Sequence[Tree]) -> str:
         samples = _samples(nodes[:_MOST_MEMBERS], 1)
         rows = [sample.stretch for sample in next(iter(samples.values()), [])]
         if rows and (source := list_template(rows, samples)):
+            warn_of_left_out(rows, source)
             return source
     raise LearnError("found no repeated record: no element of the page has several alike whose text differs")
 

@@ -1,5 +1,6 @@
 """Writes the template for pages that hold a list of records."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,8 +8,9 @@ from itertools import product
 from statistics import fmean as mean
 
 from ..filters import Refusals
+from ..template import Template
 from .bodies import Body, Samples, by_cells, by_rules
-from .rows import further_rows
+from .rows import further_rows, left_out
 from .rules import closing, opening
 from .samples import Stretch, agreement, compiled, members
 from .selectors import BARE, Selector, selectors
@@ -27,6 +29,17 @@ def list_template(rows: Sequence[Stretch], samples: Samples, may_enclose: bool =
         if may_enclose or "<each>" not in option[1]
     ]
     return min(options)[1] if options else None
+
+
+def warn_of_left_out(rows: Sequence[Stretch], source: str) -> None:
+    """Only the user knows whether they are more of the list, or another one."""
+    own = [row for row in rows if row.tree is rows[0].tree]
+    if nodes := left_out(own, Template(source)):
+        warnings.warn(
+            f"the template leaves out {len(nodes)} of the page's elements that are built like its records, "
+            f"such as {nodes[0].text[:60]!r}; if you want them, loosen the template's outer tags",
+            stacklevel=4,
+        )
 
 
 def _levels(rows: Sequence[Stretch], samples: Samples) -> list[Sequence[Stretch]]:

@@ -60,3 +60,22 @@ def test_replies_inside_the_comments_that_they_answer(start, end):
         for post, closed in zip(posts, [0, 2, 1, 0, 0, 3], strict=True)
     )
     assert learn([(page(thread), posts[:3])]).extract(page(thread)) == posts
+
+
+def cards(kind, records):
+    return "".join(
+        f'<div class="{kind}"><h3>{each["name"]}</h3><b>{each["price"]}</b></div>' for each in records
+    )
+
+
+def test_the_first_records_have_a_class_of_their_own():
+    whole = page(cards("premium", PRICED[:3]) + cards("plain", PRICED[3:]))
+    assert learn([(whole, PRICED[:3])]).extract(whole) == PRICED
+
+
+def test_look_alikes_that_are_left_out_are_named():
+    whole = page(
+        f'<div id="sale">{cards("card", PRICED[:4])}</div><aside>{cards("card", PRICED[4:])}</aside>'
+    )
+    with pytest.warns(UserWarning, match="leaves out 2 .* such as 'Teak tray £15.50'"):
+        assert learn([(whole, PRICED[:3])]).extract(whole) == PRICED[:4]
