@@ -1,6 +1,7 @@
 """infer(): a template from pages alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from math import log
 
 from ..errors import LearnError
@@ -9,6 +10,7 @@ from ..template import Template
 from .bodies import inside
 from .choosing import Choice, choose
 from .examples import Progress, read_trees
+from .likeness import likeness, signature
 from .lists import list_template, shared_selectors, warn_of_left_out
 from .naming import column_names, label_of, node_names, unused_name
 from .pages import page_template
@@ -191,13 +193,28 @@ def _repeat_source(name: str, members: Sequence[Node], depth: int) -> str | None
 
 def _list_source(trees: Sequence[Tree]) -> str:
     for repeat in sorted(_all_repeats(trees), key=_weight, reverse=True)[:3]:
-        nodes = repeat.nodes
+        nodes = _tiles(repeat.nodes) or repeat.nodes
         samples = _samples(nodes[:_MOST_MEMBERS], 1)
         rows = [sample.stretch for sample in next(iter(samples.values()), [])]
         if rows and (source := list_template(rows, samples)):
             warn_of_left_out(rows, source)
             return source
     raise LearnError("found no repeated record: no element of the page has several alike whose text differs")
+
+
+def _tiles(rows: Sequence[Node]) -> list[Node]:
+    """The records of a grid, whose rows are only layout: all built alike, each with several texts."""
+    tiles = [child for row in rows for child in row.children if child.size]
+    shapes = [frozenset(map(signature, [tile, *islice(tile.descendants(), 40)])) for tile in tiles]
+    texts = [tile.texts(2) for tile in tiles]
+    is_grid = (
+        len(tiles) > 1.5 * len(rows)
+        and all(likeness(shape, shapes[0]) > 0.6 for shape in shapes)
+        and all(len(each) > 1 for each in texts)
+        # Cells that start with a label are fields.
+        and 2 * len({each[0] for each in texts}) > len(tiles)
+    )
+    return tiles if is_grid else []
 
 
 def _all_repeats(trees: Sequence[Tree]) -> Iterator[Repeat]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from ..markup import collapse
 from .labels import could_label
 from .likeness import likeness, signature
 from .selectors import classes
@@ -20,7 +19,7 @@ _NEVER_REPEATED = ("td", "th", "br", "hr", "meta", "script", "link", "input", "h
 
 class Partners:
     def __init__(self, owners: Sequence[Node]) -> None:
-        counts = Counter(text for owner in owners for text in set(_texts(owner)))
+        counts = Counter(text for owner in owners for text in set(owner.texts()))
         self._constant = {text for text, count in counts.items() if count >= max(2, 0.4 * len(owners))}
         self._traits: dict[Node, frozenset[str]] = {}
 
@@ -68,7 +67,7 @@ class Partners:
     def _label(self, node: Node) -> str:
         """The constant words that start an element, or that stand just before it."""
         # The label of a table's first row is not the table's.
-        texts = _texts(node, 2) if node.size < _LONGEST_LABELLED and not _holds_rows(node) else []
+        texts = node.texts(2) if node.size < _LONGEST_LABELLED and not _holds_rows(node) else []
         start = texts[0].partition(":")[0] + ":" if texts and ":" in texts[0][:40] else ""
         if (
             texts
@@ -84,7 +83,7 @@ class Partners:
 
     def _traits_of(self, node: Node) -> frozenset[str]:
         if node not in self._traits:
-            words = (text for text in _texts(node, 40) if text in self._constant)
+            words = (text for text in node.texts(40) if text in self._constant)
             self._traits[node] = frozenset([*map(signature, islice(node.descendants(), 200)), *words])
         return self._traits[node]
 
@@ -130,7 +129,7 @@ def _holds_rows(node: Node) -> bool:
     is_list = node.name in _LISTS
     while len(parts := [child for child in node.children if child.size]) == 1 and parts[0].size == node.size:
         node = parts[0]
-    return is_list or (len(parts) > 1 and (node.name in _LISTS or len(_texts(parts[0], 2)) > 1))
+    return is_list or (len(parts) > 1 and (node.name in _LISTS or len(parts[0].texts(2)) > 1))
 
 
 def _is_only_one(node: Node) -> bool:
@@ -142,14 +141,4 @@ def _is_only_one(node: Node) -> bool:
 def _name(node: Node) -> str:
     return next(
         (value for key in ("itemprop", "property", "name", "id") if (value := node.attributes.get(key))), ""
-    )
-
-
-def _texts(node: Node, most: int | None = None) -> list[str]:
-    tree = node.tree
-    first, last = tree.run_at(node.first), tree.run_at(node.last - 1) + 1
-    return (
-        [collapse(text) for text in tree.run_texts[first : last if most is None else min(last, first + most)]]
-        if node.size
-        else []
     )

@@ -63,6 +63,12 @@ class Node:
             yield (node := waiting.pop())
             waiting += node.children[::-1]
 
+    def texts(self, most: int | None = None) -> list[str]:
+        """Its first runs of text between tags."""
+        first, last = self.tree.run_at(self.first), self.tree.run_at(self.last - 1) + 1
+        last = last if most is None else min(last, first + most)
+        return [collapse(text) for text in self.tree.run_texts[first:last]] if self.size else []
+
     def holds(self, other: "Node") -> bool:
         return self.start <= other.start and other.end <= self.end and self.depth <= other.depth
 

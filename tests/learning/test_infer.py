@@ -43,6 +43,17 @@ def test_a_wrapped_block_whose_first_label_differs_from_page_to_page():
     assert [template.first(page) for page in pages] == facts
 
 
+@pytest.mark.parametrize(("row", "cell"), [("tr", "td"), ("section", "div")])
+@pytest.mark.parametrize("count", [8, 9])
+def test_the_records_of_a_grid_are_its_cells(row, cell, count):
+    goods = [{"title": f"Desk {n}", "price": f"£{n}"} for n in range(count)]
+    cells = [
+        f'<{cell}><h3>{each["title"]}</h3><b class="price">{each["price"]}</b></{cell}>' for each in goods
+    ]
+    whole = "<main>" + "".join(f"<{row}>{''.join(cells[n : n + 3])}</{row}>" for n in (0, 3, 6)) + "</main>"
+    assert infer([whole], records=True).extract(whole) == goods
+
+
 def test_records_from_one_page():
     rows = "".join(f"<tr><td>{name}</td><td>{n}</td></tr>" for n, name in enumerate(["Pen", "Ink", "Pad"]))
     whole = f"<ul><li>Home<li>Help</ul><table><tr><th>Item</th><th>In stock</th></tr>{rows}</table>"
