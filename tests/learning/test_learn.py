@@ -117,7 +117,8 @@ def test_being_first_in_an_ancestor_does_not_beat_a_label():
 
 def test_being_the_first_link_does_not_beat_the_links_words():
     def links(**urls):
-        return page("".join(f'<a class="outward" href="{url}">{words}</a>' for words, url in urls.items()))
+        tags = "".join(f'<a class="outward" href="{url}">{words}</a>' for words, url in urls.items())
+        return page(f"<h1>The makers of {urls['Website']}, and where to find them</h1>{tags}")
 
     template = learn([(links(Website=x, Map="/map"), {"x": x}) for x in ("//a.example", "//b.example")])
     assert template.first(links(Map="/map", Website="//c.example")) == {"x": "//c.example"}
