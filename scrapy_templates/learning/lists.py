@@ -10,7 +10,7 @@ from statistics import fmean as mean
 from ..filters import Refusals
 from ..template import Template
 from .bodies import Body, Samples, by_cells, by_rules
-from .rows import further_rows, left_out
+from .further import further_rows, left_out
 from .rules import closing, opening
 from .samples import Stretch, agreement, compiled, members
 from .selectors import BARE, Selector, selectors
