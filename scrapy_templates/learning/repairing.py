@@ -61,6 +61,11 @@ def mend(template: Template | str, old_pages: Iterable[PageLike], new_pages: Ite
         raise LearnError(
             f'cannot place "{nested[0]}": it holds records or lists, which have to be mended by hand'
         )
+    for field in template.fields:
+        if not any(members(record[field]) for each in written for record in each):
+            raise LearnError(
+                f'cannot place "{field}": it has no value on the old pages; give one that has it'
+            )
     is_list = any(len(records) > 1 for records in written)
     write = _list_source if is_list else _page_source
     learned = write(template.fields, news, written)

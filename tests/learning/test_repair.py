@@ -59,6 +59,7 @@ def test_detail_pages_where_some_prices_changed():
     [
         (DETAIL, details(11, 12, 13, 14), 'cannot place "price": no value from the old pages'),
         (DETAIL, OLD[:1], "expected the same pages old and new, got 4 and 1"),
+        (f"{DETAIL}<anywhere><s>${{was}}</s></anywhere>", OLD, '"was": it has no value on the old pages'),
         ("<u>${x}</u>", OLD, "the template gives no record on the old pages"),
         ('<repeat as="r"><h1>${x}</h1></repeat>', OLD, 'cannot place "r": it holds records or lists'),
     ],
