@@ -67,5 +67,12 @@ SHAPES += [
         lambda n: "<!-- <b> --><script><b></script>" * n + "<b>1</b>",
         1,
     ),
+    awkward(
+        "nested labels",
+        "<anywhere><div>Size</div><b>${a}</b></anywhere>",
+        lambda n: "<div>" * n + "Size" + "</div>" * n + "<b>1</b>",
+        1,
+    ),
+    awkward("rows of headings", ROW, lambda n: "<tr><th>a</th></tr><tr><td>a</td><td>b</td></tr>" * n, int),
     awkward("unended quotes", "<b>${a}</b>", lambda n: '<a title="<b>' * n),
 ]

@@ -159,7 +159,8 @@ class Writer:
         if content is None:
             return source
         closing = f"</{caseless(name)}>"
-        if self.nests:
+        # A label may have to give way to one inside it, which only the matcher knows.
+        if self.nests and not ((text := only_text(element)) and text.is_label):
             return f"{source}(?<!/>){self._set_aside(element, tidy.content(name, halt))}{closing}"
         inside = stops | {name, *(family.rival_names(name) if family else ())}
         return f"{source}(?<!/>){self._content(content, name, inside, f'(?={closing})')}{closing}"

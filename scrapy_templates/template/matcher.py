@@ -9,7 +9,7 @@ from heapq import merge
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..markup import Page, Stretches, Token, name_of, tags_named
+from ..markup import Page, Span, Stretches, Token, name_of, tags_named
 from .cells import next_cell
 from .log import LANDED, TEXT, Log
 from .pattern import TextPattern
@@ -241,9 +241,22 @@ class Matcher:
             for alternative in step.alternatives:
                 log: Log = []
                 if self.run(alternative, scope.start, scope, log) is not None:
-                    scope.anywheres[step] = log
+                    scope.anywheres[step] = self._from_innermost(alternative, scope, log)
                     break
         return scope.anywheres[step]
+
+    def _from_innermost(self, first: Step, scope: Scope, log: Log) -> Log:
+        """A row whose value is empty has its label's text too, and would take the next row for the value."""
+        if not (type(first) is Seek and first.text and first.text.is_label):
+            return log
+        while True:
+            start, end = _span_of(first.text, log)
+            inner: Log = []
+            if not first.test.find(self.page.document, start, end):
+                return log
+            if self.run(first, start, scope, inner) is None or _span_of(first.text, inner)[0] > end:
+                return log
+            log = inner
 
     def _limit(self, fences: tuple[Fence, ...], cursor: int, scope: Scope) -> int:
         """The place before which the step's tag must lie."""
@@ -265,6 +278,10 @@ class Matcher:
     def _stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
         if self.furthest is None or (required, template_offset) > self.furthest[:2]:
             self.furthest = Stall(required, template_offset, start, end)
+
+
+def _span_of(text: TextPattern, log: Log) -> Span:
+    return next((entry[2], entry[3]) for entry in log if entry[1] is text)
 
 
 def _start_of_holder(page: Page, start: int, place: int) -> int:

@@ -28,6 +28,7 @@ class TextPattern:
         # The capture that is the whole pattern, which needs no matching at all.
         self.lone = self.gaps[0].chain if self.fits_anything and len(self.gaps) == 1 else None
         self.plain_field = self.lone.field if self.lone and not (self.lone.calls or raw) else None
+        self.is_label = not (self.fits_anything or self.chains)
         self.flags = 0 if exact_case else re.IGNORECASE
         self._keeps_spaces = any(chain.reads_json for chain in self.chains)
         self._followers: dict[TextPattern, TextPattern] = {}

@@ -87,10 +87,12 @@ class _TextIndex:
     def test(self, pattern: TextPattern, start: int, end: int) -> Verdict | None:
         """The verdict on the text between two tags, if it is certain without reading all of it."""
         first, last = (self._lengths[bisect_left(self._places, place)] for place in (start, end))
-        if last - first > 2 * SHORT:
-            edges = f"{self._text[first : first + SHORT]}\0{self._text[last - SHORT : last]}"
-            if pattern.fits(edges.strip()):
-                return Verdict.FITS
+        if last - first <= 2 * SHORT:
+            text = self._text[first:last].strip()
+            return Verdict.FITS if pattern.fits(text) else _outlook(pattern, text)
+        edges = f"{self._text[first : first + SHORT]}\0{self._text[last - SHORT : last]}"
+        if pattern.fits(edges.strip()):
+            return Verdict.FITS
         beginning = self._rules_out(pattern, first, last)
         return None if beginning is None else _outlook(pattern, beginning)
 

@@ -1,7 +1,8 @@
 """Random pages and templates over a few names, so that they often meet."""
 
 NAMES = ["div", "b", "i", "li", "ul", "p", "td", "tr", "table", "th", "dt", "dd", "article"]
-WORDS = ["x", "y", " x ", "key: 1", "2", " ", "&amp;"]
+WORDS = ["x", "y", " x ", "key: 1", "2", " ", "&amp;", "&nbsp;"]
+TITLES = [""] * 6 + [' title="ab"', " title='&#97;c'", " TITLE=b"]
 CLASSES = ["", "", "", ' class="alpha"', ' class="beta"', ' class="alpha beta"']
 NOISE = [
     "<br>",
@@ -27,7 +28,7 @@ def page(random, names, sloppiness, depth=0):
             parts.append(random.choice(WORDS))
         else:
             inside = page(random, names, sloppiness, depth + 1)
-            parts.append(f"<{name}{random.choice(CLASSES)}>{inside}</{name}>")
+            parts.append(f"<{name}{random.choice(CLASSES)}{random.choice(TITLES)}>{inside}</{name}>")
     return "".join(parts)
 
 
@@ -62,7 +63,9 @@ class TemplateWriter:
 
     def element(self, depth):
         name, roll = self.random.choice(self.names), self.random.random()
-        attribute = self.random.choice([*CLASSES[:5], "", f' class="{self.field()}"'])
+        start = self.random.choice(["", "a"])
+        patterns = [f' class="{self.field()}"', f' title="{start}{self.field()}"']
+        attribute = self.random.choice([*CLASSES[:5], "", "", *patterns])
         if roll < 0.05:
             return f"</{name}>"
         if roll < 0.15:

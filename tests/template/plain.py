@@ -154,7 +154,7 @@ class PlainMatcher:
     def anywhere(self, group, state, place):
         inside, start = Place(place.start, place.end, place.holes), State(place.start)
         for nodes in group.alternatives:
-            if found := next(self.to_the_end(nodes, start, inside, start), None):
+            if found := self.innermost(nodes, start, inside):
                 layout = state.spans_layout or found.spans_layout
                 yield replace(
                     state,
@@ -164,6 +164,16 @@ class PlainMatcher:
                 )
                 return
         yield state
+
+    def innermost(self, nodes, start, place):
+        found = next(self.to_the_end(nodes, start, place, start), None)
+        label = isinstance(nodes[0], Element) and literal_text(nodes[0])
+        if found and label and not label.chains:
+            tag = next(tag for tag in self.page.tags if tag.start == found.landed[0])
+            inner = self.innermost(nodes, State(tag.end), place)
+            if inner and inner.landed[0] < self.page.end(tag, place.end)[0]:
+                return inner
+        return found
 
     def repeat(self, group, state, place, rounds=()):
         shape = shape_of(group.alternatives, self.source)
