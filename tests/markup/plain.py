@@ -85,7 +85,7 @@ class PlainPage:
             elif level and (level < own_level or (level == own_level and not other.closing)):
                 return cut or here
             elif level:
-                inner_item = True
+                inner_item = inner_item or not other.closing
             elif other.name in family.parents and not inner_item:
                 if not other.closing and other.name not in TABLE_PARTS:
                     blocks += [] if other.empty else [other.name]
