@@ -10,6 +10,7 @@ from .syntax import FLAGS, Token, scan
 
 # Bounded, because html.unescape raises on a number of thousands of digits.
 ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
+_ENTITY_IN_ATTRIBUTE = re.compile(rf"&(?![A-Za-z0-9]{{1,32}}=){ENTITY.pattern[1:]}")
 _SILENT = INLINE | RAW_TEXT
 # A well-formed tag with no "<" inside, which gives a space or nothing whatever stands round it.
 _SIMPLE_TAG = re.compile(
@@ -29,7 +30,7 @@ def decode_entities(text: str) -> str:
 
 def decode_attribute(value: str) -> str:
     """Decode as a browser does in an attribute, where the "&copy=1" of a URL is no entity."""
-    return ENTITY.sub(_decode_in_attribute, value) if "&" in value else value
+    return _ENTITY_IN_ATTRIBUTE.sub(_decode_in_attribute, value) if "&" in value else value
 
 
 def _decode_in_text(entity: re.Match[str]) -> str:
@@ -38,11 +39,7 @@ def _decode_in_text(entity: re.Match[str]) -> str:
 
 def _decode_in_attribute(entity: re.Match[str]) -> str:
     name = entity[0][1:]
-    if name[0] == "#":
-        return html.unescape(entity[0])
-    if name[-1] != ";" and entity.string.startswith("=", entity.end()):
-        return entity[0]
-    return html5.get(name, entity[0])
+    return html.unescape(entity[0]) if name[0] == "#" else html5.get(name, entity[0])
 
 
 def text_of(markup: str) -> str:
