@@ -57,15 +57,13 @@ class HitFinder:
     def _by_template(self, template: Template, response: Response) -> Findings:
         page, refusals = Page(response), Refusals()
         found = Extraction([], refusals, [])
-        matches = list(template.matches(page, 0, len(page.text), found.misses))
+        matches = list(template.matches(page, 0, len(page.text), found.misses, keeps_logs=False))
         bogus = self._bogus_places(len(matches))
-        # That a filter cannot read a header row is no news.
-        hits = [
-            Hit(
-                template.record(match, page, Refusals() if place in bogus else refusals), None, place in bogus
-            )
-            for place, match in enumerate(matches)
-        ]
+        hits = []
+        for place, match in enumerate(matches):
+            # That a filter cannot read a header row is no news.
+            news = Refusals() if place in bogus else refusals
+            hits.append(Hit(match.values or template.record(match, page, news), None, place in bogus))
         refusals.warn(page.url, self._warned)
         return Findings(hits, refusals, near_misses=found.near_misses)
 

@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from .names import BLOCK, INLINE, RAW_TEXT
-from .syntax import FLAGS, Token, scan
+from .syntax import COMMENT, END_OF_NAME, FLAGS, Token, caseless, scan
 
 # Bounded, because html.unescape raises on a number of thousands of digits.
 ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
 _ENTITY_IN_ATTRIBUTE = re.compile(rf"&(?![A-Za-z0-9]{{1,32}}=){ENTITY.pattern[1:]}")
 _SILENT = INLINE | RAW_TEXT
-# A well-formed tag with no "<" inside, which gives a space or nothing whatever stands round it.
-_SIMPLE_TAG = re.compile(
-    r"""</?(?![sS](?i:cript|tyle|up))([a-zA-Z][a-zA-Z0-9]*)"""
-    r"""(?:>|[\s/][^<>=]*(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"'][^\s<>]*(?![^\s<>]))[^<>=]*)*>)""",
+_REST_OF_TAG = r"""(?:>|[\s/][^<>=]*(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"'][^\s<>]*(?![^\s<>]))[^<>=]*)*>)"""
+_RAW_ELEMENTS = "|".join(
+    rf"{name}{_REST_OF_TAG}(?<!/>)[^<]*(?:<(?!/{name}{END_OF_NAME})[^<]*)*(?:</{name}>)?"
+    for name in map(caseless, sorted(RAW_TEXT))
+)
+# Markup that gives a space or nothing whatever stands round it. Only a tag has the group, its name.
+_SIMPLE_MARKUP = re.compile(
+    rf"<(?:/?(?![sS](?i:cript|tyle|up))([a-zA-Z][a-zA-Z0-9]*){_REST_OF_TAG}"
+    rf"|{_RAW_ELEMENTS}|{COMMENT}|![a-zA-Z][^<>]*>)",
     FLAGS,
 )
 
@@ -52,8 +57,8 @@ def written_text(markup: str) -> str:
     """The text with its white space left as it is."""
     if "<" not in markup:
         return decode_entities(markup)
-    parts = _SIMPLE_TAG.split(markup)
-    parts[1::2] = ["" if name.lower() in INLINE else " " for name in parts[1::2]]
+    parts = _SIMPLE_MARKUP.split(markup)
+    parts[1::2] = [" " if name and name.lower() not in INLINE else "" for name in parts[1::2]]
     if "<" in (text := "".join(parts)):
         return "".join([piece for piece, _ in pieces(markup)])
     return "".join(map(decode_entities, parts)) if "&" in text else text

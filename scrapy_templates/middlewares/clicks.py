@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Request, Spider
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from scrapy_templates.crawling.clicking.browser import Browser
@@ -21,6 +22,8 @@ class ClickMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._browser = Browser.from_crawler(crawler)
+        if not any(theme.clicks for theme in self._browser.reader.themes.by_name.values()):
+            raise NotConfigured
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> ClickMiddleware:

@@ -94,7 +94,7 @@ class Writer:
         anywheres: list[str] | None,
     ) -> str:
         source, text = "", None
-        for before, node in zip([None, *nodes], nodes, strict=False):
+        for before, node, following in zip([None, *nodes], nodes, [*nodes[1:], None], strict=False):
             if isinstance(node, Text):
                 if isinstance(before, Group | Text) or (anywheres is None and node is nodes[-1]):
                     raise Unsupported
@@ -103,8 +103,8 @@ class Writer:
                 way = self._way_to(node, cell, stops)
                 source += f"(?P<{self._group(pattern_of(text))}>{way})" if text else way
                 source, text = source + self._element(node, stops), None
-            elif node.kind == "repeat" and not text and anywheres is not None and node is nodes[-1]:
-                source += self._rounds(node, stops, end)
+            elif node.kind == "repeat" and not text and anywheres is not None:
+                source += self._rounds(node, following, stops, end)
             elif text or node.kind == "repeat" or (is_anywhere(node) and anywheres is None):
                 raise Unsupported
             elif is_anywhere(node) and anywheres is not None:
@@ -114,10 +114,12 @@ class Writer:
             cell = cell_after(node, cell)
         return source
 
-    def _rounds(self, repeat: Group, stops: frozenset[str], end: str) -> str:
-        """A repeat of one element that ends a pair, and so has nothing to leave for what follows."""
+    def _rounds(self, repeat: Group, following: Node | None, stops: frozenset[str], end: str) -> str:
+        """A repeat of one element, which goes on to the end of the pair or up to the following element."""
         (element, *rest), *others = repeat.alternatives
         if rest or others or not isinstance(element, Element) or element.name == "dd":
+            raise Unsupported
+        if is_bare_tbody(element) or isinstance(following, Group | Text):
             raise Unsupported
 
         def one_round(writer: Writer) -> str:
@@ -125,8 +127,15 @@ class Writer:
             return writer._way_to(element, None, stops) + writer._element(element, stops)
 
         uncaptured = re.sub(r"(?<!\\)\(\?P<g\d+>", "(?:", one_round(Writer(self.nests)))
-        rounds = f"(?P<{self._group(Rounds(repeat, one_round))}>(?:{uncaptured})*)"
-        return f"{rounds}(?={self._way_to(element, None, stops)}{end})"
+        group = self._group(Rounds(repeat, one_round))
+        if following is None:
+            return f"(?P<{group}>(?:{uncaptured})*)(?={self._way_to(element, None, stops)}{end})"
+        # Where one tag could fit both, only the matcher knows which of them it is left to.
+        if following.name == element.name or is_plain_cell(following):
+            raise Unsupported
+        stopper = self._halt_at(following)
+        is_over = f"{tidy.skip(stops, f'{self._halt_at(element)}|{stopper}')}<{stopper}"
+        return f"(?P<{group}>(?:(?!{is_over}){uncaptured})*)(?={is_over})"
 
     def _if_present(self, group: Group, cell: str | None, stops: frozenset[str], end: str) -> str:
         nodes, *others = group.alternatives
@@ -139,9 +148,11 @@ class Writer:
         """Passes over everything up to the first tag that might fit the element."""
         if cell and is_plain_cell(element):
             return tidy.skip(stops | set(row_names(element.name)))
+        return tidy.skip(stops, self._halt_at(element), self.most_tags)
+
+    def _halt_at(self, element: Element) -> str:
         text = only_text(element)
-        words = tidy.other_text(text.literals[0], ()) if text else ""
-        return tidy.skip(stops, self._might_fit(element) + words, self.most_tags)
+        return self._might_fit(element) + (tidy.other_text(text.literals[0], ()) if text else "")
 
     def _element(self, element: Element, stops: frozenset[str], halt: str = "") -> str:
         name, content = element.name, element.content

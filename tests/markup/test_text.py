@@ -3,7 +3,10 @@ from hypothesis import strategies as st
 
 from scrapy_templates.markup.text import pieces, written_text
 
-PIECES = """<b> </B> <p> <br/> <sup> <script> </script> <a x=" <a x=' y=z " ' > < <!-- --> &am p; &amp; 1 x"""
+PIECES = """
+    <b> </B> <p> <br/> <sup> <script> <script/> </script> </script <STYLE> </style> <a x=" <a x=' y=z " ' > <
+    <!-- --> <!doctype <![CDATA[ ]]> &am p; &amp; 1 x
+"""
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", "<a "]), max_size=8).map("".join))

@@ -70,8 +70,9 @@ class TemplateWriter:
             return f"</{name}>"
         if roll < 0.15:
             return f"<{name}{attribute}/>" + self.random.choice(["", self.text()])
-        if roll > 0.92 and depth < 2:
-            return f"<{name}{attribute}>{self.rest(2)}<repeat>{self.element(depth + 1)}</repeat></{name}>"
+        if roll > 0.88 and depth < 2:
+            before, repeat = self.rest(2), f"<repeat>{self.element(depth + 1)}</repeat>"
+            return f"<{name}{attribute}>{before}{repeat}{self.rest(2)}</{name}>"
         inside = self.text() if roll < 0.6 or depth > 2 else self.rest(depth) + self.rest(depth + 1)
         return f"<{name}{attribute}>{inside}</{name}>"
 
