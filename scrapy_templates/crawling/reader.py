@@ -117,8 +117,8 @@ class PageReader:
         if theme is None:
             return None
         self.stats.count(theme.name, "pages")
-        page = replace(self._extract(theme, response, is_detail=bool(merges)), merges=merges)
-        return self._without_repeats(page, response)
+        page = self._extract(theme, response, is_detail=bool(merges))
+        return self._without_repeats(replace(page, merges=merges) if merges else page, response)
 
     def _without_repeats(self, page: Page, response: Response) -> Page:
         if self._repeats is None or not (search := response.meta.get(SEARCH)):

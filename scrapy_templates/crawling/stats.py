@@ -31,7 +31,8 @@ class ThemeStats:
     def count_findings(self, theme: str, found: Findings) -> None:
         """Count what one page gave."""
         self._count_records(theme, good_records(found.hits))
-        self.count(theme, "near_misses", found.near_misses)
+        if found.near_misses:
+            self.count(theme, "near_misses", found.near_misses)
         for refusal in found.refusals:
             self.count(theme, f"unreadable/{refusal.field}")
         if found.total is not None:  # Every page of a list states the same total.
