@@ -1,6 +1,5 @@
 """learn(): a template from values that the user shows."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -13,8 +12,9 @@ from .examples import Example, Progress, fields_of, read_examples
 from .lists import list_template, warn_of_left_out
 from .pages import page_template
 from .rows import find_rows
-from .samples import UNKNOWN, Sample, Stretch, agreement, members
+from .samples import UNKNOWN, Sample, Stretch, members
 from .scripts import script_rules
+from .shortfalls import warn_of_shortfalls
 from .spots import find_spots
 
 
@@ -30,7 +30,7 @@ def learn(examples: Iterable[tuple[PageLike, Any]], *, progress: Progress | None
         raise LearnError(
             f'found "{missing[0]}" on the page, but no template that gives it back; show other examples'
         )
-    _warn_of_shortfalls(template, shown)
+    warn_of_shortfalls(template, shown)
     return template
 
 
@@ -100,25 +100,3 @@ def _nearest(value: str, texts: set[str]) -> str:
 
     likely = sorted(sorted(texts), key=lambda text: -likeness(text, "quick_ratio"))[:50]
     return max(likely, key=lambda text: likeness(text, "ratio"), default="")
-
-
-def _warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
-    if sum(len(each.records) for each in shown) == 1:
-        warnings.warn(
-            "one example is weak evidence; check the template on other pages, or show more", stacklevel=3
-        )
-    wrong = []
-    for number, example in enumerate(shown, 1):
-        given = Stretch.of(example.tree.root).records(template, len(example.records))
-        for rank, record in enumerate(example.records):
-            for field, value in record.items():
-                found = given[rank].get(field) if rank < len(given) else None
-                if agreement(found, value) < 1:
-                    wrong.append(
-                        f'"{field}" of example {number} is {repr(found)[:60]}, not {repr(value)[:60]}'
-                    )
-    if wrong:
-        cause = "the examples may contradict each other, or be pages of different kinds"
-        warnings.warn(
-            f"the template does not give back every value ({cause}): {'; '.join(wrong[:10])}", stacklevel=3
-        )

@@ -201,3 +201,16 @@ def test_warnings():
         learn([(ONE, {"t": "Oak desk"})])
     with pytest.warns(UserWarning, match="\"t\" of example 2 is 'Stool', not 'Lamp'"):
         learn([(ONE, {"t": "Oak desk"}), (page("<h1>Stool</h1>"), {"t": "Lamp"})])
+
+
+def test_a_warning_shows_where_two_long_values_differ():
+    start = "A desk of solid oak, oiled by hand, with room for two screens and a "
+    with pytest.warns(UserWarning, match="is …r two screens and a lamp', not …r two screens and a plant'$"):
+        learn([(ONE, {"t": "Oak desk"}), (page(f"<h1>{start}lamp</h1>"), {"t": f"{start}plant"})])
+
+
+def test_a_warning_names_the_record_of_a_list():
+    rows = "".join(f"<li><b>{name}</b><i>{name[0]}1</i></li>" for name in ("Desk", "Stool", "Lamp"))
+    records = [{"n": "Desk", "code": "D1"}, {"n": "Stool", "code": "S1"}, {"n": "Lamp", "code": "X9"}]
+    with pytest.warns(UserWarning, match="\"code\" of record 3 of example 1 is 'L1', not 'X9'"):
+        learn([(page(f"<ul>{rows}</ul>"), records)])
