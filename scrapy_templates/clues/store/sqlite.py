@@ -24,7 +24,7 @@ class SqliteStore(ClueStore):
         with self._worded():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(
-                path.absolute(), _LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path.absolute(), timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         self._run = self._db.execute
         try:
