@@ -1,7 +1,6 @@
 """The ends of elements whose end tag HTML lets a page leave out."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -46,18 +45,19 @@ FAMILIES = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class _Open:
     name: str
     start: int
     level: int  # 0 for a container
-    blocks: Counter[str] = field(default_factory=Counter)
+    # Not a Counter: the garbage collector skips a plain dict of numbers, and a page may open very many.
+    blocks: dict[str, int] = field(default_factory=dict)
     end_of_parent: Span | None = None
 
     def meet_parent_tag(self, name: str, tag: Token) -> None:
         if not tag["closing"] and name not in _TABLE:
-            self.blocks[name] += not tag["empty"]
-        elif tag["closing"] and self.blocks[name]:
+            self.blocks[name] = self.blocks.get(name, 0) + (not tag["empty"])
+        elif tag["closing"] and self.blocks.get(name):
             self.blocks[name] -= 1
         elif self.end_of_parent is None:
             self.end_of_parent = (tag.start(), tag.start())
