@@ -2,7 +2,7 @@
 
     python benchmarks/scaling.py [TEXT]      runs the shapes whose name holds TEXT
 
-Time is the best CPU time of three runs. Memory is the peak of Python's allocations, without lxml's tree.
+Time is the mean CPU time of three rounds. Memory is the peak of Python's allocations, without lxml's tree.
 Exits with 1 if either grows more than 15 times.
 """
 
@@ -11,30 +11,42 @@ import sys
 import time
 import tracemalloc
 from itertools import pairwise
+from statistics import mean
 
 from shapes import SHAPES
 
 SIZES = (1_000, 10_000, 100_000)
+ROUNDS = 3
 MOST_GROWTH = 15
 
 
-def seconds(extract, page):
+def seconds(extract, page, runs):
     gc.collect()
     start = time.process_time()
-    extract(page)
-    return time.process_time() - start
+    for _ in range(runs):
+        extract(page)
+    return (time.process_time() - start) / runs
 
 
-def measure(shape, size):
-    page = shape.page(size)
-    best = min(seconds(shape.extractor.extract, page) for _ in range(3))
+def peak_bytes(shape, size, page):
     tracemalloc.start()
     found = len(shape.extractor.extract(page))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     if found != shape.records(size):
         sys.exit(f"{shape.name}: {found} records from a page of size {size}, not {shape.records(size)}")
-    return best, peak
+    return peak
+
+
+def measure(shape):
+    """Time and memory for each size."""
+    pages = {size: shape.page(size) for size in SIZES}
+    times = {size: [] for size in SIZES}
+    for _ in range(ROUNDS):
+        for size, page in pages.items():
+            # The same input in all for each size: a short run could fall wholly in a machine's fast spell.
+            times[size].append(seconds(shape.extractor.extract, page, SIZES[-1] // size))
+    return [(mean(times[size]), peak_bytes(shape, size, page)) for size, page in pages.items()]
 
 
 def main(only=""):
@@ -42,7 +54,7 @@ def main(only=""):
     print(f"{'shape':36} {f'at {SIZES[-1]:,}':>20}   worst growth in time, memory")
     for shape in SHAPES:
         if only in shape.name:
-            costs = [measure(shape, size) for size in SIZES]
+            costs = measure(shape)
             growth = [max(large[i] / small[i] for small, large in pairwise(costs)) for i in (0, 1)]
             worst = max(worst, *growth)
             taken, peak = costs[-1]
