@@ -1,21 +1,61 @@
-"""The feed format ``safe-csv``."""
+"""CSV feeds that can be appended to, and the feed format ``safe-csv``."""
 
 from __future__ import annotations
 
+import csv
 import json
+import logging
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+logger = logging.getLogger(__name__)
+
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
 _NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
 
 
-class SafeCsvItemExporter(CsvItemExporter):
+class AppendingCsvItemExporter(CsvItemExporter):
+    """Scrapy's CSV, except that rows appended to a file go under the header that it already has."""
+
+    def __init__(self, file: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__(file, *args, **kwargs)
+        is_appending = getattr(file, "mode", None) == "ab" and Path(str(file.name)).is_file()
+        self._appended_path = Path(file.name) if is_appending else None
+
+    def _write_headers_and_set_fields_to_export(self, item: Any) -> None:
+        header = self._existing_header() if self.include_headers_line else []
+        if not header or not self._continue_under(header, item):
+            super()._write_headers_and_set_fields_to_export(item)
+
+    def _existing_header(self) -> list[str]:
+        if self._appended_path is None:
+            return []
+        with self._appended_path.open(encoding=self.encoding, errors="replace", newline="") as file:
+            first_line = file.readline().removeprefix("\ufeff")
+        return next(csv.reader([first_line], **self._kwargs))
+
+    def _continue_under(self, header: list[str], item: Any) -> bool:
+        """Put the fields in the header's order. Return False, with a warning, if it lacks any."""
+        fields = self.fields_to_export or ItemAdapter(item).field_names()
+        titles = fields.values() if isinstance(fields, Mapping) else fields
+        field_by_title = dict(zip(self._build_row(titles), fields, strict=True))
+        if missing := [title for title in field_by_title if title not in header]:
+            message = "%s has no column for %s, so this crawl's rows get a header of their own"
+            logger.warning(message, self._appended_path, ", ".join(missing))
+            return False
+        # Newer Scrapy warns of a later item's extra fields, but only if the user named no columns.
+        self._autodetected_fields = not self.fields_to_export
+        self.fields_to_export = [field_by_title.get(title, title) for title in header]
+        return True
+
+
+class SafeCsvItemExporter(AppendingCsvItemExporter):
     """Text that a spreadsheet would run gets a leading apostrophe, and nested values are JSON."""
 
     def _build_row(self, values: Iterable[Any]) -> Iterable[Any]:
