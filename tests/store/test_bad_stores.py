@@ -52,6 +52,23 @@ def test_a_bad_redis_store_is_refused_and_left_untouched(redis_url, version, wor
         assert [client.get(key) for key in client.scan_iter()] == [version]
 
 
+@pytest.mark.parametrize(
+    ("policy", "warns"), [("allkeys-lru", True), ("volatile-lru", False), ("noeviction", False)]
+)
+def test_a_redis_that_evicts_clues_is_warned_of(redis_url, caplog, policy, warns):
+    with Redis.from_url(redis_url) as client:
+        client.config_set("maxmemory-policy", policy)
+    open_store(redis_url, "shop").close()
+    assert (f"can lose clues: its server has the maxmemory-policy {policy}" in caplog.text) is warns
+
+
+def test_a_redis_that_hides_its_policy_can_be_used(redis_url):
+    with Redis.from_url(redis_url) as client:
+        client.execute_command("ACL", "SETUSER", "default", "-info")
+    with closing(open_store(redis_url, "shop")) as store:
+        assert store.add([clue("a")]) == 1
+
+
 def test_an_unreadable_clue_is_named_and_kept(store, location):
     store.add([clue("a")])
     if location.startswith("redis:"):

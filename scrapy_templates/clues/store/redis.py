@@ -1,6 +1,7 @@
 """A clue store on a Redis server, for the workers of many machines."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -14,6 +15,8 @@ from .redis_scripts import SCRIPTS
 from .rows import FORMAT, to_rows
 from .store import ClueStore
 from .stored import Lease, Outcome, StoredClue, Taken, Ticket
+
+logger = logging.getLogger(__name__)
 
 _ROOT = "scrapy-templates"
 _WAIT_SECONDS = 10
@@ -35,6 +38,7 @@ class RedisStore(ClueStore):
         with self._worded():
             self._client.setnx(f"{_ROOT}:format", FORMAT)
             self._check_format(str(self._client.get(f"{_ROOT}:format")))
+            self._warn_if_keys_are_evicted()
 
     def add(self, clues: Iterable[StoredClue]) -> int:
         added = 0
@@ -78,6 +82,22 @@ class RedisStore(ClueStore):
 
     def close(self) -> None:
         self._client.close()
+
+    def _warn_if_keys_are_evicted(self) -> None:
+        # Hosted servers disable CONFIG, but answer INFO. Our keys never expire, so the policies
+        # that are named volatile-* leave them alone.
+        try:
+            policy = str(self._client.info("memory").get("maxmemory_policy"))
+        except redis.ResponseError as error:
+            logger.info("Cannot check that the clue store %s evicts no keys: %s", self.name, error)
+            return
+        if policy.startswith("allkeys-"):
+            logger.warning(
+                "The clue store %s can lose clues: its server has the maxmemory-policy %s, and evicts keys "
+                "when its memory is full. Set maxmemory-policy to noeviction.",
+                self.name,
+                policy,
+            )
 
     def _counts(self) -> Iterator[tuple[str, str, int]]:
         for theme in self._themes():
