@@ -12,10 +12,10 @@ from typing import Any
 import jmespath
 from itemadapter import ItemAdapter
 from jmespath.exceptions import JMESPathError
-from jmespath.functions import Functions
+from jmespath.functions import TYPES_MAP, Functions
 from jmespath.visitor import TreeInterpreter
 
-from scrapy_templates.errors import TemplatesError, caret, did_you_mean
+from scrapy_templates.errors import TemplatesError, caret, counted, did_you_mean
 
 Node = Any  # A dict with "type", "value" and "children".
 _HOW_TO_WRITE = "numbers go in backticks and text in single quotes, as in pay >= `50` && city == 'Oslo'"
@@ -81,11 +81,37 @@ def _children(node: Node) -> list[Node]:
 
 
 def _check_functions(node: Node) -> None:
-    if node["type"] == "function_expression" and node["value"] not in (known := Functions.FUNCTION_TABLE):
-        hint = did_you_mean(node["value"], known) or f"; it has {', '.join(known)}"
-        raise TemplatesError(f'JMESPath has no function "{node["value"]}"{hint}')
+    """JMESPath itself checks a call only when it makes it, which would be at the first item."""
+    if node["type"] == "function_expression":
+        _check_call(node["value"], _children(node))
     for child in _children(node):
         _check_functions(child)
+
+
+def _check_call(name: str, arguments: list[Node]) -> None:
+    known = Functions.FUNCTION_TABLE
+    if name not in known:
+        hint = did_you_mean(name, known) or f"; it has {', '.join(known)}"
+        raise TemplatesError(f'JMESPath has no function "{name}"{hint}')
+    parameters = known[name]["signature"]
+    takes_more = parameters[-1].get("variadic", False)
+    if len(arguments) < len(parameters) or (len(arguments) > len(parameters) and not takes_more):
+        wanted = ("at least " if takes_more else "") + counted(len(parameters), "argument")
+        raise TemplatesError(f"{name}() takes {wanted}, and has {len(arguments)}")
+    for number, (parameter, argument) in enumerate(zip(parameters, arguments, strict=False), 1):
+        # An array of one type is written "array-number".
+        allowed = {each.partition("-")[0] for each in parameter["types"]}
+        given = _fixed_type(argument)
+        if allowed and (given not in allowed if given else allowed == {"expref"}):
+            wanted = " or ".join(sorted(allowed)).replace("expref", "expression, such as &price")
+            raise TemplatesError(f"argument {number} of {name}() must be of the type {wanted}")
+
+
+def _fixed_type(node: Node) -> str | None:
+    """The JMESPath type of an argument, if it is the same for every item."""
+    if node["type"] == "literal":
+        return str(TYPES_MAP[type(node["value"]).__name__])
+    return "expref" if node["type"] == "expref" else None
 
 
 def _item_fields(node: Node) -> Iterator[str]:

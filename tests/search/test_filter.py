@@ -32,6 +32,8 @@ def pipeline(setting=None, priority="cmdline", **attributes):
         ("bonus != `null` && bonus > `1`", False),
         ("bonus > `1` || city == 'Oslo'", True),
         ("zero", True),
+        ("not_null(bonus, `null`, city) == 'Oslo' && sum(`[1, 2.5]`) > abs(`-3`)", True),
+        ("max_by([@], &pay).city == 'Oslo'", True),
     ],
 )
 def test_expressions(source, passes):
@@ -45,6 +47,11 @@ def test_expressions(source, passes):
         ("pay >=", "not a JMESPath expression"),
         (" ", "not a JMESPath expression"),
         ("contain(city, 'O')", 'did you mean "contains"'),
+        ("contains(city)", r"contains\(\) takes 2 arguments, and has 1"),
+        ("pay > `1` && length(city, city) > `1`", r"length\(\) takes 1 argument, and has 2"),
+        ("not_null()", "at least 1 argument"),
+        ("starts_with(city, `1`)", r"argument 2 of starts_with\(\) must be of the type string"),
+        ("max_by(city, pay)", "such as &price"),
         ("pey > `1`", 'did you mean "pay"'),
         ('city == "Bergen"', 'no field "Bergen".*single quotes'),
     ],
