@@ -6,6 +6,7 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,15 @@ def _files(name: str, package: str, process: Any) -> tuple[Path, Path]:
         raise TemplatesError(f'a spider named "{name}" exists; choose another name')
     folder = Path(next(iter(import_module(package).__path__))) if package else Path.cwd()
     stem = re.sub(r"\W", "_", name)
+    _free(folder / f"{stem}.py")
+    if (folder / stem / "__init__.py").exists() or (not package and _is_installed_module(stem)):
+        stem += "_spider"  # Scrapy imports a spider's file by its name, and would get that module.
     return _free(folder / f"{stem}.py"), _free(folder / "templates" / f"{stem}.html")
+
+
+def _is_installed_module(name: str) -> bool:
+    spec = find_spec(name)
+    return name in sys.stdlib_module_names or (spec is not None and spec.origin is not None)
 
 
 def _free(path: Path) -> Path:
@@ -89,7 +98,7 @@ def _source(options: Namespace, stem: str, is_list: bool, in_project: bool) -> s
     lines = [
         "import scrapy",
         *(["", "from scrapy_templates import Next"] if is_list else []),
-        f"\n\nclass {stem.title().replace('_', '')}Spider(scrapy.Spider):",
+        f"\n\nclass {stem.removesuffix('_spider').title().replace('_', '')}Spider(scrapy.Spider):",
         f'    name = "{options.name}"',
         f"    start_urls = [{url}]",
         *([] if in_project else [f'    custom_settings = {{"ADDONS": {_ADDONS}}}']),

@@ -51,6 +51,13 @@ def test_a_new_spider_crawls_the_shop_and_is_mended_after_a_redesign(tmp_path):
     assert templates("check").returncode == 0
 
 
+def test_a_spider_named_like_a_module_still_runs(tmp_path):
+    with serve(ROUTES) as site:
+        made = scrapy("templates", "new", "json", f"{site}/shop/", "name=Oak desk", *QUICK, cwd=tmp_path)
+        assert "scrapy runspider json_spider.py" in made.stderr
+        assert len(crawl("runspider", "json_spider.py", cwd=tmp_path).items) == len(catalogue())
+
+
 def page_at(path):
     return HtmlResponse(
         f"http://shop.test{path}", body=respond(ROUTES, Request("", path)).text, encoding="utf-8"
