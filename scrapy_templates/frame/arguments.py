@@ -10,7 +10,7 @@ from ..filters import FilterError, UserFilters, compile_chain
 from ..template.lexer import FIELD_NAME
 from .fields import Field
 from .hits import Kind
-from .patterns import Pattern
+from .patterns import Pattern, flags_of
 from .run import Block
 
 _NOTHING = object()
@@ -37,6 +37,8 @@ class Setting:
     compile_block: Callable[[Sequence[Any], "Setting"], Block]
     path: tuple[str, ...] = ()
     in_repeated_hit: bool = False
+    # Whether a HIT* or FOR runs the opcode repeatedly in one scope, with nothing entered in between.
+    repeats_in_scope: bool = False
     counters: tuple[str, ...] = ()
     rounds: int = 1
     # The fields of the nearest block that are not claimed by a block with hits inside it.
@@ -75,11 +77,16 @@ class Arguments:
             self.expected(wanted)
         return str(self.take())
 
+    def number_1_or_2(self) -> int | None:
+        """The number with which older Perl frames choose a form of NEXT, TR or TD, if it is there."""
+        return int(self.take()) if type(self.peek()) is int and self.peek() in (1, 2) else None
+
     def pattern(self) -> Pattern:
+        flags = 0
         if isinstance(source := getattr(self.peek(), "pattern", None), str):
-            self._left[-1] = source
+            flags, self._left[-1] = flags_of(self.peek()), source
         try:
-            return Pattern(self.text("a pattern"), self.path)
+            return Pattern(self.text("a pattern"), self.path, flags)
         except ValueError as error:
             self.fail(str(error))
 
@@ -116,10 +123,11 @@ class Arguments:
     def at_block(self) -> bool:
         return isinstance(self.peek(), list | tuple)
 
-    def block(self, **changes: Any) -> Block:
+    def block(self, repeats_in_scope: bool = False, **changes: Any) -> Block:
         if not self.at_block():
             self.expected("a list of opcodes")
-        inside = replace(self.setting, path=(*self.setting.path, self.name), **changes)
+        path = (*self.setting.path, self.name)
+        inside = replace(self.setting, path=path, repeats_in_scope=repeats_in_scope, **changes)
         return self.setting.compile_block(self.take(), inside)
 
     def target(self) -> Field | Block | None:

@@ -1,6 +1,7 @@
 """The compiled frame that users hold."""
 
 import json
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,8 @@ from .region import Region
 from .run import Run
 from .scaffold import scaffold_to_ops
 from .scope import Scope
+
+logger = logging.getLogger("scrapy_templates")
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,10 @@ class Frame:
             run.hits.append(run.values)
         run.refusals += [refusal for hit in run.hits if not hit.bogus for refusal in hit.refusals]
         run.refusals.warn(page.url, self._warned)
+        for path, warning in run.warnings.items():
+            if path not in self._warned:
+                self._warned.add(path)
+                logger.warning("%s%s: %s", path, f" on {page.url}" if page.url else "", warning)
         return FrameResult([hit.hit() for hit in run.hits], run.count, run.next_url, run.refusals)
 
     # What a crawl checks at start-up; these are private.

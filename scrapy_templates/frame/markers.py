@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..errors import line_and_column
+from ..markup import Span, text_of
+from .paired_element import PairedElement, paired_element
 from .patterns import Pattern
 from .region import Region
 from .run import Run
@@ -19,35 +22,98 @@ class Marked(NamedTuple):
 class Markers:
     start: Pattern | None
     end: Pattern | None
+    # Whether a region with no end pattern ends at the next start, rather than with the scope.
     ends_at_next_start: bool = False
-    # Whether an end marker is of no more use to anything, like the second of two quotes.
-    consumes_end: bool = False
+    # Whether the opcode runs again and again in one scope, so that each start begins another record.
+    repeats: bool = False
+    # Whether the region is stored as one value, rather than entered.
+    is_value: bool = False
 
     def find(self, region: Region, run: Run) -> Marked | None:
+        """The first unconsumed stretch. One that lacks its end marker ends at the next start."""
         opening = None if self in region.resume else self._opening(region, run)
         if opening is None:
             return None
         if self.end is None:
             return Marked(*opening, end := self._open_end(region, *opening, run), end)
-        for found in self.end.matches(region, opening[1], run):
-            if not region.sheet.end_markers.covers(region.start + found.start()):
-                return Marked(*opening, region.start + found.start(), region.start + found.end())
+        closing = self._closing(self.end, region, opening[1], run)
+        early_end = self._end_without_marker(region, opening, closing, run)
+        if early_end is not None:
+            # Later regions need not look through the same markup for an end marker again.
+            region.resume[self.end] = closing[0] if closing else region.end + 1
+            return Marked(*opening, early_end, early_end)
+        if closing:
+            return Marked(*opening, *closing)
         region.resume[self] = region.end  # no later start can have an end either
         return None
 
     def consume(self, region: Region, marked: Marked) -> None:
-        region.consume(marked.outer_start, marked.outer_end if self.consumes_end else marked.end)
+        # An end marker is left for the next region to start with, unless it is like the second of two quotes.
+        consumes_end = self.start is None or (self.is_value and self._are_alike)
+        region.consume(marked.outer_start, marked.outer_end if consumes_end else marked.end)
         region.sheet.end_markers.add(marked.end, marked.outer_end)
 
-    def _opening(self, region: Region, run: Run) -> tuple[int, int] | None:
+    @property
+    def _are_alike(self) -> bool:
+        return self.start is not None and self.end is not None and self.start.source == self.end.source
+
+    def _opening(self, region: Region, run: Run) -> Span | None:
         if self.start is None:
             gap = next(region.unspent(region.start), None)
             return gap and (gap[0], gap[0])
         found = self.start.first(region, run)
         return (region.start + found.start(), region.start + found.end()) if found else None
 
+    def _closing(self, end: Pattern, region: Region, after: int, run: Run) -> Span | None:
+        for found in end.matches(region, max(after, region.resume.get(end, 0)), run):
+            if not region.sheet.end_markers.covers(region.start + found.start()):
+                return region.start + found.start(), region.start + found.end()
+        return None
+
     def _open_end(self, region: Region, outer_start: int, start: int, run: Run) -> int:
         if self.start and self.ends_at_next_start:
             for found in self.start.matches(region, max(start, outer_start + 1), run):
                 return region.start + int(found.start())
         return region.end
+
+    def _end_without_marker(
+        self, region: Region, opening: Span, closing: Span | None, run: Run
+    ) -> int | None:
+        """Where the region ends if ``closing``, the next end marker, is missing or is a later region's."""
+        if self.start is None or self.end is None or self._are_alike or self.start.is_anchored:
+            return None
+        page = region.sheet.page
+        element = paired_element(page, opening[0], self.end.source, region.end)
+        if not self.repeats and (element is None or element.has_end_tag):
+            # A region that is taken once may well hold its start again, as from the first <h2> to the footer.
+            return None
+        limit = closing[0] if closing else region.end
+        next_start = self._next_start(self.start, region, (opening[1], limit), element, run)
+        if next_start is not None or closing or not self.repeats:
+            return next_start
+        if element:
+            return region.end if element.end is None else element.end
+        if not region.sheet.end_markers.covers(opening[0]) and self.start.path not in run.warnings:
+            line = f" at line {line_and_column(page.text, opening[0])[0]}" if page is run.page else ""
+            run.warnings[self.start.path] = (
+                f'the last "{self.start.source}"{line} has no "{self.end.source}" after it, and is left out'
+            )
+        return None
+
+    def _next_start(
+        self, start: Pattern, region: Region, inside: Span, element: PairedElement | None, run: Run
+    ) -> int | None:
+        """The first start within a span that begins a region of its own."""
+        text, blank_to = region.sheet.page.text, inside[0]
+        for found in start.matches(region, inside[0], run):
+            begins, ends = region.start + int(found.start()), region.start + int(found.end())
+            if ends > inside[1] or begins == ends == inside[0]:
+                return None
+            if element and element.surely_holds(begins):
+                continue
+            if self.is_value and not text_of(text[blank_to:begins]):
+                # Only tags lie between the two starts, as with ">" in <li><b>: both lead to the same value.
+                blank_to = ends
+                continue
+            return begins
+        return None

@@ -17,6 +17,8 @@ class Run:
         self.page, self.values = page, values
         self.hits: list[Values] = []
         self.refusals = Refusals()
+        # What the user should hear about, by the path of the opcode that met it.
+        self.warnings: dict[str, str] = {}
         self.count: int | None = None
         self.next_url: str | None = None
         # Set only for an explanation: runs each opcode, and notes what it did.

@@ -15,7 +15,9 @@ MISTAKES = [
     (["TD", "a", "b"], " TD: expected no more arguments, got 'b'"),
     (["TD", "a|prise"], ' TD: unknown filter "prise"; did you mean "price"?'),
     (["TD", "a b"], ' TD: "a b" cannot name a field; use letters, digits and "_"'),
-    (["TR", 2], ' TR: expected "#2", a name or id, or a list of opcodes, got 2'),
+    (["TR", 3], ' TR: expected "#2", a name or id, or a list of opcodes, got 3'),
+    (["TR", 2], " TR: expected a list of opcodes, got nothing"),
+    (["TD", 2], " TD: expected a field's name, got nothing"),
     (
         ["TR", "#x"],
         ' TR: expected a number of elements to skip, as in "#2", got "#x"; write an id without "#"',
@@ -23,9 +25,9 @@ MISTAKES = [
     (["TAG", "<b>"], " TAG: expected a tag's name, such as \"li\", got '<b>'"),
     (["DATA", "a"], " DATA: expected a pattern, got nothing"),
     (["REGEX", "(a"], ' REGEX: "(a" is not a regular expression: missing ) at position 2'),
-    (["REGEX", "(a)", "x", "y"], " REGEX: more fields (2) than the pattern has groups (1)"),
-    (["COUNT", "a"], " COUNT: the pattern needs a group around the number"),
-    (["NEXT", 2, "a"], " NEXT: expected a pattern, got 2"),
+    (["F", "a"], " F: expected a function, got 'a'"),
+    (["F", len], " F: expected a field's name, got nothing"),
+    (["NEXT", 3, "a"], " NEXT: expected a pattern, got 3"),
     (["XPath", "a["], ' XPath: "a[" is not an XPath: Invalid'),
     (["XPath", "a[hit()]"], " XPath: hit() is not inside a HIT*"),
     (["XPath", "a[for(n)]"], " XPath: for(n) is not inside a FOR named n"),
@@ -74,7 +76,7 @@ def test_a_frame_that_cannot_be_read(make, source, message):
 
 
 ARGUMENTS = st.sampled_from(
-    [None, "", "a", "b|int", "#1", "td", "(.*?)", "<td>", "$", "1..2", 1, -1, ".", "//*", len]
+    [None, "", "a", "b|int", "#1", "td", "(.*?)", "<td>", "$", "1..2", 1, 2, -1, ".", "//*", len]
 )
 OPS = st.recursive(
     st.just([]),

@@ -26,6 +26,7 @@ class Hits:
         self.block = arguments.block(
             kind=self.kind,
             in_repeated_hit=self.repeats or setting.in_repeated_hit,
+            repeats_in_scope=self.repeats or setting.repeats_in_scope,
             counters=(*setting.counters, "hit"),
             loose_fields=self.fields,
         )
@@ -68,7 +69,9 @@ class For:
         self.counter, self.numbers = f"for_{name}", range(int(ends[1]), int(ends[2]) + 1)
         if (rounds := setting.rounds * len(self.numbers)) > MAX_ROUNDS:
             arguments.fail(f"that makes {rounds:,} rounds; the limit is {MAX_ROUNDS:,}")
-        self.block = arguments.block(counters=(*setting.counters, self.counter), rounds=rounds)
+        self.block = arguments.block(
+            counters=(*setting.counters, self.counter), rounds=rounds, repeats_in_scope=True
+        )
 
     def __call__(self, scope: Scope, run: Run) -> None:
         outer = run.counters.get(self.counter, 0)

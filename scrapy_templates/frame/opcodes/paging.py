@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...errors import FrameError
-from ...filters import compile_chain
+from ...filters import Refusal, compile_chain
 from ...markup import Fragment, text_of
 from ..arguments import Arguments
 from ..fields import absolute_or_none
@@ -14,23 +14,33 @@ from ..scope import Scope
 from .elements import links
 
 _LEADS_NOWHERE = re.compile(r"#|$|(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
+# A scale word stays with its number, so that "2 million" is never read as 2.
+_NUMBER = re.compile(
+    r"\d+(?:[.,'\u2019]\d+|\s\d{3}(?!\d))*(?:\s?(?:k|m|thousand|[mb]illion)\b)?", re.IGNORECASE
+)
 
 
 class Count:
     def __init__(self, arguments: Arguments) -> None:
         self.pattern, self.chain = arguments.pattern(), compile_chain("COUNT", "|int")
-        if not self.pattern.groups:
-            arguments.fail("the pattern needs a group around the number")
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        if run.count is None and (found := self.pattern.first(scope.region, run)):
-            run.count = self.chain.apply(Fragment((found[1] or "").rstrip(".,")), run.page, run.refusals)
+        if run.count is not None or not (found := self.pattern.first(scope.region, run)):
+            return
+        if self.pattern.groups:
+            number = Fragment((found[1] or "").rstrip(".,"))
+        elif len(numbers := _NUMBER.findall(text := text_of(found[0]))) == 1:
+            number = Fragment(numbers[0])
+        else:
+            cause = f"it holds {len(numbers)} numbers; put a group, ( ), around the total in the pattern"
+            run.refusals.append(Refusal("COUNT", text, cause))
+            return
+        run.count = self.chain.apply(number, run.page, run.refusals)
 
 
 class Next:
     def __init__(self, arguments: Arguments) -> None:
-        if arguments.peek() == 1:
-            arguments.take()
+        arguments.number_1_or_2()  # It makes no difference.
         self.function = arguments.take() if callable(arguments.peek()) else None
         self.pattern = None if self.function else arguments.pattern()
         self.path = arguments.path

@@ -1,38 +1,49 @@
 """The opcodes that search the markup as a string."""
 
+import logging
+from dataclasses import dataclass, replace
+
+from ...errors import counted
 from ...markup import Fragment
 from ..arguments import Arguments
+from ..fields import Field
 from ..markers import Markers
-from ..run import Run
+from ..run import Block, Opcode, Run
 from ..scope import Scope
 
-
-def read_markers(arguments: Arguments, quotes_pair_up: bool = False) -> Markers:
-    start, end = arguments.marker(), arguments.marker()
-    consumes_end = start is None or (quotes_pair_up and end is not None and start.source == end.source)
-    return Markers(start, end, arguments.setting.in_repeated_hit, consumes_end)
+logger = logging.getLogger("scrapy_templates")
 
 
-class Body:
-    def __init__(self, arguments: Arguments) -> None:
-        self.markers = read_markers(arguments)
-        self.block = arguments.block() if arguments else None
-
-    def __call__(self, scope: Scope, run: Run) -> None:
-        if marked := self.markers.find(scope.region, run):
-            if self.block:
-                self.block(scope.within(marked.start, marked.end), run)
-            self.markers.consume(scope.region, marked)
+def read_markers(arguments: Arguments) -> Markers:
+    start, end, setting = arguments.marker(), arguments.marker(), arguments.setting
+    return Markers(start, end, ends_at_next_start=setting.in_repeated_hit, repeats=setting.repeats_in_scope)
 
 
-class Data:
-    def __init__(self, arguments: Arguments) -> None:
-        self.markers, self.field = read_markers(arguments, quotes_pair_up=True), arguments.field()
+@dataclass(frozen=True, eq=False)
+class Between:
+    """Stores the text between two markers, enters it or skips it."""
+
+    markers: Markers
+    target: Field | Block | None
 
     def __call__(self, scope: Scope, run: Run) -> None:
         if marked := self.markers.find(scope.region, run):
-            self.field.store(Fragment(scope.region.left_between(marked.start, marked.end)), run)
+            if isinstance(self.target, Block):
+                self.target(scope.within(marked.start, marked.end), run)
+            elif self.target:
+                self.target.store(Fragment(scope.region.left_between(marked.start, marked.end)), run)
             self.markers.consume(scope.region, marked)
+
+
+def body(arguments: Arguments) -> Opcode:
+    if arguments.at_block():  # The BODY of a scaffold only groups its opcodes.
+        return arguments.block(repeats_in_scope=arguments.setting.repeats_in_scope)
+    markers, target = read_markers(arguments), arguments.target()
+    return Between(replace(markers, is_value=isinstance(target, Field)), target)
+
+
+def data(arguments: Arguments) -> Opcode:
+    return Between(replace(read_markers(arguments), is_value=True), arguments.field())
 
 
 class Regex:
@@ -40,10 +51,15 @@ class Regex:
         self.pattern, self.fields = arguments.pattern(), []
         while arguments:
             self.fields.append(arguments.field_or_none())
-        if len(self.fields) > self.pattern.groups:
-            arguments.fail(
-                f"more fields ({len(self.fields)}) than the pattern has groups ({self.pattern.groups})"
+        groups = self.pattern.groups
+        if unfilled := [field.chain.field for field in self.fields[groups:] if field]:
+            logger.warning(
+                "%s: the pattern has %s, so it stores nothing in %s",
+                arguments.path,
+                counted(groups, "group"),
+                ", ".join(f'"{name}"' for name in unfilled),
             )
+        del self.fields[groups:]
 
     def __call__(self, scope: Scope, run: Run) -> None:
         region = scope.region
