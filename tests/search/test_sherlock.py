@@ -109,6 +109,14 @@ def test_a_downloaded_plugin_posts_in_its_charset(site, tmp_path):
     assert not crawl.complaints
 
 
+def test_a_crawl_reads_the_results_in_the_plugins_charset(site, tmp_path):
+    site.pages["/s"] = Reply("<a href=/1>Повар</a>".encode("koi8-r"), content_type="text/html")
+    plugin = f'<search action="{site.url("/s")}"><input name=q user><interpret charset="KOI8-R">'
+    write_files(tmp_path, {"a.src": plugin})
+    crawl = run_spider(tmp_path, spider("a.src"), args={"query": "x"})
+    assert crawl.values("title") == ["Повар"], crawl.log
+
+
 def test_the_spiders_own_template_and_clues_win(site, tmp_path):
     site.pages = {"/s": results("a") + '<b>1</b><a rel="next" href="/more">Next</a>', "/more": "<b>2</b>"}
     write_files(tmp_path, {"a.src": PLUGIN.format(method="GET", action=site.url("/s"), charset="utf-8")})
@@ -116,3 +124,19 @@ def test_the_spiders_own_template_and_clues_win(site, tmp_path):
     crawl = run_spider(tmp_path, spider("a.src", own), args={"query": "x"})
     assert crawl.items == [{"n": "1"}, {"n": "2"}], crawl.log
     assert site.paths == ["/s?q=x&lang=en", "/more"]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "sent", "warnings"),
+    [
+        ("queryEncoding=2561", "%93%FA", 0),
+        ("queryEncoding=2336", "%C6%FC", 0),
+        ("queryEncoding=2336 queryCharset=utf-8", "%E6%97%A5", 0),
+        ("queryEncoding=utf-8", "%E6%97%A5", 0),
+        ("queryEncoding=9999", "%E6%97%A5", 1),
+    ],
+)
+def test_a_numbered_query_encoding(attributes, sent, warnings, caplog):
+    search = prepared(f"<search action=https://a.example/ {attributes}><input name=q user>")
+    assert search.link([(QUERY, "日")], None).url == f"https://a.example/?q={sent}"
+    assert len(caplog.messages) == warnings

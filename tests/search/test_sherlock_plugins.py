@@ -5,6 +5,7 @@ import pickle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scrapy.http import HtmlResponse
 
 from scrapy_templates import TemplateSyntaxError
 from scrapy_templates.search.sherlock.frame import PluginFrame
@@ -157,3 +158,96 @@ def test_skip_local_passes_over_the_engines_own_links():
 def test_a_marker_fits_however_its_accents_were_saved(in_plugin, in_page):
     [record] = extract([f"resultItemStart=<li> priceStart={in_plugin}"], f"<li>{link('a')} {in_page} 5")
     assert record["price"] == "5"
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "page", "details"),
+    [
+        ("<li>", "</li>", f"<li>{link('a')} sold out<li>{link('b')} 5</li>", ["a sold out", "b 5"]),
+        ("<!--m-->", "<!--n-->", f"<!--m-->{link('a')}<!--m-->{link('b')}<!--n-->x", ["a", "b"]),
+        ("<li>", "</li>", f"<li>{link('a')}<ul><li>x</li></ul></li><li>{link('b')}</li>", ["a x", "b"]),
+    ],
+)
+def test_an_item_that_lacks_its_end_stops_at_the_next_start(start, end, page, details):
+    found = extract([f'resultItemStart="{start}" resultItemEnd="{end}"'], page)
+    assert [record["detail"] for record in found] == details
+
+
+@pytest.mark.parametrize("separator", [" ", "\n"])
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ('"<td class="hit">"', "<td class="),
+        ('"<td class="hit" width="5">"', "<td class="),
+        ('"<td class=\\"hit\\">"', "<td class="),
+        ('"<a href=""', "<a href="),
+        ('"<a href="/go?to=1">"', "<a href="),
+        ('"<a href="#">"', "<a href="),
+        ('"<img alt="">"', "<img alt="),
+        ('"<td class=" hit">"', "<td class="),
+        ('"<b>"Hot"</b>"', "<b>"),
+        ('"td class="hit""', "td class="),
+        ("'<td class='hit'>'", "<td class="),
+        ("'Editor's pick'", "Editor"),
+        ('"The "best" 5" disks"', "The "),
+    ],
+)
+def test_a_value_is_cut_at_its_first_inner_quote(written, kept, separator, caplog):
+    tags = f'<interpret resultItemStart={written}{separator}resultItemEnd=">"> <input name="q" user>'
+    plugin = parse_plugin(HEAD + tags)
+    assert (plugin.interprets[0].item, plugin.inputs) == ((kept, ">"), (("q", None),))
+    [warning] = caplog.messages
+    assert warning.startswith("Sherlock plugin, line 2: a value is cut at its first inner quote")
+
+
+def test_values_with_no_space_between_them_are_not_cut(caplog):
+    tags = '<input name="q"user> <input name="a"value="b="> <interpret priceStart="<a href="priceEnd="x">'
+    plugin = parse_plugin(HEAD + tags)
+    assert plugin.inputs == (("q", None), ("a", "b="))
+    assert plugin.interprets[0].fields == (("price", ("<a href=", "x")),)
+    assert not caplog.messages
+
+
+def test_the_rest_of_a_cut_markers_tag_is_not_in_the_value():
+    block = 'resultItemStart=<li> priceStart="<b class="p">" priceEnd="</b>"'
+    assert extract([block], '<li><b class="p">$5</b>')[0]["price"] == "$5"
+
+
+@pytest.mark.parametrize(
+    "banner",
+    [
+        'bannerStart="<!--ad-->" bannerEnd="<!--/ad-->"',
+        'bannerStart="<!--ad-->"',
+        'bannerStart="href=/ad" bannerEnd="</a>"',
+    ],
+)
+def test_a_banner_is_not_an_items_link(banner):
+    advert = "<!--ad--><a href=/ad>Buy</a><!--/ad-->"
+    page = f"<li>{advert}{link('a')}<li>{advert}<li>{link('b')}{advert}"
+    found = extract([f"resultItemStart=<li> {banner}"], page)
+    assert [(each["url"][-2:], each["title"]) for each in found] == [("/a", "a"), ("/b", "b")]
+
+
+def test_banner_markers_that_fit_every_link_lose_no_item():
+    found = extract(
+        ['resultItemStart=<li> bannerStart="<a " bannerEnd=</a>'], f"<li>{link('a')}<li>{link('b')}"
+    )
+    assert [each["title"] for each in found] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("attribute", "sent_in", "header"),
+    [
+        ("charset=KOI8-R", "koi8-r", "text/html"),
+        ("charset=KOI8-R", "koi8-r", "text/html; charset=iso-8859-1"),
+        ("resultEncoding=1282", "cp1251", "text/html"),
+        ("resultEncoding=2080", "iso-2022-jp", "text/html"),
+        ("charset=KOI8-R", "utf-8", "text/html; charset=utf-8"),
+        ("charset=UTF-8", "koi8-r", "text/html; charset=koi8-r"),
+        ("charset=klingon", "koi8-r", "text/html; charset=koi8-r"),
+    ],
+)
+def test_the_charset_of_the_results(attribute, sent_in, header):
+    body = "<a href=/1>Повар</a>".encode(sent_in)
+    response = HtmlResponse("https://find.example/s", body=body, headers={"Content-Type": header})
+    assert [each["title"] for each in extract([attribute], response)] == ["Повар"]

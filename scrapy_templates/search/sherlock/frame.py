@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy_templates.clues.anchors import anchors
-from scrapy_templates.frame import Frame
+from scrapy_templates.frame import Frame, FrameResult
 from scrapy_templates.frame.opcodes.callback import CallbackContext
-from scrapy_templates.markup import Page, text_of
+from scrapy_templates.markup import Page, PageLike, Span, text_of
 
+from .charsets import read_in_charset
 from .plugin import Interpret, Plugin
-from .regions import between, item_spans, list_span
+from .regions import banner_stretches, between, item_spans, list_span
 
 _COMMON_FIELDS = ("url", "title", "detail", "type")
+
+
+class _Item(NamedTuple):
+    block: Interpret
+    markup: str
+    without_banners: str
 
 
 class PluginFrame(Frame):
@@ -34,13 +41,16 @@ class PluginFrame(Frame):
     def has_callbacks(self) -> bool:
         return False  # None that could store a field beyond those named.
 
+    def run(self, page: PageLike, url: str | None = None) -> FrameResult:
+        return super().run(read_in_charset(page, url, self._plugin.result_charset))
+
     def _declare_hits(self, context: CallbackContext) -> None:
         page = Page(context.markup, context.url)
         own_hosts = {_host(self._plugin.action), _host(page.url or ""), None}
-        for block, item in _items(self._plugin, page.text):
-            links = list(_links(item, page))
+        for block, item, without_banners in _items(self._plugin, page):
+            links = list(_links(without_banners, page))
             wanted = [link for link in links if not (block.skips_local and _host(link[0]) in own_hosts)]
-            if wanted or (not links and text_of(item)):
+            if wanted or (not links and text_of(without_banners)):
                 context.declare_hit(_record(block, item, *(wanted[0] if wanted else (None, None))))
 
     def __repr__(self) -> str:
@@ -50,16 +60,30 @@ class PluginFrame(Frame):
         return type(self), (self._plugin,)
 
 
-def _items(plugin: Plugin, text: str) -> Iterator[tuple[Interpret, str]]:
+def _items(plugin: Plugin, page: Page) -> Iterator[_Item]:
     """Where lists overlap, an item belongs to the first block that finds it."""
-    after, taken = 0, set()
+    after, taken = 0, set[int]()
     for block in plugin.interprets:
-        if span := list_span(text, block.list, after):
+        if span := list_span(page.text, block.list, after):
             after = span[1]
-            for start, end in item_spans(text, block.item, *span):
-                if start not in taken:
-                    taken.add(start)
-                    yield block, text[start:end]
+            spans = [each for each in item_spans(page, block.item, *span) if each[0] not in taken]
+            taken.update(start for start, _ in spans)
+            yield from _items_at(spans, block, page.text)
+
+
+def _items_at(spans: list[Span], block: Interpret, text: str) -> list[_Item]:
+    banners, items = banner_stretches(text, block.banner), []
+    for start, end in spans:
+        outside = " ".join(text[first:last] for first, last in banners.gaps(start, end))
+        items.append(_Item(block, text[start:end], outside))
+    if len(items) > 1 and not any(_has_link(item.without_banners) for item in items):
+        # Markers that fit every link of a list, such as "<a href=", do not tell its banners from its results.
+        return [item._replace(without_banners=item.markup) for item in items]
+    return items
+
+
+def _has_link(markup: str) -> bool:
+    return any(anchor.href is not None for anchor in anchors(Page(markup), "a"))
 
 
 def _links(item: str, page: Page) -> Iterator[tuple[str, str]]:

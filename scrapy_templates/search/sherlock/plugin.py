@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from w3lib.encoding import resolve_encoding
-
 from scrapy_templates.errors import TemplateSyntaxError, did_you_mean
 from scrapy_templates.markup import decode_attribute
 
+from .charsets import query_charset, result_charset
 from .tags import Tag, read_tags
 
 MAX_SIZE = 1024 * 1024
@@ -20,6 +19,9 @@ _TAGS = ("search", "input", "inputnext", "inputprev", "interpret", "browser")
 class Markers(NamedTuple):
     start: str
     end: str
+
+
+_NO_MARKERS = Markers("", "")
 
 
 class InputNext(NamedTuple):
@@ -35,6 +37,8 @@ class Interpret:
     item: Markers
     fields: tuple[tuple[str, Markers], ...]
     skips_local: bool
+    # Later fields have defaults, which pickles without them fall back on.
+    banner: Markers = _NO_MARKERS
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Plugin:
     inputs: tuple[tuple[str, str | None], ...]  # None stands for what the user asks.
     next: InputNext | None
     interprets: tuple[Interpret, ...]
+    result_charset: str | None = None
 
 
 def parse_plugin(source: str) -> Plugin:
@@ -58,13 +63,15 @@ def parse_plugin(source: str) -> Plugin:
     search, *others = tags["search"]
     if others:
         others[0].fail("a plugin has one <search>; put this one in a file of its own")
+    _warn_of_cut_values([*tags["input"], *tags["interpret"]])
     return Plugin(
         _action(search),
         _method(search),
-        _charset(search),
+        query_charset(search),
         tuple(_input(tag) for tag in tags["input"] if tag.get("mode").lower() != "browser"),
         next((_input_next(tag) for tag in tags["inputnext"] if tag.get("name")), None),
         tuple(map(_interpret, tags["interpret"])),
+        result_charset(tags["interpret"]),
     )
 
 
@@ -101,14 +108,15 @@ def _method(search: Tag) -> str:
     return method
 
 
-def _charset(search: Tag) -> str:
-    name = search.get("queryCharset").strip() or "utf-8"
-    try:
-        charset = resolve_encoding(name) or name
-        "a".encode(charset)
-    except (LookupError, ValueError):
-        search.fail(f'unknown charset "{name}"; use one such as "utf-8" or "windows-1252"', "queryCharset")
-    return charset
+def _warn_of_cut_values(tags: list[Tag]) -> None:
+    """One warning, for the first. A value that is cut may be sent wrongly, or fit too much of a page."""
+    for tag in tags:
+        cut = [name for name, value in tag.attributes.items() if value.is_cut]
+        if cut:
+            kept = tag.attributes[cut[0]].text
+            advice = "to keep it whole, put the other kind of quote around it"
+            tag.warn(f"a value is cut at its first inner quote, to {kept!r}; {advice}", cut[0])
+            return
 
 
 def _input(tag: Tag) -> tuple[str, str | None]:
@@ -138,4 +146,5 @@ def _interpret(tag: Tag) -> Interpret:
         markers("resultItem"),
         tuple((name, markers(name)) for name in EXTRA_FIELDS if any(markers(name))),
         tag.is_on("skipLocal"),
+        markers("banner"),
     )

@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from scrapy_templates.markup import Span
+from scrapy_templates.frame.paired_element import paired_element
+from scrapy_templates.markup import Page, Span, Stretches
 from scrapy_templates.markup.syntax import TOKEN
 
 from .plugin import Markers
 
 _LINK = re.compile(r"<a\s", re.IGNORECASE)
+_LINK_END = re.compile(r"</a\s*>|\Z", re.IGNORECASE)
 
 
 def list_span(text: str, markers: Markers, after: int) -> Span | None:
@@ -24,27 +26,47 @@ def list_span(text: str, markers: Markers, after: int) -> Span | None:
     return start, closing.start() if closing else len(text)
 
 
-def item_spans(text: str, markers: Markers, start: int, end: int) -> Iterator[Span]:
+def item_spans(page: Page, markers: Markers, start: int, end: int) -> Iterator[Span]:
     """Each item of a list, with its markers."""
+    text = page.text
     if markers.end and not markers.start:
         spans = _up_to_each(_literal(markers.end), text, start, end)
     else:
-        opener = _literal(markers.start) if markers.start else _LINK
-        is_closed = markers.end.lower() not in ("", markers.start.lower())
-        spans = _from_each(opener, _literal(markers.end) if is_closed else None, text, start, end)
+        spans = _from_each(page, markers, start, end)
     for first, last in spans:
         yield _start_of_tag(text, start, first, last), last
         start = first
+
+
+def banner_stretches(text: str, markers: Markers) -> Stretches:
+    """The page's banners, with their markers. One that lacks its end marker ends with its first link."""
+    banners, opener, after = Stretches(), _literal(markers.start), 0
+    while markers.start and (opening := opener.search(text, after)):
+        following = opener.search(text, opening.end())
+        limit = following.end() if following else len(text)
+        closing = _literal(markers.end).search(text, opening.end(), limit) if markers.end else None
+        closing = closing or _LINK_END.search(text, opening.end(), following.start() if following else limit)
+        end = closing.end() if closing else limit
+        banners.add(_start_of_tag(text, after, opening.start(), end), end)
+        after = end
+    return banners
 
 
 def between(item: str, markers: Markers) -> str | None:
     """A value's markup. A marker that is not set stands for that end of the item."""
     if not (opening := _find(markers.start, item)):
         return None
-    if not markers.end:
-        return item[opening.end() :]
-    closing = _literal(markers.end).search(item, opening.end())
-    return item[opening.end() : closing.start()] if closing else None
+    start, end = opening.end(), len(item)
+    if markers.end:
+        if not (closing := _literal(markers.end).search(item, start)):
+            return None
+        end = closing.start()
+    if markers.start.endswith("="):
+        # A marker that was cut at a quote, such as <b class=, leaves the rest of its tag, which is no text.
+        tag = TOKEN.match(item, _start_of_tag(item, 0, start - 1, len(item)))
+        if tag and start < tag.end() <= end:
+            start = tag.end()
+    return item[start:end]
 
 
 def _up_to_each(closer: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
@@ -53,18 +75,26 @@ def _up_to_each(closer: re.Pattern[str], text: str, start: int, end: int) -> Ite
         start = closing.end()
 
 
-def _from_each(
-    opener: re.Pattern[str], closer: re.Pattern[str] | None, text: str, start: int, end: int
-) -> Iterator[Span]:
+def _from_each(page: Page, markers: Markers, start: int, end: int) -> Iterator[Span]:
+    """Items that begin at a start marker or a link. One that lacks its end marker ends at the next start."""
+    text = page.text
+    opener = _literal(markers.start) if markers.start else _LINK
+    is_closed = markers.end.lower() not in ("", markers.start.lower())
     opening = opener.search(text, start, end)
+    closing = _literal(markers.end).search(text, start, end) if is_closed else None
     while opening:
-        if closing := closer and closer.search(text, opening.end(), end):
-            following = opener.search(text, closing.start(), end)
-            yield opening.start(), closing.end()
-        else:
-            closer = None  # No later item has an end either.
-            following = opener.search(text, opening.end(), end)
+        if closing and closing.start() < opening.end():
+            closing = closing.re.search(text, opening.end(), end)
+        limit = closing.start() if closing else end
+        following = opener.search(text, opening.end(), limit)
+        if following and (element := paired_element(page, opening.start(), markers.end, end)):
+            while following and element.surely_holds(following.start()):
+                following = opener.search(text, following.end(), limit)
+        if following or not closing:
             yield opening.start(), following.start() if following else end
+        else:
+            yield opening.start(), closing.end()
+            following = opener.search(text, closing.start(), end)
         opening = following
 
 

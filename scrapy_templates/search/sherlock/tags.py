@@ -1,11 +1,16 @@
 """Reads a plugin's text into tags. No pattern here looks past what it then consumes, or past a "<"."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
-from scrapy_templates.errors import TemplateSyntaxError
+from scrapy_templates.errors import TemplateSyntaxError, line_and_column
+
+from .inner_quotes import end_of_value
+
+logger = logging.getLogger("scrapy_templates")
 
 _COMMENT_LINE = r"^[ \t]*#.*"
 _NEXT = re.compile(
@@ -20,6 +25,7 @@ _BARE_VALUE = re.compile(r"(?:<[^<>\n]*>|[^\s<>]+){1,100}")
 class Value(NamedTuple):
     text: str
     offset: int
+    is_cut: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,10 @@ class Tag:
         if found and "\ufffd" in found.text:  # In a comment or a description, it does no harm.
             self.fail("this value is not UTF-8 text; save the plugin as UTF-8", attribute)
         return found.text if found else ""
+
+    def warn(self, reason: str, attribute: str) -> None:
+        line = line_and_column(self.source, self.attributes[attribute.lower()].offset)[0]
+        logger.warning("Sherlock plugin, line %d: %s", line, reason)
 
     def is_on(self, flag: str) -> bool:
         return flag.lower() in self.attributes and self.get(flag).lower() not in ("false", "no", "off", "0")
@@ -65,13 +75,14 @@ def _read_attributes(tag: Tag, at: int) -> int:
         if not (found := _ATTRIBUTE.match(source, at)):
             reason = f'expected a name or ">" in <{tag.name}>; is a quote missing before this?'
             raise TemplateSyntaxError(reason, source, at)
-        text, end = _value(source, found.end()) if found[2] else ("", found.end())
-        tag.attributes.setdefault(found[1].lower(), Value(text, at))
+        text, end, is_cut = _value(source, found.end()) if found[2] else ("", found.end(), False)
+        tag.attributes.setdefault(found[1].lower(), Value(text, at, is_cut))
         at = end
     return at + 1
 
 
-def _value(source: str, at: int) -> tuple[str, int]:
+def _value(source: str, at: int) -> tuple[str, int, bool]:
+    """A value's text, the place after it, and whether it was cut at an inner quote."""
     quote = source[at : at + 1]
     if quote in ("“", "”", "„", "\u2018", "\u2019"):
         raise TemplateSyntaxError(
@@ -79,13 +90,15 @@ def _value(source: str, at: int) -> tuple[str, int]:
         )
     if quote not in ("'", '"'):
         end = _past(_BARE_VALUE, source, at)
-        return source[at:end], end
+        return source[at:end], end, False
     reason = f"this value is never closed; end it with {quote}"
     end = _closer(quote, source, at, reason)
     text, following = source[at + 1 : end - 1], source[end : end + 1]
     if "\n" in text and following.strip() not in ("", ">", "/"):  # That quote opens a later value.
         raise TemplateSyntaxError(reason, source, at)
-    return text, end
+    if true_end := end_of_value(source, text, end - 1):
+        return text.removesuffix("\\"), true_end, True
+    return text, end, False
 
 
 def _closer(closer: str, source: str, opened: int, reason: str) -> int:
