@@ -82,6 +82,10 @@ class Markers:
         """Where the region ends if ``closing``, the next end marker, is missing or is a later region's."""
         if self.start is None or self.end is None or self._are_alike or self.start.is_anchored:
             return None
+        if closing:
+            following = next(self.start.matches(region, opening[1], run), None)
+            if following is None or region.start + following.end() > closing[0]:
+                return None  # The usual case, settled without reading any markup.
         page = region.sheet.page
         element = paired_element(page, opening[0], self.end.source, region.end)
         if not self.repeats and (element is None or element.has_end_tag):
