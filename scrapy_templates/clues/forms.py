@@ -1,37 +1,68 @@
 """Submits a form as a browser would."""
 
-from collections.abc import Sequence
-from copy import deepcopy
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 from ..markup import Page
+from .form_fields import Fields, fields_of
+from .form_markup import Control, HtmlForm, forms_in
 from .links import Link, web_url
 
 # An lxml element.
 Element = Any
-Fields = Sequence[tuple[str, str]]
 
 
-def submission(
-    form: Element,
+def submit(
+    form: HtmlForm,
     page: Page,
     encoding: str,
     values: Fields = (),
-    button: Element = None,
+    button: Control | None = None,
     charset: str | None = None,
 ) -> Link | None:
     """The request for a form with some ``values`` replaced; None if it is not sent to a web URL."""
-    chosen = {} if button is None else button.attrib
-    url = web_url(chosen.get("formaction") or form.get("action") or page.url or "", page)
+    overrides = {} if button is None else button.attributes
+    action = overrides.get("formaction", form.attributes.get("action", ""))
+    url = web_url(action.strip() or page.url or "", page)
     if url is None:
         return None
-    replaced = {name for name, _ in values}
-    fields = [*(field for field in _own_fields(form) if field[0] not in replaced), *values, *_pressed(button)]
-    method = (chosen.get("formmethod") or form.get("method") or "GET").strip().upper()
+    method = overrides.get("formmethod", form.attributes.get("method", "GET")).strip().upper()
     if method != "POST":
         url = url.partition("?")[0]
-    return encoded_request(url, method, fields, charset or _charset(form, encoding))
+    charset = charset or _charset(form, encoding)
+    return encoded_request(url, method, fields_of(form, values, button, charset), charset)
+
+
+def submission(
+    form: Element, page: Page, encoding: str, values: Fields = (), button: Element = None
+) -> Link | None:
+    """As ``submit``, for a form and a button that were found in the page's lxml tree."""
+    if (found := counterpart(form, forms_in(page.text))) is None:
+        return None
+    pressed = None
+    if button is not None:
+        pressed = Control(button.tag, dict(button.attrib), is_disabled=False)
+        same = [control for control in found.controls if control.attributes == pressed.attributes]
+        if same:
+            pressed = same[0]
+        else:
+            found.controls.append(pressed)
+    return submit(found, page, encoding, values, pressed)
+
+
+def counterpart(element: Element, forms: list[HtmlForm]) -> HtmlForm | None:
+    """Return the one of ``forms`` that an lxml element stands for."""
+    in_tree: list[Element] = element.xpath("//form[not(ancestor::template)]")
+    if len(in_tree) == len(forms) and element in in_tree:
+        return forms[in_tree.index(element)]
+    # lxml has seen a form where a browser sees none, or the reverse. Count only those that look alike.
+    twins = [each for each in in_tree if _looks(each.attrib) == _looks(element.attrib)]
+    alike = [form for form in forms if _looks(form.attributes) == _looks(element.attrib)]
+    return dict(zip(twins, alike, strict=False)).get(element)
+
+
+def _looks(attributes: Any) -> list[str | None]:
+    return [attributes.get(name) for name in ("id", "name", "action", "class")]
 
 
 def encoded_request(url: str, method: str, fields: Fields, encoding: str) -> Link:
@@ -44,31 +75,9 @@ def encoded_request(url: str, method: str, fields: Fields, encoding: str) -> Lin
     return Link(f"{url}{'&' if '?' in url else '?'}{data}" if data else url, is_form=True)
 
 
-def _own_fields(form: Element) -> list[tuple[str, str]]:
-    from form2request import form2request  # type: ignore[import-untyped]
-
-    # form2request would send disabled controls, and refuses multipart forms and odd actions.
-    plain = deepcopy(form)
-    plain.attrib.clear()
-    for control in plain.xpath(".//*[@name][@disabled or ancestor::fieldset[@disabled]]"):
-        del control.attrib["name"]
-    plain.set("action", "http://form.example/")
-    plain.getroottree().docinfo.URL = "http://form.example/"
-    request = form2request(plain, click=False, method="POST")
-    return parse_qsl(request.body.decode(), keep_blank_values=True)
-
-
-def _pressed(button: Element) -> list[tuple[str, str]]:
-    if button is None or not (name := button.get("name")):
-        return []
-    if button.get("type", "").lower() == "image":
-        return [(f"{name}.x", "1"), (f"{name}.y", "1")]
-    return [(name, button.get("value", ""))]
-
-
-def _charset(form: Element, encoding: str) -> str:
+def _charset(form: HtmlForm, encoding: str) -> str:
     from w3lib.encoding import resolve_encoding
 
-    named = map(resolve_encoding, form.get("accept-charset", "").replace(",", " ").split())
+    named = map(resolve_encoding, form.attributes.get("accept-charset", "").replace(",", " ").split())
     charset: str = next(filter(None, named), encoding)
     return "utf-8" if charset.startswith("utf-16") else charset

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..clues.forms import Element
+from ..clues.form_markup import Control, HtmlForm
 from ..errors import TemplatesError, did_you_mean
 from .front_end import Fields
 from .lookup import folded
@@ -12,14 +12,16 @@ from .lookup import folded
 _MOST_LISTED = 50
 
 
-def controls_of(form: Element) -> dict[str, list[Element]]:
-    controls: dict[str, list[Element]] = {}
-    for control in form.xpath("(.//input | .//select | .//textarea | .//button)[@name != '']"):
-        controls.setdefault(control.get("name"), []).append(control)
+def controls_of(form: HtmlForm) -> dict[str, list[Control]]:
+    """The form's controls by name."""
+    controls: dict[str, list[Control]] = {}
+    for control in form.controls:
+        if control.name:
+            controls.setdefault(control.name, []).append(control)
     return controls
 
 
-def filled(form: Element, fields: Fields) -> Fields:
+def filled(form: HtmlForm, fields: Fields) -> Fields:
     """The fields as the form sends them, with an option's value in place of its label."""
     controls = controls_of(form)
     for name, _ in fields:
@@ -28,18 +30,14 @@ def filled(form: Element, fields: Fields) -> Fields:
     return [(name, _value(name, value, controls[name])) for name, value in fields]
 
 
-def submit_button(form: Element, fields: Fields) -> Element:
+def submit_button(form: HtmlForm, fields: Fields) -> Control | None:
     """The button that Enter presses, or None if the fields press one themselves."""
-    buttons = [
-        control
-        for control in form.xpath("(.//input | .//button)[not(@disabled)]")
-        if _kind(control) in ("submit", "image")
-    ]
+    buttons = [each for each in form.controls if each.kind in ("submit", "image") and not each.is_disabled]
     names = {name for name, _ in fields}
-    return None if not buttons or any(button.get("name") in names for button in buttons) else buttons[0]
+    return None if not buttons or any(button.name in names for button in buttons) else buttons[0]
 
 
-def _value(name: str, wanted: str, controls: list[Element]) -> str:
+def _value(name: str, wanted: str, controls: list[Control]) -> str:
     options = _options(controls)
     if options is None or any(value == wanted for value, _ in options):
         return wanted
@@ -53,18 +51,14 @@ def _value(name: str, wanted: str, controls: list[Element]) -> str:
     raise _missing(f'the form\'s field "{name}" has no option "{wanted}"', wanted, shown)
 
 
-def _options(controls: list[Element]) -> list[tuple[str, str]] | None:
+def _options(controls: list[Control]) -> list[tuple[str, str]] | None:
     """Each choice's value and label, or None if the field takes any text."""
-    if all(_kind(control) in ("radio", "checkbox") for control in controls):
-        return [(control.get("value", "on"),) * 2 for control in controls]
+    if all(control.kind in ("radio", "checkbox") for control in controls):
+        return [(control.attributes.get("value", "on"),) * 2 for control in controls]
     if any(control.tag != "select" for control in controls):
         return None
-    texts = [(each, each.xpath("normalize-space()")) for select in controls for each in select.iter("option")]
-    return [(option.get("value", text), option.get("label") or text) for option, text in texts]
-
-
-def _kind(control: Element) -> str:
-    return str(control.get("type", "submit" if control.tag == "button" else "")).strip().lower()
+    options = [option for select in controls for option in select.options]
+    return [(option.value, option.attributes.get("label") or option.text) for option in options]
 
 
 def _missing(what: str, wanted: str, present: Collection[str]) -> TemplatesError:

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..clues import Link
-from ..clues.forms import Element, submission
+from ..clues.form_markup import HtmlForm, forms_in
+from ..clues.forms import Element, counterpart, submit
 from ..errors import TemplatesError, did_you_mean
 from ..markup import Page
 from .controls import controls_of, filled, submit_button
@@ -36,31 +36,40 @@ class Form(FrontEnd):
         form = self._choose(response, {name for name, _ in fields})
         values, button = filled(form, fields), submit_button(form, fields)
         try:
-            link = submission(form, Page(response), response.encoding, values, button, self.charset)
+            link = submit(form, Page(response), response.encoding, values, button, self.charset)
         except ValueError:
             link = None
         if link is None:
-            raise TemplatesError(f"the form's action is no web address: {form.get('action')!r}; use Query")
+            action = form.attributes.get("action")
+            raise TemplatesError(f"the form's action is no web address: {action!r}; use Query")
         return link
 
-    def _choose(self, response: Any, names: set[str]) -> Element:
-        forms = [form.root for form in response.xpath("//form")] if hasattr(response, "selector") else []
+    def _choose(self, response: Any, names: set[str]) -> HtmlForm:
+        forms = forms_in(response.text) if hasattr(response, "selector") else []
         if not forms:
             raise TemplatesError("the page has no form; if a script builds it, use Query")
         if self.form is None:
             names = names or {name for name in self.translate.values() if isinstance(name, str)}
             return max(forms, key=lambda form: len(names & controls_of(form).keys()))
-        for form in self._named(forms, response):
-            return form
-        labels = [form.get("name") or form.get("id") or str(number) for number, form in enumerate(forms)]
+        if named := self._named(forms, response):
+            return named[0]
+        labels = [next(iter(_names(form)), str(number)) for number, form in enumerate(forms)]
         hint = did_you_mean(str(self.form), labels)
         raise TemplatesError(f'the page has no form "{self.form}"; it has: {", ".join(labels)}{hint}')
 
-    def _named(self, forms: list[Element], response: Any) -> Iterable[Element]:
+    def _named(self, forms: list[HtmlForm], response: Any) -> list[HtmlForm]:
         if not isinstance(self.form, str):
-            return (form for number, form in enumerate(forms) if number == self.form)
-        named = [form for form in forms if self.form in (form.get("name"), form.get("id"))]
-        return named or _selected(self.form, response)
+            return [form for number, form in enumerate(forms) if number == self.form]
+        if named := [form for form in forms if self.form in _names(form)]:
+            return named
+        for element in _selected(self.form, response):
+            if form := counterpart(element, forms):
+                return [form]
+        return []
+
+
+def _names(form: HtmlForm) -> list[str]:
+    return [form.attributes[key] for key in ("name", "id") if form.attributes.get(key)]
 
 
 def _selected(selector: str, response: Any) -> list[Element]:

@@ -118,3 +118,14 @@ def test_a_choice_in_its_exact_letter_case_comes_first(typed, sent):
     request = make_dataclass("Within", [("unit", Literal["m", "d", "M"])])
     [link] = links(Query(URL, request=request, translate={"unit": "u"}), unit=typed)
     assert link.url == f"{URL}?u={sent}"
+
+
+@pytest.mark.parametrize("form", [None, "find", 1, "td > form"])
+def test_a_field_outside_the_forms_element_can_be_filled(form):
+    markup = """<form action=/login><input name=user></form><select name=area form=find><option value=1>Leeds
+        </select><table><tr><td><form id=find action=/s><input type=button name=help></td>
+        <td><input name=q><input type=hidden name=token value=t></form></td></tr></table>"""
+
+    link = Form(URL, form).link([("q", "c"), ("area", "leeds")], HtmlResponse(URL, body=markup.encode()))
+
+    assert link.url == f"{URL}s?area=1&q=c&token=t"
