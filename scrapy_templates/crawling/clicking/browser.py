@@ -9,12 +9,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary, finalize
 
-from scrapy import Request, Spider
-from scrapy.exceptions import NotConfigured
+from scrapy import Request, Spider, signals
+from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.misc import load_object
 
+from scrapy_templates.crawling.clicking.sessions import Session, Sessions
 from scrapy_templates.crawling.clicking.tab import BrowserPage, Tab
 from scrapy_templates.crawling.clicking.views import VIEW_KEY, answer, keys_in
 from scrapy_templates.crawling.reader import PageReader, reader_of
@@ -39,8 +40,11 @@ class Browser:
     def __init__(self, crawler: Crawler, reader: PageReader) -> None:
         self._crawler, self.reader = crawler, reader
         self._has_playwright = find_spec("scrapy_playwright") is not None
-        self._own_meta: WeakKeyDictionary[Request, dict[str, Any]] = WeakKeyDictionary()
+        self._sessions = Sessions(crawler)
+        self._downloading: WeakKeyDictionary[Request, _Rendering] = WeakKeyDictionary()
+        self._downloaded: WeakKeyDictionary[Request, Session] = WeakKeyDictionary()
         self._tabs: WeakKeyDictionary[Request, Tab] = WeakKeyDictionary()
+        crawler.signals.connect(self._received, signals.response_received)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Browser:
@@ -57,13 +61,16 @@ class Browser:
         theme = self._theme(request)
         if theme and theme.clicks:
             request.meta.update(playwright=True, dont_cache=True)
-        if theme and request.meta.get("playwright") and self._has_playwright:
+        if request.meta.get("playwright") and self._has_playwright:
             self._prepare(request, theme)
         return None
 
     async def process_response(
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Response:
+        if request in self._downloading and (lines := response.headers.getlist("Set-Cookie")):
+            # Playwright joins these headers into one, which Scrapy would read as one malformed cookie.
+            response.headers.setlist("Set-Cookie", b"\n".join(lines).split(b"\n"))
         is_page = isinstance(response, TextResponse) and 200 <= response.status < 300
         await self._restore(request, keep=is_page)
         return response
@@ -89,27 +96,35 @@ class Browser:
             return self.reader.themes.for_request(request, request.url)
         return None
 
-    def _prepare(self, request: Request, theme: CompiledTheme) -> None:
+    def _prepare(self, request: Request, theme: CompiledTheme | None) -> None:
         from scrapy_playwright.page import PageMethod  # type: ignore[import-untyped]
 
-        own = self._own_meta[request] = {
-            key: request.meta[key] for key in (_INIT, _METHODS, _KEEP) if key in request.meta
-        }
-        methods = own.get(_METHODS) or []
+        session = self._session(request)
+        methods = request.meta.get(_METHODS) or []
         methods = list(methods.values() if isinstance(methods, dict) else methods)
-        render = _Rendering(theme, own.get(_INIT))
-        request.meta.update({_INIT: render.watch, _METHODS: [*methods, PageMethod(render.wait)]})
-        if theme.clicks:
-            request.meta[_KEEP] = True
+        rendering = self._downloading[request] = _Rendering(theme, session)
+        added = {**session.meta, _INIT: rendering.watch, _METHODS: [*methods, PageMethod(rendering.wait)]}
+        if theme and theme.clicks:
+            added[_KEEP] = True
+        rendering.add_meta(request, added)
+
+    def _session(self, request: Request) -> Session:
+        try:
+            return self._sessions.session_for(request)
+        except TemplatesError as error:
+            logger.error("Cannot load %s: %s", request.url, error, extra={"spider": self._crawler.spider})
+            raise IgnoreRequest(str(error)) from None
+
+    def _received(self, request: Request) -> None:
+        if session := self._downloaded.pop(request, None):
+            session.save_cookies_again()
 
     async def _restore(self, request: Request, keep: bool) -> None:
-        if (own := self._own_meta.pop(request, None)) is None:
+        if (rendering := self._downloading.pop(request, None)) is None:
             return
-        tab = request.meta.pop(_INIT).__self__.tab
-        del request.meta[_METHODS]
-        request.meta.pop(_KEEP, None)
-        request.meta.update(own)
-        theme = self._theme(request)
+        rendering.restore(request)
+        self._downloaded[request] = rendering.session
+        tab, own, theme = rendering.tab, rendering.own_meta, self._theme(request)
         if not (theme and theme.clicks):
             return
         if tab is None:
@@ -131,16 +146,34 @@ class Browser:
 
 
 class _Rendering:
-    def __init__(self, theme: CompiledTheme, own_init: Any) -> None:
-        self._theme, self._own_init = theme, own_init
+    """One download by the browser, with the hooks that scrapy-playwright calls before and after it."""
+
+    def __init__(self, theme: CompiledTheme | None, session: Session) -> None:
+        self._theme, self.session = theme, session
+        self._added_keys: list[str] = []
+        self.own_meta: dict[str, Any] = {}  # The request's own values of the added keys.
         self.tab: Tab | None = None
 
+    def add_meta(self, request: Request, added: dict[str, Any]) -> None:
+        self._added_keys = list(added)
+        self.own_meta = {key: request.meta[key] for key in added if key in request.meta}
+        request.meta.update(added)
+
+    def restore(self, request: Request) -> None:
+        for key in self._added_keys:
+            request.meta.pop(key, None)
+        request.meta.update(self.own_meta)
+        self.session.restore_headers(request)
+
     async def watch(self, page: BrowserPage, request: Request) -> None:
-        self.tab = Tab(page)
-        if self._own_init:
-            await load_object(self._own_init)(page, request)
+        self.tab = Tab(page, self.session)
+        await self.session.enter(page, request)
+        if own_init := self.own_meta.get(_INIT):
+            await load_object(own_init)(page, request)
 
     async def wait(self, page: BrowserPage) -> None:
         assert self.tab is not None
-        with suppress(TemplatesError):  # The reader reports it.
-            await self.tab.settle(lambda view: list(filter(None, keys_in(view, self._theme))))
+        if theme := self._theme:
+            with suppress(TemplatesError):  # The reader reports it.
+                await self.tab.settle(lambda view: list(filter(None, keys_in(view, theme))))
+        await self.session.save_cookies()

@@ -75,6 +75,7 @@ class Clicking:
                 raise _Stop("no_button", "the button is missing, hidden or disabled")
             await self._tab.press(button)
             view = await self._tab.settle(lambda view: self._news(view, target))
+            await self._tab.session.save_cookies()
             for request in self._send(view, target, clicks=1):
                 yield request
 

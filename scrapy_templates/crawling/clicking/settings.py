@@ -10,17 +10,33 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from scrapy_templates.clues import Click
+from scrapy_templates.errors import TemplatesError
 
 _HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
+_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
 _OTHER_BROWSERS = ("PLAYWRIGHT_CDP_URL", "PLAYWRIGHT_CONNECT_URL", "PLAYWRIGHT_BROWSER_PROVIDER")
 
 
 def set_up_browser(spider: Spider | None, settings: BaseSettings) -> None:
     # Without scrapy-playwright, the clue's own check says how to install it.
-    if _clicks(spider) and find_spec("scrapy_playwright"):
+    if spider and _clicks(spider) and find_spec("scrapy_playwright"):
+        _check_reactor(spider, settings)
         _update(settings, "DOWNLOAD_HANDLERS", {"http": _HANDLER, "https": _HANDLER})
     if "playwright" in str(settings.getdict("DOWNLOAD_HANDLERS")).lower() and (path := _chromium(settings)):
         _update(settings, "PLAYWRIGHT_LAUNCH_OPTIONS", {"executable_path": path})
+
+
+def _check_reactor(spider: Spider, settings: BaseSettings) -> None:
+    if not settings.getbool("TWISTED_REACTOR_ENABLED", True):
+        remedy = "TWISTED_REACTOR_ENABLED = True"
+    elif (settings["TWISTED_REACTOR"] or _REACTOR) != _REACTOR:
+        remedy = f'TWISTED_REACTOR = "{_REACTOR}"'
+    else:
+        return
+    raise TemplatesError(
+        f'Spider "{spider.name}": Click needs Twisted\'s asyncio reactor, as scrapy-playwright does; '
+        f"set {remedy}"
+    )
 
 
 def _update(settings: BaseSettings, name: str, defaults: dict[str, str]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from scrapy_templates.clues import Click
 from scrapy_templates.clues.anchors import says_disabled
 from scrapy_templates.clues.selecting import is_xpath
+from scrapy_templates.crawling.clicking.sessions import Session
 
 # Playwright's objects. It is optional, so it is imported only once there is a page.
 BrowserPage = Any
@@ -36,8 +37,8 @@ class View(NamedTuple):
 
 
 class Tab:
-    def __init__(self, page: BrowserPage) -> None:
-        self.page = page
+    def __init__(self, page: BrowserPage, session: Session) -> None:
+        self.page, self.session = page, session
         self.trouble: str | None = None  # What went wrong with loading, since the last click.
         self._loading: set[Any] = set()
         self._last_loaded = 0.0
@@ -73,7 +74,7 @@ class Tab:
         buttons = scope.locator(_locator(clue.selector, is_scoped=clue.within is not None))
         end = monotonic() + PATIENCE
         while monotonic() < end + (GRACE if self._loading else 0):
-            for button in await buttons.filter(visible=True).all():
+            for button in await buttons.locator("visible=true").all():
                 if not any(map(says_disabled, await button.evaluate(_OWN_AND_PARENT_ATTRIBUTES))):
                     return button
             await asyncio.sleep(POLL)
