@@ -1,16 +1,20 @@
 from __future__ import annotations
 
+from tempfile import TemporaryDirectory
+
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from scrapy_templates.crawling.attributes import has_themes
+from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.clicking.browser import Browser
 from scrapy_templates.crawling.clicking.settings import set_up_browser
 from scrapy_templates.crawling.searching.plan import has_search
 from scrapy_templates.crawling.taking.settings import keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
+from scrapy_templates.middlewares.commands import CommandMiddleware
 from scrapy_templates.middlewares.search import SearchMiddleware
 from scrapy_templates.middlewares.taking import TakingMiddleware
 from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline, FilterPipeline
@@ -31,12 +35,22 @@ class Addon:
 
     def update_settings(self, settings: BaseSettings) -> None:
         place = settings.setdefault_in_component_priority_dict
+        if "safe-csv" not in (exporters := settings.getdict("FEED_EXPORTERS")):
+            exporters["safe-csv"] = "scrapy_templates.exporters.SafeCsvItemExporter"
+            settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)
+        command = command_of(self._spider)
+        if command == "fetch":  # It prints one page, and extracts nothing.
+            return
         # Above 900, so that the depth, referer and URL-length middlewares see our output.
         if has_search(self._spider):
             place("SPIDER_MIDDLEWARES", SearchMiddleware, 960)
         place("SPIDER_MIDDLEWARES", TemplateMiddleware, 950)
         place("SPIDER_MIDDLEWARES", ClueMiddleware, 940)
-        place("SPIDER_MIDDLEWARES", TakingMiddleware, 920)
+        if command:
+            place("SPIDER_MIDDLEWARES", CommandMiddleware, 970)
+            self._spare_clue_store(settings)
+        else:
+            place("SPIDER_MIDDLEWARES", TakingMiddleware, 920)
         keep_requests_in_process(settings)
         if has_themes(self._spider):
             place("SPIDER_MIDDLEWARES", ClickMiddleware, 930)
@@ -48,6 +62,9 @@ class Addon:
         place("ITEM_PIPELINES", FilterPipeline, -10)
         if canonical_of(self._spider):
             place("SPIDER_MIDDLEWARES", OriginMiddleware, 10)
-        if "safe-csv" not in (exporters := settings.getdict("FEED_EXPORTERS")):
-            exporters["safe-csv"] = "scrapy_templates.exporters.SafeCsvItemExporter"
-            settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)
+
+    def _spare_clue_store(self, settings: BaseSettings) -> None:
+        """Keep a trial's clues out of the project's store, unless the command line names a store."""
+        self._scratch = TemporaryDirectory()
+        path = f"{self._scratch.name}/clues.sqlite"
+        settings.set("TEMPLATE_CLUE_STORE", path, SETTINGS_PRIORITIES["cmdline"] - 1)

@@ -7,6 +7,7 @@ from scrapy import Request, Spider
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.clicking.browser import Browser
 from scrapy_templates.crawling.clicking.presses import Clicking
 
@@ -22,6 +23,8 @@ class ClickMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._browser = Browser.from_crawler(crawler)
+        # scrapy parse and scrapy check look at one page, and would not see what a click brings.
+        self._may_click = command_of(crawler.spider) is None
         if not any(theme.clicks for theme in self._browser.reader.themes.by_name.values()):
             raise NotConfigured
 
@@ -47,7 +50,7 @@ class ClickMiddleware:
         if (tab := self._browser.take(response)) is None:
             return
         try:
-            if (page := self._browser.reader.read(response)) and page.is_followed:
+            if self._may_click and (page := self._browser.reader.read(response)) and page.is_followed:
                 async for request in Clicking(self._browser.reader, page.theme, response, tab).requests():
                     yield request
         finally:

@@ -8,6 +8,7 @@ from scrapy import Request, Spider
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.meta import FOUND_BY, SEARCH
 from scrapy_templates.crawling.reader import reader_of
 from scrapy_templates.crawling.searching.plan import Plan, plan_of
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 
 
 class SearchMiddleware:
-    """Sends the spider's ``SEARCH`` in place of its start requests."""
+    """Sends the spider's ``SEARCH`` in place of its start requests.
+
+    It stands aside for ``scrapy fetch``, ``view``, ``parse`` and ``check``, which bring their own.
+    """
 
     def __init__(self, plan: Plan, crawler: Crawler) -> None:
         self._reader = reader_of(crawler)
@@ -36,7 +40,7 @@ class SearchMiddleware:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         spider = crawler.spider
-        if spider is None or (plan := plan_of(spider)) is None:
+        if spider is None or command_of(spider) or (plan := plan_of(spider)) is None:
             raise NotConfigured
         is_stock = type(spider).parse is Spider.parse and type(spider)._parse is Spider._parse
         if is_stock and reader_of(crawler) is None:

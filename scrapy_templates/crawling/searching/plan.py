@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
+from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.files import owner_of, read_bytes
 from scrapy_templates.crawling.mistakes import expected, naming
@@ -71,6 +72,8 @@ def _plan(spider: Spider, front_end: FrontEnd) -> Plan:
     _check_options(front_end)
     read = partial(read_bytes, owner=owner_of(spider, "SEARCH"))
     first_url = front_end.prepare(read)
+    if command_of(spider):  # It asks for pages of its own, so the search needs no arguments.
+        return Plan(front_end, first_url, searches={}, checks=[])
     translate = {**front_end.implied, **front_end.translate}
     names = field_names(front_end.request, translate)
     _check_names(front_end, names)
