@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import did_you_mean
+from ..markup import Fragment
+from .appearance import has_several_runs, runs_of
+from .numbers import Number
 from .registry import BUILT_IN, Context, Filter, Form, UserFilters
 
 logger = logging.getLogger("scrapy_templates")
@@ -72,6 +75,11 @@ class Chain:
         return bool(self.calls) and self.calls[0].filter is BUILT_IN["json"]
 
     @property
+    def reads_looks(self) -> bool:
+        """Whether the first filter minds which text is hidden, struck out or raised."""
+        return bool(self.calls) and self.calls[0].filter.convert_runs is not None
+
+    @property
     def gives_list(self) -> bool:
         return any(call.filter.gives_list for call in self.calls)
 
@@ -85,17 +93,24 @@ class Chain:
 
     def _from(self, first: int, value: Any, is_source: bool, page: Context, refusals: Refusals) -> Any:
         for index, (name, filter_, arguments) in enumerate(self.calls[first:], first):
+            convert, given = filter_.convert, value
             if is_source and filter_.reads != "markup":
-                value = value.text() if filter_.reads == "text" else value.written().strip()
-            if value is None or value == "":
+                given = value.text() if filter_.reads == "text" else value.written().strip()
+            if given is None or given == "":
                 return None
-            if filter_.reads != "markup" and not filter_.reads_data and not isinstance(value, str):
-                value = str(value)
+            shown = given
+            if is_source:
+                if filter_.convert_runs and type(value) is Fragment and has_several_runs(value.markup):
+                    convert, given = filter_.convert_runs, runs_of(value.markup)
+            elif filter_.convert_number and isinstance(given, Number) and not isinstance(given, bool):
+                convert, arguments = filter_.convert_number, ()
+            elif not filter_.reads_data and not isinstance(given, str):
+                given = shown = str(given)
             try:
-                value = filter_.convert(value, *arguments, *([page] if filter_.needs_page else []))
-            except Exception as error:  # a user's filter may raise anything
-                shown = value.text() if filter_.reads == "markup" else value
+                value = convert(given, *arguments, page) if filter_.needs_page else convert(given, *arguments)
+            except filter_.refuses_with as error:
                 cause = f'the filter "{name}" cannot read it: {str(error) or type(error).__name__}'
+                shown = shown.text() if filter_.reads == "markup" else shown
                 refusals.append(Refusal(self.field, shown, cause))
                 return None
             if filter_.gives_list:
@@ -124,7 +139,7 @@ def _compile_call(name: str, argument: str | None, user_filters: UserFilters) ->
     arguments = (re.sub(r"\\([|}])", r"\1", argument.strip()) or " ",) if argument else ()
     if name in user_filters:
         _check_user_filter(name, user_filters[name], arguments)
-        return _Call(name, Filter(user_filters[name], reads_data=True), arguments)
+        return _Call(name, Filter(user_filters[name], reads_data=True, refuses_with=Exception), arguments)
     if not name:
         raise ValueError('expected the name of a filter after "|"')
     if name not in BUILT_IN:

@@ -3,10 +3,15 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, Protocol
 
-from .dates import ORDERS, read_date
-from .numbers import read_float, read_int, read_price
+from .appearance import Run, seen_text
+from .dates import read_date, read_hints
+from .links import browser_link
+from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int
+from .prices import read_price, read_price_of_runs
+from .unreadable import Unreadable
 
 UserFilters = Mapping[str, Callable[..., Any]]
 Form = Literal["text", "written", "markup"]
@@ -32,6 +37,34 @@ class Filter:
     gives_markup: bool = False
     needs_page: bool = False
     reads_data: bool = False
+    # Takes the place of ``convert`` for a value with tags, and gets its runs of text.
+    convert_runs: Callable[..., Any] | None = None
+    # Takes the place of ``convert`` for a number, as from JSON. As text, 1.299 could be 1299.
+    convert_number: Callable[..., Any] | None = None
+    # The exception that means "cannot read it". Any other is a bug, and surfaces.
+    refuses_with: type[Exception] = Unreadable
+
+
+def _of_seen_text(read: Callable[..., Any]) -> Callable[..., Any]:
+    return partial(_read_seen_text, read)
+
+
+def _read_seen_text(read: Callable[..., Any], runs: list[Run], *arguments: str) -> Any:
+    return read(seen_text(runs), *arguments)
+
+
+def _read_url(link: str, page: Context) -> str:
+    try:
+        return page.absolute(browser_link(link))
+    except ValueError as error:  # how urllib refuses a malformed link
+        raise Unreadable(str(error)) from None
+
+
+def _read_json(written: str) -> Any:
+    try:
+        return json.loads(written, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(str(error)) from None
 
 
 def _one_of(*choices: str) -> Callable[[str], None]:
@@ -74,11 +107,21 @@ def picked(data: Any, key: str = "") -> list[Any]:
 
 
 BUILT_IN = {
-    "int": Filter(read_int),
-    "float": Filter(read_float, argument=_one_of(".", ",")),
-    "price": Filter(read_price, argument=_one_of(".", ",")),
-    "date": Filter(read_date, argument=_one_of(*ORDERS)),
-    "url": Filter(lambda link, page: page.absolute(link), reads="written", needs_page=True),
+    "int": Filter(read_int, convert_runs=_of_seen_text(read_int), convert_number=int_of_number),
+    "float": Filter(
+        read_float,
+        argument=_one_of(".", ","),
+        convert_runs=_of_seen_text(read_float),
+        convert_number=float_of_number,
+    ),
+    "price": Filter(
+        read_price,
+        argument=_one_of(".", ","),
+        convert_runs=read_price_of_runs,
+        convert_number=decimal_of_number,
+    ),
+    "date": Filter(read_date, argument=read_hints, convert_runs=_of_seen_text(read_date)),
+    "url": Filter(_read_url, reads="written", needs_page=True),
     "split": Filter(_split, argument=str, usage="split:,", gives_list=True),
     "lines": Filter(lambda source: source.lines(), reads="markup", gives_list=True),
     "without": Filter(
@@ -91,5 +134,5 @@ BUILT_IN = {
     "html": Filter(lambda source: source.markup.strip(), reads="markup"),
     "text": Filter(lambda markup, page: page.text_of(markup), needs_page=True),
     "pick": Filter(picked, argument=str, gives_list=True, reads_data=True),
-    "json": Filter(lambda written: json.loads(written, strict=False), reads="written"),
+    "json": Filter(_read_json, reads="written"),
 }

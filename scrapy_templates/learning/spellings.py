@@ -7,19 +7,31 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from ..filters.appearance import Look, Run
 from ..filters.dates import read_date
-from ..filters.numbers import read_float, read_int, read_price
+from ..filters.numbers import read_float, read_int
+from ..filters.prices import read_price, read_price_of_runs
 from .tree import Tree
 
 # A hyphen after a letter or digit, as in "3-5 days", is no minus sign.
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d(?:[\d.,']|\s(?=\d{3}\b))*(?<=\d)")
 _RAISED_CENTS = re.compile(r"\d[\d.,']* \d\d\b")
+
+
+def _read_found_price(text: str, point: str | None = None) -> Decimal:
+    """Read a number found on the page. It ends in a space and two digits only where those are raised."""
+    if _RAISED_CENTS.fullmatch(text):
+        whole, cents = text.split()
+        return read_price_of_runs([Run(whole), Run(cents, Look.RAISED)], point)
+    return read_price(text, point)
+
+
 # For each type of value: its filter's name, the filter, and the arguments to try.
 _READERS: dict[type, tuple[str, Callable[..., Any], tuple[str, ...]]] = {
     int: ("int", read_int, ()),
     float: ("float", read_float, (".", ",")),
-    Decimal: ("price", read_price, (".", ",")),
-    date: ("date", read_date, ("dmy", "mdy", "ymd")),
+    Decimal: ("price", _read_found_price, (".", ",")),
+    date: ("date", read_date, ("dmy", "mdy", "ymd", "pl", "cs", "hr")),
 }
 _MOST_TEXTS = 40
 _LONGEST = 60

@@ -53,6 +53,16 @@ class Fragment:
 
     def part(self, before: int, length: int) -> "Fragment":
         """The markup around ``length`` characters of text that follow ``before`` others, spaces uncounted."""
+        start, end = self._span_of_part(before, length)
+        return Fragment(self.markup[start:end])
+
+    def part_in_its_tags(self, before: int, length: int) -> "Fragment":
+        """The same part after all the tags before it, which may hide it or strike it out."""
+        start, end = self._span_of_part(before, length)
+        tags = [token[0] for _, token in scan(self.markup, 0, start) if token and token["name"]]
+        return Fragment("".join([*tags, self.markup[start:end]]))
+
+    def _span_of_part(self, before: int, length: int) -> tuple[int, int]:
         start, end = 0, len(self.markup)
         for number, (first, last) in enumerate(self._characters(), 1):
             if number == before:
@@ -60,7 +70,7 @@ class Fragment:
             elif number > before + length:
                 end = first
                 break
-        return Fragment(self.markup[start:end])
+        return start, end
 
     def _characters(self) -> Iterator[tuple[int, int]]:
         """Where each visible character of the text is written."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..filters import Refusals
-from ..markup import Page, Verbatim, collapse, text_of
+from ..filters import Chain, Refusals
+from ..markup import Fragment, Page, Verbatim, collapse, text_of
 from .log import BEGIN, END, TEXT, VALUE, Entry
+from .pattern import TextPattern
 from .reader import source_of
 from .shapes import Repeat, Shape
 
@@ -25,7 +26,7 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
                     record[field] = text or None
             elif subject.chains:
                 source = source_of(page.text, *entry[1:]) if kind == TEXT else Verbatim(entry[2])
-                for chain, part in subject.captures(source):
+                for chain, part in _captures(subject, source):
                     if _is_empty(record[chain.field]):
                         record[chain.field] = chain.apply(part, page, refusals)
         elif kind == BEGIN and subject:
@@ -36,6 +37,23 @@ def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals
     if True in shape.values():
         _add_lists(record, shape, repeats.values())
     return record
+
+
+def _captures(pattern: TextPattern, source: Fragment) -> list[tuple[Chain, Fragment]]:
+    """What each capture takes. One among other words keeps its tags if its filter minds how text looks."""
+    captures = pattern.captures(source)
+    if pattern.lone or "<" not in source.markup or isinstance(source, Verbatim):
+        return captures
+    if not any(chain.reads_looks for chain in pattern.chains):
+        return captures
+    text = pattern.text_in(source)
+    spans = [span for gap, span in zip(pattern.gaps, pattern.spans(text) or (), strict=True) if gap.chain]
+    for index, (start, end) in enumerate(spans):
+        chain = captures[index][0]
+        if chain.reads_looks and start < end:
+            before, length = len("".join(text[:start].split())), len("".join(text[start:end].split()))
+            captures[index] = (chain, source.part_in_its_tags(before, length))
+    return captures
 
 
 def _add_lists(record: Record, shape: Shape, repeats: Iterable[tuple[Repeat, list[Record]]]) -> None:

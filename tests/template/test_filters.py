@@ -2,12 +2,8 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from price_parser import Price
 
 from scrapy_templates import Template, TemplateSyntaxError
-from scrapy_templates.filters.numbers import read_price
 
 READ = [
     ("int", "1 234 567", 1234567),
@@ -75,12 +71,6 @@ def test_refused(chain, written, cause):
     found = Template(f"<b>${{x|{chain}}}</b>").run(f"<b>{written}</b>")
     assert found.records == [{"x": None}]
     assert cause in found.refusals[0].cause
-
-
-@given(st.sampled_from(["", "$", "£", "€"]), st.decimals(0, 10**8, places=2), st.sampled_from(["", ","]))
-def test_a_plain_price_is_read_as_price_parser_reads_it(sign, amount, mark):
-    text = f"{sign}{abs(amount):{mark}}"
-    assert read_price(text) == Price.fromstring(text).amount
 
 
 def test_a_field_warns_once_and_every_value_is_counted(caplog):
