@@ -71,7 +71,7 @@ def _check_report(path: Path, output: Output) -> None:
 def _trials(source: Source, pages: list[NamedPage]) -> Iterator[Trial]:
     with progress("Matching") as advance:
         for done, page in enumerate(pages, 1):
-            yield Trial(source.extractor, page.name, Page(page.content))
+            yield Trial(source.extractor, page.name, Page(page.content), response=page.content)
             advance(done, len(pages))
 
 

@@ -18,7 +18,10 @@ _POLICY = (
     '<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'\">\n"
 )
-_CAPTURE = re.compile(r"\$\{\s*([^\W\d]\w*)[^{}]*\}")
+# A capture in either spelling. "$<b class=x>" and "$<br/>" are a currency sign before a tag.
+_CAPTURE = re.compile(
+    r"(?<!\\)\$(?:\{\s*(\w[\w.-]*)(?:\\}|[^{}\n])*\}|<\s*(\w[\w.-]*)\s*\*?\s*(?:\|[^<>\n]*)?>)"
+)
 Colours = Mapping[str, int]
 
 
@@ -29,7 +32,7 @@ def render(name: str, source: str, trials: Sequence[Trial]) -> bytes:
         *(field for trial in trials for record in trial.records for field in record),
         *(text[2] for each in marks for text in sorted(each.texts)),
         *(field for each in marks for labels in each.labels.values() for field in labels),
-        *_CAPTURE.findall(source),
+        *(found[1] or found[2] for found in _CAPTURE.finditer(source)),
     ]
     colours = {field: number for number, field in enumerate(dict.fromkeys(fields))}
     sections = "".join(
@@ -68,7 +71,13 @@ def _badge(number: int, noun: str, is_good: bool) -> str:
 
 
 def _source(source: str, colours: Colours) -> str:
-    marked = _CAPTURE.sub(lambda found: _mark(found[0], colours.get(found[1], 0)), escape(source.rstrip()))
+    marked, done = "", 0
+    for found in _CAPTURE.finditer(source):
+        marked += escape(source[done : found.start()]) + _mark(
+            escape(found[0]), colours[found[1] or found[2]]
+        )
+        done = found.end()
+    marked += escape(source[done:].rstrip())
     return "\n".join(f"<i>{number}</i>{line}" for number, line in enumerate(marked.split("\n"), 1))
 
 

@@ -25,6 +25,10 @@ class PageCopy:
         self._markup, self._marks, self._colours = markup, marks, colours
         self._edges, self._fields = _innermost(marks)
         self._labelled = sorted(marks.labels, reverse=True)
+        # The copy opens at the first record; with none, at the first value or else the first near miss.
+        has_values = bool(marks.texts or marks.labels)
+        self._opening_tag = min(marks.records or (() if has_values else marks.misses), default=None)
+        self._opens_at_next_mark = self._opening_tag is None
 
     def __str__(self) -> str:
         parts: list[str] = []
@@ -48,6 +52,8 @@ class PageCopy:
 
     def _mark(self, name: str, content: str, kind: str = "") -> str:
         colour = self._colours.get(name, 0)
+        if self._opens_at_next_mark:
+            kind, self._opens_at_next_mark = f"{kind} data-first", False
         return f'<mark data-colour="{colour}" title="{escape(name)}"{kind}>{content}</mark>'
 
     def _labels(self, before: int) -> Iterator[str]:
@@ -82,6 +88,8 @@ class PageCopy:
             yield " data-record"
         elif place in self._marks.misses:
             yield " data-miss"
+        if place == self._opening_tag:
+            yield " data-first"
 
 
 def _css(text: str) -> str:

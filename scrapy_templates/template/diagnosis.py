@@ -1,10 +1,11 @@
 """Runs a template on a page, and puts its explanation together."""
 
-from itertools import islice
-
-from ..markup import Page
-from .explanation import Explainer
-from .loosening import hints
+from ..markup import Page, PageLike
+from . import advice
+from .circumstances import hidden_match, redirect
+from .explanation import Explainer, accent_hints
+from .loosening import Loosener
+from .nodes import walk
 from .parser import parse
 from .search import Miss
 from .template import Template
@@ -12,20 +13,27 @@ from .template import Template
 _MOST_GROUPS = 5
 
 
-def explain(template: Template, page: Page) -> str:
-    source, filters, misses = str(template), template.filters, list[Miss]()
-    alternatives = parse(source, filters)
-    records = sum(1 for _ in template.matches(page, 0, len(page.text), misses))
-    explainer = Explainer(source, alternatives, page)
-    lines = list(explainer.summary(records, misses))
-    stalls = [stall for stall in template.stalls(page) if not (stall.required and (records or misses))]
-    for stall in islice(stalls, _MOST_GROUPS):
+def explain(template: Template, page: Page, response: PageLike = None) -> str:
+    """``response`` is the page as it was given, which may know of a redirect."""
+    source, misses = str(template), list[Miss]()
+    nodes = list(walk([node for nodes in parse(source, template.filters) for node in nodes]))
+    starts = [match.start for match in template.matches(page, 0, len(page.text), misses, keeps_logs=False)]
+    stalls = [stall for stall in template.stalls(page) if not (stall.required and (starts or misses))]
+
+    explainer = Explainer(source, nodes, page)
+    lines = list(explainer.attempts(len(starts), misses))
+    for stall in stalls[:_MOST_GROUPS]:
         lines += explainer.stopped("Matching" if stall.required else "A group found nothing. It", stall)
     if lines[0] == "No match." and len(lines) > 1:
         lines[:2] = [f"No match. {lines[1]}"]
+    lines += accent_hints(source, page)
+    if stalls or not starts:
+        lines += hidden_match(template, page)
 
-    def count(looser: str) -> int:
-        return sum(1 for _ in Template(looser, filters).matches(page, 0, len(page.text), []))
-
-    lines += hints(source, alternatives, records, count)
+    focus = min([*starts[:1], *(miss.start for miss in misses[:1])], default=None)
+    loosener = Loosener(template, nodes, page, focus)
+    if starts and stalls:
+        lines += advice.for_empty_fields(source, loosener)
+    lines += advice.for_more_records(source, loosener, len(starts))
+    lines += redirect(response, page)
     return "\n".join(lines)

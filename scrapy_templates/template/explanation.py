@@ -3,33 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import islice
 from typing import Literal
 
-from ..errors import counted, inert, line_and_column
-from ..markup import Page, Span, Token, attributes, collapse, decode_entities, name_of, scan, text_of
+from ..errors import counted, inert
+from ..markup import Page, Span, Token, decode_entities, text_of
+from .closest import closest_tag, differences, tag_with_same_id, with_text, words_of
 from .matcher import Stall
-from .nodes import Element, Node, Nodes, Text, walk
+from .nodes import Element, Group, Node, Text, first_required
+from .pattern import only_text
+from .places import is_on_long_line, place, places, shown
 from .search import Miss
 from .tagtest import TagTest
 
-_SHOWN = 160
-_MOST_COMPARED = 3000
-_LISTED = 5
+__all__ = ["Explainer", "accent_hints", "shown"]
+
 _WORD = re.compile(r"(?:[^\W\d]|[^\x00-\x7f\s])+")
 _MOST_WORDS = 50
 _ACCENT_FORMS: dict[Literal["NFC", "NFD"], str] = {
     "NFC": "joined to their letters",
     "NFD": "as separate characters",
 }
-
-
-def shown(text: str) -> str:
-    """One line of a page, short, and with nothing in it that a terminal would obey."""
-    line = collapse(text[: 8 * _SHOWN])
-    line = line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"
-    return "    " + inert(line, invisible_too=True)
 
 
 def accent_hints(source: str, page: Page) -> Iterator[str]:
@@ -44,105 +37,91 @@ def accent_hints(source: str, page: Page) -> Iterator[str]:
 
 
 class Explainer:
-    def __init__(self, source: str, alternatives: Sequence[Nodes], page: Page) -> None:
-        self.source, self.page = source, page
-        self.nodes = list(walk([node for nodes in alternatives for node in nodes]))
+    """``nodes`` are all those of the template, at any depth."""
 
-    def summary(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
-        yield from self._attempts(records, misses)
-        yield from accent_hints(self.source, self.page)
+    def __init__(self, source: str, nodes: Sequence[Node], page: Page) -> None:
+        self.source, self.nodes, self.page = source, nodes, page
 
-    def _attempts(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
+    def attempts(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
+        """Counts the records and near misses, and says where the best of those stopped."""
         if not misses:
             yield f"{counted(records, 'record')}, and no near misses." if records else "No match."
             return
         best = max(misses, key=lambda miss: miss.stall[:2] if miss.stall else (False, -1))
-        lines = ", ".join(str(self._line(miss.start)) for miss in misses[:_LISTED]) + (
-            ", …" * (len(misses) > _LISTED)
-        )
-        start = (
-            f"{counted(records, 'record')}, and {counted(len(misses), 'near miss')}."
-            if records
-            else "No match."
-        )
-        attempt = f"{start} The best attempt, at page line {self._line(best.start)},"
+        how_many = counted(len(misses), "near miss")
+        start = f"{counted(records, 'record')}, and {how_many}." if records else "No match."
+        attempt = f"{start} The best attempt, at {self._place(best.start)},"
         if best.stall is None:
             yield f"{attempt} found an element that never ends."
         else:
             yield from self.stopped(attempt, best.stall, best.start)
         if len(misses) > 1 or not records:
-            where = "page line" if len(misses) == 1 else "page lines"
-            how_many = counted(len(misses), "near miss")
-            yield f"A record began but did not complete ({how_many}) at {where} {lines}."
+            where = places(self.page.text, [miss.start for miss in misses])
+            yield f"A record began but did not complete ({how_many}) at page {where}."
 
     def stopped(self, subject: str, stall: Stall, began: int | None = None) -> Iterator[str]:
-        yield f"{subject} stopped at template line {line_and_column(self.source, stall.template_offset)[0]}:"
-        yield shown(self.source[self.source.rfind("\n", 0, stall.template_offset) + 1 :].partition("\n")[0])
-        node = next(node for node in self.nodes if node.offset == stall.template_offset)
-        if isinstance(node, Text):
-            yield f"The text there, at page line {self._line(stall.start)}, is:"
-            yield shown(
-                text_of(self.page.text[stall.start : min(stall.end, stall.start + 5000)]) or "(empty)"
-            )
+        """Shows the part of the template at which a match stopped, and what the page has there."""
+        offset = stall.template_offset
+        yield f"{subject} stopped at template {place(self.source, offset)}:"
+        start = offset if is_on_long_line(self.source, offset) else self.source.rfind("\n", 0, offset) + 1
+        yield shown(self.source[start:].partition("\n")[0])
+        node = next(node for node in self.nodes if node.offset == offset)
+        label = self._pair_of_only(node) if began is None else None
+        if label:  # Any tag of its name may have been tried first, so seek the one that was meant.
+            yield from self._closest(label, (0, len(self.page.text)), 0, "On the page")
+        elif isinstance(node, Text):
+            yield f"The text there, at {self._place(stall.start)}, is:"
+            text = text_of(self.page.text[stall.start : min(stall.end, stall.start + 5000)])
+            yield shown(text or "(empty)")
         elif isinstance(node, Element):
-            yield from self._closest(node, (stall.start, stall.end), stall.start if began is None else began)
+            span, began = (stall.start, stall.end), stall.start if began is None else began
+            yield from self._closest(node, span, began, self._searched(node, span))
 
-    def _closest(self, element: Element, span: Span, began: int) -> Iterator[str]:
-        parent = next(
-            (each for each in self.nodes if isinstance(each, Element) and element in _own(each)), None
-        )
-        is_page = span == (0, len(self.page.text))
-        where = (
-            f"Inside that <{parent.name}>"
-            if parent
-            else "On the page"
-            if is_page
-            else "Before the next record"
-        )
-        tag = self._likest(element, *span)
+    def _pair_of_only(self, node: Node) -> Element | None:
+        """The pair that holds this text and nothing else, if a group starts with that pair."""
+        for group in self.nodes:
+            for first in map(first_required, group.alternatives if isinstance(group, Group) else ()):
+                if first and isinstance(node, Text) and first.content == (node,):
+                    return first
+        return None
+
+    def _closest(self, element: Element, span: Span, began: int, where: str) -> Iterator[str]:
+        page = self.page
+        tag = closest_tag(page, element, span)
         if tag is None:
             yield f"{where}, there is no tag like it."
-            if found := TagTest(element).find(self.page.document, began + 1, span[0]):
-                line = self._line(found[0].start())
-                yield f"One fits earlier, at page line {line}; order matters, except in <anywhere>."
+        else:
+            yield f"{where}, the closest tag is at {self._place(tag.start())}:"
+            yield shown(with_text(page, tag) if words_of(element) else tag[0])
+            if phrases := differences(element, tag):
+                yield inert(f"It {', '.join(phrases)}.")
+            else:
+                yield from self._of_fitting_tag(element, tag, span[1])
+                return
+        same_id = tag_with_same_id(page, element, (0, len(page.text)))
+        if found := TagTest(element).find(page.document, began + 1, span[0]):
+            earlier = self._place(found[0].start())
+            yield f"One fits earlier, at {earlier}; order matters, except in <anywhere>."
+        elif same_id and not span[0] <= same_id.start() < span[1]:
+            yield f"The tag with that id is elsewhere, at {self._place(same_id.start())}."
+
+    def _of_fitting_tag(self, element: Element, tag: Token, limit: int) -> Iterator[str]:
+        if element.content is None:
             return
-        yield f"{where}, the closest tag is at page line {self._line(tag.start())}:"
-        yield shown(self._with_text(tag) if _words(element) else tag[0])
-        fits = (own := TagTest(element).at(self.page.text, tag.start())) and TagTest(element).read(
-            own
-        ) is not None
-        if fits and element.content is not None and not self.page.elements.end(element.name, tag, span[1]):
+        end, text = self.page.elements.end(element.name, tag, limit), only_text(element)
+        if end is None:
             yield "That tag fits, but its element never ends."
+        elif text and not text.raw and not text.fits_markup(self.page.text[tag.end() : end[0]]):
+            yield 'That tag fits, but its text does not. A text must fit from end to end; "..." skips a part.'
 
-    def _likest(self, element: Element, start: int, end: int) -> Token | None:
-        wanted = " ".join(word for each in element.attributes for word in [each.name, *each.words])
-        words = _words(element)
-        best: tuple[float, Token | None] = (0.55, None)
-        tags = (
-            tag for _, tag in scan(self.page.text, start, end) if tag and tag["name"] and not tag["closing"]
-        )
-        for tag in islice(
-            (each for each in tags if wanted or name_of(each) == element.name), 10 * _MOST_COMPARED
-        ):
-            found = attributes(tag)
-            own = " ".join(
-                f"{each.name} {found[each.name][:200]}" for each in element.attributes if each.name in found
-            )
-            score = 0.6 * (name_of(tag) == element.name) + (_likeness(wanted, own) if own else 0)
-            if words and score > 0.55:
-                score += 2 * _likeness(
-                    words.casefold(), text_of(self._with_text(tag)).casefold()[: 2 * len(words)]
-                )
-            if score > best[0]:
-                best = (score, tag)
-        return best[1]
+    def _searched(self, element: Element, span: Span) -> str:
+        for node in self.nodes:
+            if isinstance(node, Element) and element in _own(node):
+                return f"Inside that <{node.name}>"
+        return "On the page" if span == (0, len(self.page.text)) else "Before the next record"
 
-    def _with_text(self, tag: Token) -> str:
-        end = self.page.elements.end(name_of(tag), tag, len(self.page.text))
-        return self.page.text[tag.start() : min(end[1] if end else tag.end(), tag.end() + 400)]
-
-    def _line(self, place: int) -> int:
-        return line_and_column(self.page.text, place)[0]
+    def _place(self, offset: int) -> str:
+        return f"page {place(self.page.text, offset)}"
 
 
 def _own(element: Element) -> list[Node]:
@@ -151,12 +130,3 @@ def _own(element: Element) -> list[Node]:
     for node in nodes:
         nodes += (inner for each in getattr(node, "alternatives", ()) for inner in each)
     return nodes
-
-
-def _words(element: Element) -> str:
-    texts = (node for node in element.content or () if isinstance(node, Text))
-    return collapse(" ".join(part for text in texts for part in text.parts if isinstance(part, str)))
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio()

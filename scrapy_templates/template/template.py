@@ -87,7 +87,7 @@ class Template:
         """How the template fares on a page: where its best failed attempt stopped, and what is there."""
         from .diagnosis import explain
 
-        return explain(self, Page(page, url))
+        return explain(self, Page(page, url), response=page)
 
     def run(self, page: PageLike, url: str | None = None) -> Extraction:
         """The records, with what went wrong on the way. Internal, like the methods below."""
