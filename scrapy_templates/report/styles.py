@@ -29,10 +29,12 @@ iframe { width: 100%; height: calc(100vh - 130px); min-height: 400px }
 @media (max-width: 800px) { section { display: block } }
 """
 
-# No script may run, so the copy scrolls to its first match by snapping to it for a moment.
+# No script may run, so the copy scrolls to its first match through its style. A browser that
+# lacks scroll-initial-target snaps to the match for a moment instead.
 PAGE = """
 html { scroll-snap-type: y mandatory !important; scroll-behavior: auto !important }
-[data-first] { scroll-margin-top: 80px; animation: open-here .5s !important }
+[data-first] { scroll-initial-target: nearest; scroll-margin-top: 80px; animation: open-here .5s !important }
+mark[data-first]:not([data-label]) { display: inline-block }
 @keyframes open-here { from, to { scroll-snap-align: start } }
 :where(body) { margin: 12px; font: 14px/1.45 system-ui, sans-serif }
 :where(x-html, x-body, x-details, x-dialog, x-title, x-option, x-item, x-entry) { display: block }

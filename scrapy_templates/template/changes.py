@@ -18,8 +18,9 @@ _CAPTURE = re.compile(r"\$\{(?:\\}|[^{}\n])*\}|\$<[^<>\n]*>")
 _ATTRIBUTE = re.compile(rf"[^\s/<>=]+(?:\s*{VALUE})?")
 # In a text: what is syntax, or else a word.
 _PIECE = re.compile(rf"{_CAPTURE.pattern}|<!.*?>|\.\.\.\*?|(?P<word>(?:(?!\$[{{<]|<!|\.\.\.)\S)+)", re.DOTALL)
-# In a value or a text: what is syntax, or else a number.
-_NUMBER = re.compile(rf"{_CAPTURE.pattern}|&#?\w+;|(?P<number>\d+(?:[.,:/-]\d+)*)")
+# In a value or a text: what is syntax, or else a number. It takes a dot before it along,
+# which would otherwise run into the "..." that replaces it.
+_NUMBER = re.compile(rf"{_CAPTURE.pattern}|&#?\w+;|\.\.\.|(?P<number>\.?\d+(?:[.,:/-]\d+)*)")
 # Class words that tell a row's position or number, not its kind.
 _POSITIONAL = re.compile(r"\d|odd|even(?!t)|first|last|alt(?![a-z])", re.IGNORECASE)
 _LONGEST_QUOTED = 60
@@ -139,6 +140,8 @@ class Changes:
                 continue
             if token.name not in ("optional", "repeat"):
                 follows_cell = token.name in CELLS or (token.name == "tr" and not token.closing)
+            if token.self_closed:
+                continue
             if not token.closing:
                 unpaired[token.name].append(token.offset)
             elif unpaired[token.name]:
@@ -195,8 +198,9 @@ class Changes:
         if numbers and written != numbers[0][0]:
             edits = tuple(Edit(*found.span(), SKIP) for found in numbers)
             what = "numbers" if len(numbers) > 1 else "number"
+            where = _quoted(written) if "=" in written else f'"{_quoted(written)}"'
             literal = max((found[0] for found in numbers), key=len) if "$" in written else written
-            yield Change(Kind.PASTED, f'with "..." for the {what} in {_quoted(written)}', edits, literal)
+            yield Change(Kind.PASTED, f'with "..." for the {what} in {where}', edits, literal)
 
     def _of_attribute(self, attribute: Attribute) -> Iterator[Change]:
         written = _ATTRIBUTE.match(self._source, attribute.offset)
@@ -212,7 +216,9 @@ class Changes:
             if naming:
                 return
         start = written.start() - (self._source[written.start() - 1] == " ")
-        kind, edit = Kind.NAMING if naming else Kind.PASTED, Edit(start, written.end(), "")
+        # Of id="post-17", only the number is pasted.
+        is_naming = naming or (attribute.name == "id" and any(map(str.isalpha, "".join(attribute.words))))
+        kind, edit = Kind.NAMING if is_naming else Kind.PASTED, Edit(start, written.end(), "")
         yield Change(kind, f"without {_quoted(written[0])}", (edit,), " ".join(attribute.words))
 
     def _of_class_words(self, attribute: Attribute, span: Span, naming: str | None) -> Iterator[Change]:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 
 from ..errors import TemplateSyntaxError
 from ..filters import Refusals
 from ..markup import Page, Span
 from .builder import Record
 from .changes import Change, Changed
+from .nodes import Element
 from .search import Miss
+from .shortcut import Shortcut
 from .template import Template
 
 # Work is counted in characters of the page that are searched, so that an explanation never depends on
@@ -75,9 +77,28 @@ class Trials:
             template = Template(changed.source, self._template.filters)
         except TemplateSyntaxError:
             return outcome
+        if span == self._sample:
+            _turn_off_shortcuts(template)
         for match in template.matches(self._page, *span, misses, keeps_logs=False):
             outcome.records.append(match.values or template.record(match, self._page, Refusals()))
         for miss in misses:
             if miss.stall:
                 outcome.stops.append(changed.original_offset(miss.stall.template_offset))
         return outcome
+
+
+def _turn_off_shortcuts(template: Template) -> None:
+    """A shortcut never changes a result, and compiling it costs far more than one trial can win back."""
+    waiting: list[object] = [getattr(template, name) for name in Template.__slots__]
+    seen = set()
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen or isinstance(part, Element):
+            continue
+        seen.add(id(part))
+        if isinstance(part, Shortcut):
+            part.expressions = []
+        elif isinstance(part, tuple):
+            waiting += part
+        elif is_dataclass(part):
+            waiting += [getattr(part, each.name) for each in fields(part)]

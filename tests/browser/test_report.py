@@ -1,5 +1,8 @@
 from shutil import which
 
+from scrapy_templates import Template
+from scrapy_templates.markup import Page
+from scrapy_templates.report import Trial, render
 from tests.support.processes import scrapy
 
 BUSY_PAGE = """<html><head><base href="{0}/"><meta http-equiv="refresh" content="0; url={0}/moved">
@@ -37,3 +40,25 @@ def test_the_report_runs_no_script_and_requests_nothing(chromium, site, tmp_path
         tab.goto(site.url())
         assert "ran" in messages
         assert "/image" in site.paths
+
+
+def test_the_report_opens_at_the_first_match_and_then_scrolls_freely(chromium, tmp_path):
+    from playwright.sync_api import expect, sync_playwright
+
+    filler = "<p>filler</p>" * 300
+    page = Page(f"<h1>Top</h1>{filler}<li><b>Pen</b></li>{filler}<li><b>Ink</b></li>{filler}")
+    sources = ["<li><b>$<name></b></li>", "<anywhere><b>${name}</b></anywhere>", "<li><i>${near}</i></li>"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=which("chromium") or which("chromium-browser"))
+        tab = browser.new_page()
+        for number, source in enumerate(sources):
+            report = tmp_path / f"{number}.html"
+            report.write_bytes(render("", source, [Trial(Template(source), "page", page)]))
+            tab.goto(report.as_uri())
+            copy = tab.frame_locator("iframe")
+            expect(copy.locator("li").first).to_be_in_viewport()
+            assert tab.inner_text("pre mark") in ("$<name>", "${name}", "${near}")
+            tab.wait_for_timeout(1000)
+            expect(copy.locator("li").first).to_be_in_viewport()
+            copy.locator("h1").scroll_into_view_if_needed()
+            expect(copy.locator("h1")).to_be_in_viewport()

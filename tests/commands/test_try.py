@@ -7,7 +7,8 @@ import pytest
 from scrapy.settings import Settings
 
 from scrapy_templates.commands.dispatch import dispatch
-from tests.support.processes import write_files
+from tests.support.processes import run_spider, scrapy, write_files
+from tests.support.server import redirect
 
 ROW = '<li class="row"><b>${name}</b><i>${price|int}</i></li>'
 FILES = {
@@ -92,3 +93,18 @@ def test_mistakes_are_named(try_, line, words):
     status, out, err = try_(line)
     assert (status, out) == (2, "")
     assert words in err
+
+
+def test_a_redirect_is_named_by_try_and_by_a_crawl(site, tmp_path):
+    site.pages = {"/": redirect("/login"), "/login": '<form><input type="password"></form>'}
+    words = f"The request for {site.url()} was redirected to {site.url('/login')}, which asks for a password."
+    assert words in scrapy("templates", "try", ROW, site.url(), cwd=tmp_path).stderr
+    spider = f"""
+        import scrapy
+
+        class Rows(scrapy.Spider):
+            name = "rows"
+            start_urls = [{site.url()!r}]
+            TEMPLATE = {ROW!r}
+    """
+    assert words in run_spider(tmp_path, spider).log
