@@ -35,14 +35,9 @@ def for_more_records(source: str, loosener: Loosener, records: int) -> Iterator[
         yield from _listed(source, changes, gives, builds_on)
         known = loosener.trials.on_sample(told if builds_on else [])
         yield _example(loosener.trials.on_sample(plan).beyond(known) or outcome.records)
-        if not told:
-            told = plan
-            changed = Changed(source, plan).source
-            if len(plan) > 1 and len(changed) <= _LONGEST_PRINTED:
-                yield "The changed template is:"
-                yield from (
-                    f"    {inert(line.expandtabs(2))}" for line in dedent(changed).strip().splitlines()
-                )
+        if len(changes) > 1:
+            yield from _printed(Changed(source, plan).source)
+        told = told or plan
 
 
 def for_empty_fields(source: str, loosener: Loosener) -> Iterator[str]:
@@ -54,6 +49,13 @@ def for_empty_fields(source: str, loosener: Loosener) -> Iterator[str]:
         fields = sorted(after.filled_fields - before.filled_fields)
         yield from _listed(source, [change], f"the template would fill {', '.join(fields)}", False)
         yield _example([{name: record[name] for name in fields} for record in after.records])
+
+
+def _printed(source: str) -> Iterator[str]:
+    if len(source) <= _LONGEST_PRINTED:
+        yield "The changed template is:"
+        for line in dedent(source).strip().splitlines():
+            yield f"    {inert(line.expandtabs(2))}"
 
 
 def _listed(source: str, changes: Plan, result: str, builds_on: bool) -> Iterator[str]:

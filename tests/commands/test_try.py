@@ -8,7 +8,7 @@ from scrapy.settings import Settings
 
 from scrapy_templates.commands.dispatch import dispatch
 from tests.support.processes import run_spider, scrapy, write_files
-from tests.support.server import redirect
+from tests.support.server import Site, redirect
 
 ROW = '<li class="row"><b>${name}</b><i>${price|int}</i></li>'
 FILES = {
@@ -93,6 +93,12 @@ def test_mistakes_are_named(try_, line, words):
     status, out, err = try_(line)
     assert (status, out) == (2, "")
     assert words in err
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
 
 
 def test_a_redirect_is_named_by_try_and_by_a_crawl(site, tmp_path):
