@@ -3,29 +3,42 @@
 import re
 from bisect import bisect_right
 
+from .dialect import Dialect, ServedAs
+from .names import TEXT_ONLY
 from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, caseless, resume_after
 
 Span = tuple[int, int]
 
-_HIDER = re.compile(
-    rf"<(?:!--|!\[CDATA\[|[sS](?:{caseless('cript')}|{caseless('tyle')}){END_OF_NAME})",
-    FLAGS,
-)
+
+def _openers(*names: str) -> re.Pattern[str]:
+    """A pattern for "<" and one of these. Testing two characters first rules most tags out sooner."""
+    firsts = re.escape("".join(name[0] + name[0].upper() for name in names))
+    seconds = re.escape("".join(name[1] + name[1].upper() for name in names))
+    choices = []
+    for name in names:
+        boundary = END_OF_NAME if name.isalpha() else ""
+        choices.append(f"{caseless(name[2:])}(?<={caseless(name)}){boundary}")
+    return re.compile(f"<[{firsts}][{seconds}](?:{'|'.join(choices)})", FLAGS)
+
+
+_HIDER = _openers("!--", "![CDATA[", *sorted(TEXT_ONLY))
+_RARE_HIDER = _openers("![CDATA[", *sorted(TEXT_ONLY - {"script"}))
 _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 _STRIDE = 4096
 _LOOK_AHEAD = 1024
-_CLOSERS = {"<!-": "-->", "<![": "]]>", "<sc": "</script>", "<st": "</style>"}
-_STYLE_OR_CDATA = re.compile(rf"<(?:{caseless('style')}|!\[CDATA\[)")
+# By the first three characters of what they close.
+_CLOSERS = {"<!-": "-->", "<![": "]]>"} | {f"<{name[:2]}": f"</{name}>" for name in TEXT_ONLY}
 
 
 class Document:
     """A page's text, and what has been found out about it so far."""
 
-    __slots__ = ("_ceiling", "_ends", "_floor", "_leapt_to", "_scanned", "_starts", "size", "text")
+    __slots__ = ("_ceiling", "_ends", "_floor", "_leapt_to", "_scanned", "_starts", "dialect", "size", "text")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, served_as: ServedAs = None) -> None:
         self.text = text
+        self.dialect = Dialect(text, served_as)
         self.size = len(text)
         # The stretches that hold no tags, known as far as _scanned. Each ends outside any tag, and
         # empty ones are added as footholds, so that no question looks back further than a stride.
@@ -97,16 +110,19 @@ class Document:
         text = self.text
         # Scripts and comments are many, so only those after the last end of each are looked for.
         since = text.rfind("</script>", 0, at) + 1
-        last = {"<!-": text.rfind("<!--", 0, at)}
-        for opener in [*_STYLE_OR_CDATA.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
+        comment = text.rfind("<!--", 0, since)
+        if comment >= 0 and text.find("-->", comment + 4, since) < 0:
+            return False  # That end tag may be one that an escaped script writes.
+        last = {}
+        for opener in [*_RARE_HIDER.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
             last[opener[0][:3].lower()] = opener.start()
         for kind, start in last.items():
-            if start >= 0 and text.find(_CLOSERS[kind], start + 4, at) < 0:
+            if text.find(_CLOSERS[kind], start + 4, at) < 0:
                 return False
         return self._opening_quote(at, 0) < 0
 
     def _scan_to(self, end: int) -> None:
-        """Find the comments, scripts, styles and CDATA that start before ``end``."""
+        """Find the comments, CDATA and elements of text that start before ``end``."""
         while (
             hider := _HIDER.search(self.text, self._scanned, end + _LONGEST_HIDER)
         ) and hider.start() < end:
@@ -118,7 +134,9 @@ class Document:
     def _inside(self, hider: Token) -> Span:
         token = TOKEN.match(self.text, hider.start())
         assert token
-        return (token.end(), resume_after(token, self.size)) if token["name"] else token.span()
+        if not token["name"]:
+            return token.span()
+        return token.end(), resume_after(token, self.size, self.dialect)
 
     def _tag_holding(self, at: int, floor: int) -> Span | None:
         """Step back to a "<" that cannot be inside quotes, and read the tags from there."""

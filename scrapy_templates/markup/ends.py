@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from .document import Document, Span
 from .finder import closing_tags_named, tags_named
-from .implied import FAMILIES, find_implied_end
-from .names import BLOCK, VOID
+from .implied import FAMILIES, find_implied_end, rival_names
+from .names import BLOCK, INLINE, VOID
+from .outline import Outline
 from .stretches import Stretches
 from .syntax import Token, name_of, scan
 from .tidy import content_and_end_tag
@@ -22,7 +23,7 @@ _BLOCKS = tuple(sorted(BLOCK))
 
 @lru_cache(maxsize=512)
 def _rivals(name: str) -> re.Pattern[str]:
-    return tags_named(*FAMILIES[name].rival_names(name)) if name in FAMILIES else tags_named(name)
+    return tags_named(*rival_names(name))
 
 
 class Elements:
@@ -31,50 +32,85 @@ class Elements:
     An end is the span of the end tag; it is empty where the page left that tag out.
     """
 
-    __slots__ = ("_depths", "_ends", "_without_end_tags", "document")
+    __slots__ = ("_depths", "_ends", "_outline", "_without_end_tags", "document")
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self._ends: dict[int, Span | None] = {}
         self._without_end_tags: dict[str, Stretches] = {}
         self._depths: dict[str, tuple[list[int], list[int]]] = {}
+        self._outline: Outline | None = None
+
+    @property
+    def outline(self) -> Outline:
+        if self._outline is None:
+            self._outline = Outline(self.document)
+        return self._outline
 
     def end(self, name: str, opening: Token, limit: int) -> Span | None:
         """The end of the element that ``opening`` starts, inside a parent that ends at ``limit``."""
         start = opening.end()
-        if opening["empty"]:
+        if opening["empty"] and self.is_empty(name, opening):
             return start, start
         end = self._own_end(name, start)
         if end and end[1] <= limit:
             return end
-        if name == "p" or name in FAMILIES:
-            block = self._next_block(start, limit) if name == "p" else None
-            return block or ((limit, limit) if limit < self.document.size else None)
-        end = None if name in VOID else self._first_end_tag(name, start)
-        if end and end[1] <= limit:
-            return end
-        return (start, start) if name in VOID else None
+        end = self._end_without_end_tag(name, start, limit)
+        return (start, start) if end is None and opening["empty"] else end
+
+    def is_empty(self, name: str, tag: Token) -> bool:
+        """Whether a tag is its whole element. ``<a/>`` is in XML, but in HTML its text follows."""
+        if not tag["empty"] or tag.string.startswith("</", tag.start()):
+            return False
+        return name in VOID or self.document.dialect.is_xml or self.outline.is_self_closed(tag.end())
+
+    def _end_without_end_tag(self, name: str, start: int, limit: int) -> Span | None:
+        """The end of an element that has no end tag of its own before ``limit``."""
+        end_of_parent = (limit, limit) if limit < self.document.size else None
+        if name in VOID:
+            return start, start
+        if name in FAMILIES:
+            return end_of_parent
+        if name == "p":
+            return self._next_block(start, limit) or end_of_parent
+        first = self._first_end_tag(name, start)
+        if first and first[1] > limit:
+            first = None
+        if self.document.dialect.is_xml:
+            return first
+        implied = self.outline.end(start)
+        if implied and implied[1] <= limit:
+            return implied if name in INLINE or first is None else min(first, implied)
+        if name in ("html", "body"):
+            return first or (limit, limit)
+        return first or (end_of_parent if name in INLINE else None)
 
     def _own_end(self, name: str, start: int) -> Span | None:
         if start in self._ends:
             return self._ends[start]
         document, family = self.document, FAMILIES.get(name)
         tag = document.find(_rivals(name), start, document.size)
-        if tag and tag["closing"] and (family is None or name_of(tag) == name):
+        if tag and tag["closing"] and (tag["name"] == name or name_of(tag) == name):
             if tag.start() - start < _WORTH_REMEMBERING:
                 return tag.span()
             self._ends[start] = tag.span()
+        elif name in VOID or (tag is None and not family and name != "p"):
+            self._ends[start] = None
+        elif document.dialect.is_xml and (family or name == "p") and self._is_balanced(name):
+            self._count_to_end(name, start, tags_named(name))
         elif family:
-            find_implied_end(document, name, start, self._ends)
+            find_implied_end(document, name, start, self._ends, self.is_empty)
         elif name == "p":
             self._ends[start] = self._next_block(start, document.size)
-        elif name in VOID or tag is None:
-            self._ends[start] = None
         elif whole := content_and_end_tag(name).match(document.text, start, start + _LONGEST_WALK):
             self._ends[start] = whole.span(1)
         else:
-            self._count_to_end(name, start)
+            self._count_to_end(name, start, tags_named(name) if document.dialect.is_xml else _rivals(name))
         return self._ends[start]
+
+    def _is_balanced(self, name: str) -> bool:
+        """Whether the page closes every element of this name. A feed may quote HTML that does not."""
+        return self.outline.count_spare_end_tags(name) == 0
 
     def _first_end_tag(self, name: str, start: int) -> Span | None:
         """Only a malformed page needs this, and then many elements in a row have the same answer."""
@@ -91,30 +127,33 @@ class Elements:
         block = self.document.find(tags_named(*_BLOCKS), start, limit)
         return (block.start(), block.start()) if block else None
 
-    def _count_to_end(self, name: str, start: int) -> None:
-        """Record the end of this element, and of those of its name inside it."""
-        document, pattern = self.document, tags_named(name)
+    def _count_to_end(self, name: str, start: int, rivals: re.Pattern[str]) -> None:
+        """Record the end of this element, and of those of its name inside it.
+
+        A rival of another name stops the count, and leaves the open elements without an end.
+        """
+        document = self.document
         unclosed = [start]
-        while unclosed and (tag := document.find(pattern, start, document.size)):
+        while unclosed and (tag := document.find(rivals, start, document.size)) and name_of(tag) == name:
             start = tag.end()
             if tag["closing"]:
                 self._ends[unclosed.pop()] = tag.span()
             elif start in self._ends:
                 start = (self._ends[start] or (0, document.size))[1]
-            elif not tag["empty"]:
+            elif not self.is_empty(name, tag):
                 unclosed.append(start)
         self._ends.update(dict.fromkeys(unclosed))
 
     def end_of_text(self, start: int, limit: int, stops: Callable[[str, Token], bool]) -> int:
         """Where the element around ``start`` ends, or sooner an opening tag that ``stops`` accepts."""
         opened: Counter[str] = Counter()
-        for _, tag in scan(self.document.text, start, limit):
+        for _, tag in scan(self.document.text, start, limit, self.document.dialect):
             if tag is None or not (name := name_of(tag)):
                 continue
             if not tag["closing"]:
                 if stops(name, tag) or self._implies_end(name, tag, start, opened):
                     return tag.start()
-                opened[name] += name not in VOID and not tag["empty"]
+                opened[name] += name not in VOID and not self.is_empty(name, tag)
             elif opened[name]:
                 opened[name] -= 1
             elif name in BLOCK or (name not in VOID and self._last_open(name, start)):
@@ -135,7 +174,7 @@ class Elements:
             tag = self.document.find(tags_named(name), places[-1], self.document.size)
             if tag is None:
                 places.append(self.document.size + 1)
-            elif tag["empty"]:
+            elif self.is_empty(name, tag):
                 places.append(tag.end())
                 depths.append(0 if name == "p" else depths[-1])
             else:

@@ -1,12 +1,13 @@
 """The ends of elements whose end tag HTML lets a page leave out."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from .document import Document, Span
 from .finder import tags_named
-from .names import BLOCK
+from .names import BLOCK, INLINE, ITEMS
 from .syntax import Token, name_of
 
 
@@ -32,17 +33,25 @@ class Family:
 
 
 _PARENTS = BLOCK - {"p", "hr"}
-_TABLE = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
+_TABLE = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3, "caption": 3, "colgroup": 3}
 FAMILIES = {
     name: family
     for family in [
         Family({"li": 1}, frozenset({"ul", "ol", "menu", "dir", "table"}), _PARENTS),
         Family({"dt": 1, "dd": 1}, frozenset({"dl", "table"}), _PARENTS),
         Family({"optgroup": 1, "option": 2}, frozenset({"select", "datalist"}), _PARENTS),
+        Family({"rb": 1, "rt": 1, "rp": 1}, frozenset({"ruby"}), _PARENTS),
         Family(_TABLE, frozenset({"table"}), frozenset({"body", "html"})),
     ]
     for name in family.levels
 }
+
+
+def rival_names(name: str) -> list[str]:
+    """The tags that put in doubt whether an element ends at the next end tag of its name."""
+    if name in FAMILIES:
+        return FAMILIES[name].rival_names(name)
+    return [name, *sorted(ITEMS)] if name in INLINE else [name]
 
 
 @dataclass(slots=True)
@@ -54,16 +63,22 @@ class _Open:
     blocks: dict[str, int] = field(default_factory=dict)
     end_of_parent: Span | None = None
 
-    def meet_parent_tag(self, name: str, tag: Token) -> None:
+    def meet_parent_tag(self, name: str, tag: Token, is_empty: bool) -> None:
         if not tag["closing"] and name not in _TABLE:
-            self.blocks[name] = self.blocks.get(name, 0) + (not tag["empty"])
+            self.blocks[name] = self.blocks.get(name, 0) + (not is_empty)
         elif tag["closing"] and self.blocks.get(name):
             self.blocks[name] -= 1
         elif self.end_of_parent is None:
             self.end_of_parent = (tag.start(), tag.start())
 
 
-def find_implied_end(document: Document, name: str, start: int, ends: dict[int, Span | None]) -> None:
+def find_implied_end(
+    document: Document,
+    name: str,
+    start: int,
+    ends: dict[int, Span | None],
+    is_empty: Callable[[str, Token], bool],
+) -> None:
     """Record in ``ends`` where this item ends, and where the items inside it do."""
     family = FAMILIES[name]
     stack = [_Open(name, start, family.levels[name])]
@@ -84,13 +99,13 @@ def find_implied_end(document: Document, name: str, start: int, ends: dict[int, 
             end_items(level, tag.start())
             if stack and start in ends:
                 start = (ends[start] or (0, document.size))[1]
-            elif stack and not tag["empty"]:
+            elif stack and not is_empty(name, tag):
                 stack.append(_Open(name, start, level))
         elif name not in family.containers:
-            stack[-1].meet_parent_tag(name, tag)
+            stack[-1].meet_parent_tag(name, tag, is_empty(name, tag))
         elif tag["closing"]:
             end_items(1, tag.start())
             del stack[-1:]
-        elif not tag["empty"]:
+        elif not is_empty(name, tag):
             stack.append(_Open(name, start, 0))
     ends.update((item.start, item.end_of_parent) for item in stack if item.level)

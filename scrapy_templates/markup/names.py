@@ -6,6 +6,9 @@ def _names(names: str) -> frozenset[str]:
 
 
 RAW_TEXT = _names("script style")
+# These hold no tags either, but their text is part of the page's text.
+SHOWN_TEXT = _names("title textarea xmp")
+TEXT_ONLY = RAW_TEXT | SHOWN_TEXT
 VOID = _names("area base basefont br col embed frame hr img input link meta param source track wbr")
 INLINE = _names(
     "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd label mark nobr q s samp "
@@ -17,3 +20,11 @@ BLOCK = _names(
     "pre section summary table tbody td tfoot th thead tr ul"
 )
 CELLS = _names("td th dt dd")
+HEADINGS = _names("h1 h2 h3 h4 h5 h6")
+# An inline element does not reach from one of these into the next, whatever its end tag says.
+ITEMS = CELLS | _names("li tr")
+_OTHERS = _names(
+    "audio button canvas colgroup datalist frameset iframe map meter noframes noscript object optgroup "
+    "option output picture progress rp rt ruby search select slot template video"
+)
+HTML_ELEMENTS = TEXT_ONLY | VOID | INLINE | BLOCK | _OTHERS

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from ..errors import LimitError
+from .dialect import ServedAs
 from .document import Document
 from .ends import Elements
 from .finder import TagFinder
@@ -28,7 +29,7 @@ class Page:
         text, own_url = (page, None) if isinstance(page, str) else _text_and_url(page)
         self.text: str = _within_limit(text)
         self.url = url or own_url
-        self.document = Document(text)
+        self.document = Document(text, None if isinstance(page, str) else _served_as(page))
         self.elements = Elements(self.document)
         self._folders: dict[str, str] = {}
 
@@ -57,6 +58,19 @@ def _within_limit(content: Any) -> Any:
     if len(content) > MAX_PAGE_SIZE:
         raise LimitError(f"the page is {len(content) / 2**20:.1f} MB; the limit is {MAX_PAGE_SIZE >> 20} MB")
     return content
+
+
+def _served_as(page: PageLike) -> ServedAs:
+    """What a response's Content-Type, or else its class, or a Selector's type says that the page is."""
+    if hasattr(page, "xpath") and hasattr(page, "root"):
+        return "xml" if getattr(page, "type", None) == "xml" else None
+    header = getattr(page, "headers", {}).get("Content-Type") or ""
+    header = header.decode("latin-1") if isinstance(header, bytes) else header
+    media_type = header.partition(";")[0].strip().lower()
+    if media_type == "text/html":
+        return "html"
+    is_xml = media_type.endswith(("/xml", "+xml")) or type(page).__name__ == "XmlResponse"
+    return "xml" if is_xml else None
 
 
 def _text_and_url(page: PageLike) -> tuple[str, str | None]:

@@ -6,7 +6,8 @@ Once a tag's name has matched, the rest of its pattern cannot fail, so no input 
 import re
 from collections.abc import Iterator
 
-from .names import RAW_TEXT
+from .dialect import Dialect
+from .names import RAW_TEXT, TEXT_ONLY
 
 Token = re.Match[str]
 
@@ -38,9 +39,6 @@ def caseless(name: str) -> str:
     return "".join(f"[{c}{c.upper()}]" if "a" <= c <= "z" else re.escape(c) for c in name)
 
 
-_RAW_TEXT_ENDS = {name: re.compile(rf"</{caseless(name)}{END_OF_NAME}", FLAGS) for name in RAW_TEXT}
-
-
 def name_of(token: Token) -> str:
     """A tag's folded name; empty for a comment, a declaration or CDATA."""
     return fold(token["name"] or "")
@@ -55,19 +53,27 @@ def attributes(tag: Token) -> dict[str, str]:
     return found
 
 
-def resume_after(token: Token, end: int) -> int:
-    """Where markup goes on after a token: past the inside of a script or style."""
-    closer = _RAW_TEXT_ENDS.get((token["name"] or "").lower())
-    if closer is None or token["closing"] or token["empty"]:
+def resume_after(token: Token, end: int, dialect: Dialect | None = None) -> int:
+    """Where markup goes on after a token: past the inside of an element that holds only text."""
+    name = (token["name"] or "").lower()
+    if name not in TEXT_ONLY or token["closing"] or token["empty"]:
         return token.end()
-    found = closer.search(token.string, token.end(), end)
-    return found.start() if found else end
+    dialect = dialect or Dialect(token.string, is_excerpt=True)
+    return min(end, dialect.end_of_text(name, token.end()))
 
 
-def scan(markup: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, Token | None]]:
-    """Each token with the text before it, and then the last text with None."""
+def scan(
+    markup: str, start: int = 0, end: int | None = None, dialect: Dialect | None = None
+) -> Iterator[tuple[str, Token | None]]:
+    """Each token with the text before it, and then the last text with None. Scripts give no text."""
     end = len(markup) if end is None else end
+    text_start = start
     while token := TOKEN.search(markup, start, end):
-        yield markup[start : token.start()], token
-        start = resume_after(token, end)
-    yield markup[start:end], None
+        yield markup[text_start : token.start()], token
+        text_start = start = token.end()
+        if (name := (token["name"] or "").lower()) in TEXT_ONLY:
+            dialect = dialect or Dialect(markup, is_excerpt=True)
+            start = resume_after(token, end, dialect)
+            if name in RAW_TEXT:
+                text_start = start
+    yield markup[text_start:end], None

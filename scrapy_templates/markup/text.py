@@ -1,10 +1,11 @@
-"""Page text as a browser shows it."""
+"""The text of markup: entities decoded, tags left out, and scripts and styles with them."""
 
 import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
 
+from .dialect import Dialect
 from .names import BLOCK, INLINE, RAW_TEXT
 from .syntax import COMMENT, END_OF_NAME, FLAGS, Token, caseless, scan
 
@@ -19,10 +20,11 @@ _RAW_ELEMENTS = "|".join(
 )
 # Markup that gives a space or nothing whatever stands round it. Only a tag has the group, its name.
 _SIMPLE_MARKUP = re.compile(
-    rf"<(?:/?(?![sS](?i:cript|tyle|up))([a-zA-Z][a-zA-Z0-9]*){_REST_OF_TAG}"
+    rf"<(?:/?(?![sStTxX](?i:cript|tyle|up|itle|extarea|mp))([a-zA-Z][a-zA-Z0-9]*){_REST_OF_TAG}"
     rf"|{_RAW_ELEMENTS}|{COMMENT}|![a-zA-Z][^<>]*>)",
     FLAGS,
 )
+_SCRIPT = re.compile(f"<{caseless('script')}")
 
 
 def collapse(text: str) -> str:
@@ -57,6 +59,8 @@ def written_text(markup: str) -> str:
     """The text with its white space left as it is."""
     if "<" not in markup:
         return decode_entities(markup)
+    if "<!--" in markup and _SCRIPT.search(markup):  # It may be escaped, which only the slow way can tell.
+        return "".join([piece for piece, _ in pieces(markup)])
     parts = _SIMPLE_MARKUP.split(markup)
     parts[1::2] = [" " if name and name.lower() not in INLINE else "" for name in parts[1::2]]
     if "<" in (text := "".join(parts)):
@@ -73,11 +77,13 @@ def lines_of(markup: str) -> list[str]:
     return [text for line in lines if (text := collapse("".join(line)))]
 
 
-def pieces(markup: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, Token | None]]:
+def pieces(
+    markup: str, start: int = 0, end: int | None = None, dialect: Dialect | None = None
+) -> Iterator[tuple[str, Token | None]]:
     """Each token with the text that it and the run before it give, and then the last run with None."""
-    after_digit = raised = False
-    for run, token in scan(markup, start, end):
-        piece = decode_entities(run)
+    after_digit = raised = in_xmp = False
+    for run, token in scan(markup, start, end, dialect):
+        piece = run if in_xmp else decode_entities(run)
         name = token and token["name"]
         if token and not name:
             piece += token["cdata"] or ""
@@ -85,8 +91,9 @@ def pieces(markup: str, start: int = 0, end: int | None = None) -> Iterator[tupl
             if raised and piece[0].isdigit():
                 piece = " " + piece
             after_digit, raised = piece[-1].isdigit(), False
-        if name:
+        if token and name:
             name = name.lower()
+            in_xmp = name == "xmp" and not (token["closing"] or token["empty"])
             if name not in _SILENT:
                 piece += " "
                 after_digit = raised = False

@@ -7,9 +7,11 @@ import re
 import sys
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
-from .implied import FAMILIES
-from .names import RAW_TEXT, VOID
+from .implied import FAMILIES, rival_names
+from .names import TEXT_ONLY, VOID
 from .syntax import caseless
 
 # Where Python has it, a loop that never gives back saves keeping its state.
@@ -23,19 +25,23 @@ _NAME = rf"[a-zA-Z][a-zA-Z0-9:_-]*{_FOR_GOOD}"
 _OPENING = rf"{_NAME}(?:>|[\s/]{REST_OF_TAG})"
 _CLOSING = rf"{_NAME}(?:>|\s+>)"
 _COMMENT = r"!--(?!-?>)[^-]*(?:-[^-]+)*-->"
+# A title that holds no "<" reads the same in HTML, SVG and XML, and so can be passed over.
+_UNLESS_PLAIN_TITLE = r"(?!(?<=<title)>[^<]*</title>)"
 # Each level makes a pattern longer, and only div nests deeply.
 _DEEPEST_DIV, _DEEPEST = 10, 3
 _NESTED_LISTS = ("dl", "ol", "table", "ul")
 
 
 def skip(names: Iterable[str], halt: str = "", times: str = "*", whole: str = "") -> str:
-    """Text, comments and tags, up to a tag of these names, a script, or what ``halt`` matches after a "<".
+    """Text, comments and tags, up to a tag of these names or an element that holds only text.
 
+    ``halt`` matches, after its "<", another tag to stop at.
     ``whole`` matches, after its "<", an element of such a name that is passed over all the same.
     """
     names = frozenset(names)
     closing = f"/(?!{_any_of(names)}){_CLOSING}" if names else f"/{_CLOSING}"
-    opening = f"(?!{_any_of(names | RAW_TEXT)}){_OPENING}"
+    unless_plain = "" if "title" in names else _UNLESS_PLAIN_TITLE
+    opening = f"(?!{_any_of(names | TEXT_ONLY)}{unless_plain}){_OPENING}"
     if whole:
         opening = f"(?:{opening}|{whole})"
     if halt:
@@ -50,7 +56,7 @@ def content(name: str, halt: str = "") -> str:
         whole = "|".join(_whole(each, _counted(each, family.containers, halt, 1)) for each in lists)
         return skip(family.rival_names(name), halt, whole=whole)
     depth = 0 if name == "p" or name in VOID else _DEEPEST_DIV if name == "div" else _DEEPEST
-    return _counted(name, [name], halt, depth)
+    return _counted(name, rival_names(name), halt, depth)
 
 
 @lru_cache(maxsize=64)
@@ -69,7 +75,12 @@ def _whole(name: str, inside: str) -> str:
 
 
 def _any_of(names: Iterable[str]) -> str:
-    return f"(?:{'|'.join(map(caseless, sorted(names)))}){BOUNDARY}"
+    """Grouped by first letter, so that most tags are ruled out in a few tests."""
+    choices = []
+    for first, group in groupby(sorted(names), key=itemgetter(0)):
+        rests = "|".join(caseless(name[1:]) for name in group)
+        choices.append(f"{caseless(first)}(?:{rests})")
+    return f"(?:{'|'.join(choices)}){BOUNDARY}"
 
 
 def other_text(words: str, halts: Iterable[str]) -> str:
@@ -80,6 +91,6 @@ def other_text(words: str, halts: Iterable[str]) -> str:
     perhaps = ""
     for character in reversed(start[0].lower()):
         perhaps = rf"(?:[^!-~]|[<&]|{caseless(character)}{perhaps})"
-    opening = f"(?!{_any_of({*halts, *RAW_TEXT})}){_OPENING}"
+    opening = f"(?!{_any_of({*halts, *TEXT_ONLY})}){_OPENING}"
     inner_tags = rf"(?:\s*(?:<(?:{opening}|/{_CLOSING}|{_COMMENT})|&nbsp;)){{0,12}}"
     return rf"(?!{REST_OF_TAG}{inner_tags}\s*(?!{perhaps})[!-~])"

@@ -1,8 +1,10 @@
 """Which cells of a template stand for columns, and so must be the very next in their row."""
 
+from typing import NamedTuple
+
 from ..markup import Page, Token, name_of, tags_named
 from ..markup.names import CELLS
-from .nodes import Element, Node, Text, captures_something, is_anywhere
+from .nodes import Element, Node, Text, captures_something, is_anywhere, walk
 
 
 def cell_after(node: Node, before: str | None) -> str | None:
@@ -29,6 +31,19 @@ def is_plain_cell(element: Element) -> bool:
     return holds_nothing or captures_something(element.content)
 
 
+def is_label(node: Node) -> bool:
+    """Whether a node is a cell that is known by its words and captures nothing, as ``<th>Weight</th>`` is."""
+    if not (isinstance(node, Element) and node.name in CELLS and node.content):
+        return False
+    has_words = any(isinstance(inner, Text) and not inner.only_skips for inner in walk(node.content))
+    return has_words and not captures_something(node.content)
+
+
+def stays_in_row(element: Element) -> bool:
+    """Whether an element is the cell of a label's value."""
+    return element.follows_label and element.name in CELLS and not (element.closing or is_label(element))
+
+
 def row_names(cell: str) -> tuple[str, ...]:
     """The tags that make up the row, or the list of definitions, that such a cell is in."""
     return (
@@ -50,3 +65,46 @@ def next_cell(page: Page, name: str, start: int, limit: int) -> Token | None:
         else:
             break
     return None
+
+
+class _RestOfRow(NamedTuple):
+    end: int
+    has_cell: bool
+
+
+class Rows:
+    """Finds how far the value of a label may be sought. Each row of the page is read once."""
+
+    __slots__ = ("_known", "_page")
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._known: dict[tuple[str, int], _RestOfRow] = {}
+
+    def limit(self, name: str, start: int) -> int:
+        """Where the row around ``start`` ends, if it has a further cell of this name; else the page."""
+        document, rivals = self._page.document, tags_named(*row_names(name))
+        passed: list[tuple[int, Token]] = []
+        while (name, start) not in self._known:
+            tag = document.find(rivals, start, document.size)
+            if tag and (end := self._end_of_part(tag)):
+                passed.append((start, tag))
+                start = end
+            else:
+                self._known[name, start] = _RestOfRow(tag.start() if tag else document.size, has_cell=False)
+        rest = self._known[name, start]
+        for place, tag in reversed(passed):
+            if not tag["closing"] and name_of(tag) == name:
+                rest = _RestOfRow(rest.end, has_cell=True)
+            self._known[name, place] = rest
+        return rest.end if rest.has_cell else document.size
+
+    def _end_of_part(self, tag: Token) -> int | None:
+        """Where the row goes on after this tag and its element; None if the row ends here."""
+        name = name_of(tag)
+        if tag["closing"]:
+            return tag.end() if name in CELLS else None
+        if name not in ("td", "th", "table", "dd"):
+            return None
+        end = self._page.elements.end(name, tag, self._page.document.size)
+        return end[1] if end else None

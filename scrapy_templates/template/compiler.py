@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ..errors import TemplateSyntaxError
 from ..markup.tidy import other_text
-from .cells import cell_after, is_plain_cell
+from .cells import cell_after, is_plain_cell, stays_in_row
 from .expression import Writer
 from .log import BEGIN, END, Entry
 from .nodes import (
@@ -131,7 +131,7 @@ class Compiler:
     def _test_with_text(self, element: Element) -> TagTest:
         text = only_text(element)
         # A record that starts inside is a hole, whose text does not count.
-        unless = other_text(text.literals[0], self.first_names) if text and not text.raw else ""
+        unless = other_text(text.literals[0], self.first_names) if text and not text.holder else ""
         return self.test(element, unless) if unless else self.test(element)
 
     def _probe(self, element: Element) -> Seek:
@@ -167,6 +167,7 @@ class Compiler:
             text=only_text(element),
             fences=tuple(fence._replace(may_land=_may_land(element, fence)) for fence in setting.fences),
             next_cell=setting.after_cell is not None and is_plain_cell(element),
+            stays_in_row=stays_in_row(element),
             needed_by_pair=setting.needed_by_pair,
             needed_by_record=setting.needed_by_record,
             outermost=setting.outermost,

@@ -6,11 +6,11 @@ from functools import partial
 from typing import NamedTuple
 
 from ..markup import tidy
-from ..markup.implied import FAMILIES
-from ..markup.names import RAW_TEXT
+from ..markup.implied import FAMILIES, rival_names
+from ..markup.names import RAW_TEXT, TEXT_ONLY
 from ..markup.syntax import caseless
 from ..markup.tidy import BOUNDARY, REST_OF_TAG
-from .cells import cell_after, is_plain_cell, row_names
+from .cells import cell_after, is_plain_cell, row_names, stays_in_row
 from .nodes import Attribute, Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
 from .pattern import TextPattern, only_text, pattern_of
 from .tagtest import AttributeTest
@@ -146,19 +146,21 @@ class Writer:
 
     def _way_to(self, element: Element, cell: str | None, stops: frozenset[str]) -> str:
         """Passes over everything up to the first tag that might fit the element."""
-        if cell and is_plain_cell(element):
+        if (cell and is_plain_cell(element)) or stays_in_row(element):
             return tidy.skip(stops | set(row_names(element.name)))
         return tidy.skip(stops, self._halt_at(element), self.most_tags)
 
     def _halt_at(self, element: Element) -> str:
         text = only_text(element)
-        return self._might_fit(element) + (tidy.other_text(text.literals[0], ()) if text else "")
+        return self._might_fit(element) + (
+            tidy.other_text(text.literals[0], ()) if text and not text.holder else ""
+        )
 
     def _element(self, element: Element, stops: frozenset[str], halt: str = "") -> str:
         name, content = element.name, element.content
         family = FAMILIES.get(name)
         counted_pair = content is not None and not family and name != "p"
-        if element.closing or name in RAW_TEXT or (name in stops and not counted_pair):
+        if element.closing or name in RAW_TEXT or name == "xmp" or (name in stops and not counted_pair):
             raise Unsupported
         source = f"(?P<{self._group(None)}>)" if name in self.record_names else ""
         source += f"<{caseless(name)}{BOUNDARY}"
@@ -167,13 +169,15 @@ class Writer:
             others = rf"(?:\s+(?!{wanted}[\s/>=])[^\s/<>=]+(?:{tidy.VALUE})?)*"
             source += rf"(?={others}\s+{wanted}{self._value(attribute)})"
         source += REST_OF_TAG
+        if name in TEXT_ONLY:  # Whether a "<" in it starts a tag depends on the page.
+            source += f"(?=[^<]*</{caseless(name)}>)"
         if content is None:
             return source
         closing = f"</{caseless(name)}>"
         # A label may have to give way to one inside it, which only the matcher knows.
         if self.nests and not ((text := only_text(element)) and text.is_label):
             return f"{source}(?<!/>){self._set_aside(element, tidy.content(name, halt))}{closing}"
-        inside = stops | {name, *(family.rival_names(name) if family else ())}
+        inside = stops.union(rival_names(name))
         return f"{source}(?<!/>){self._content(content, name, inside, f'(?={closing})')}{closing}"
 
     def _set_aside(self, pair: Element, content: str) -> str:

@@ -8,7 +8,7 @@ from typing import NoReturn
 from ..errors import TemplateSyntaxError
 from ..filters import FilterError, UserFilters, compile_chain
 from ..markup import decode_attribute, decode_entities
-from ..markup.names import RAW_TEXT
+from ..markup.names import RAW_TEXT, SHOWN_TEXT
 from ..markup.syntax import fold
 from .nodes import Attribute, Gap, Parts, Text
 
@@ -52,17 +52,20 @@ class Lexer:
         raise TemplateSyntaxError(reason, self.source, offset)
 
     def tokens(self) -> Iterator[Tag | Text]:
+        holder = ""
         while self.at < len(self.source):
-            yield from self._as_text(self.at, self._text())
+            yield from self._as_text(self.at, self._text(), holder)
             if self.at < len(self.source):
                 yield (tag := self._tag())
-                if tag.name in RAW_TEXT and not (tag.closing or tag.self_closed):
+                opens = not (tag.closing or tag.self_closed)
+                holder = tag.name if opens and tag.name in SHOWN_TEXT else ""
+                if opens and tag.name in RAW_TEXT:
                     yield from self._raw_text(tag)
 
-    def _as_text(self, start: int, parts: list[str | Gap], raw: bool = False) -> Iterator[Text]:
+    def _as_text(self, start: int, parts: list[str | Gap], holder: str) -> Iterator[Text]:
         if any(isinstance(part, Gap) or part.strip() for part in parts):
             written = self.source[start : self.at]
-            yield Text(self.at - len(written.lstrip()), self._checked(parts), raw)
+            yield Text(self.at - len(written.lstrip()), self._checked(parts), holder in RAW_TEXT, holder)
 
     def _text(self) -> list[str | Gap]:
         parts = self._parts(_IN_TEXT, decode_entities)
@@ -82,8 +85,8 @@ class Lexer:
     def _raw_text(self, tag: Tag) -> Iterator[Tag | Text]:
         start, boundary = self.at, _RAW_TEXT_BOUNDARY.search(self.source, self.at)
         if boundary and boundary[0].lower().startswith(f"</{tag.name}"):
-            yield from self._as_text(start, self._parts(_IN_RAW_TEXT[tag.name], str), raw=True)
-        elif text := list(self._as_text(start, self._parts(_IN_TEXT, str), raw=True)):
+            yield from self._as_text(start, self._parts(_IN_RAW_TEXT[tag.name], str), tag.name)
+        elif text := list(self._as_text(start, self._parts(_IN_TEXT, str), tag.name)):
             # A script's text ends with the script, so the end tag goes without saying.
             yield from text
             yield Tag(self.at, tag.name, (), closing=True, self_closed=False, escaped=False)

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..markup import Page, Span, Stretches, Token, name_of, tags_named
-from .cells import next_cell
+from .cells import Rows, next_cell
 from .log import LANDED, TEXT, Log
 from .pattern import TextPattern
 from .reader import Reader, Verdict
@@ -44,6 +44,7 @@ class Matcher:
         self._opening_tags = program.opening_tags
         self._holes_in = holes_in
         self._reader = Reader(page.text)
+        self._rows = Rows(page)
         self._barren: dict[Seek, Stretches] = {}
         self._holders: dict[Seek, tuple[int, int, int]] = {}
 
@@ -92,6 +93,8 @@ class Matcher:
     ) -> Iterator[Way]:
         """Each place where the step can land, nearest first."""
         limit = self._limit(step.fences, cursor, scope) if step.fences else scope.end
+        if step.stays_in_row and not step.next_cell:
+            limit = min(limit, self._rows.limit(step.element.name, cursor))
         # A failure from one place is a failure from every later one, unless it hangs on the exact place.
         onwards, exactly = (step, text, limit), (step, text, limit, cursor)
         if failures and (exactly in failures or failures.get(onwards, limit + 1) <= cursor):
@@ -207,10 +210,20 @@ class Matcher:
         return tag, max(end[1], holes.ends[-1]) if holes and step.outermost else end[1], log
 
     def _take(self, text: TextPattern, start: int, end: int, holes: Holes | None, log: Log) -> bool:
+        if text.holder:
+            text = self._as_page_holds(text, start, end)
         if not text.fits_anything and self._reader.test(text, start, end, holes) is not Verdict.FITS:
             return False
         log.append((TEXT, text, start, end, holes))
         return True
+
+    def _as_page_holds(self, text: TextPattern, start: int, end: int) -> TextPattern:
+        """The pattern for the content of a title, script or the like, which in XML is ordinary markup."""
+        dialect = self.page.document.dialect
+        if text.raw:
+            return text.for_markup if dialect.is_xml and text.fits_anything else text
+        reads_alike = text.holder != "xmp" and self.page.text.find("<", start, end) < 0
+        return text if reads_alike or dialect.end_of_text(text.holder, start) < end else text.for_text
 
     def _finish(
         self, step: Finish, cursor: int, text: TextPattern | None, scope: Scope, log: Log
@@ -219,7 +232,11 @@ class Matcher:
             return None
         if text and (text.chains or not text.fits_anything):
             limit = self._limit(step.fences, cursor, scope)
-            start, cursor = cursor, self.page.elements.end_of_text(cursor, limit, self._is_in_template)
+            start = cursor
+            if text.holder:
+                cursor = min(limit, self.page.document.dialect.end_of_text(text.holder, start))
+            if cursor == start:
+                cursor = self.page.elements.end_of_text(start, limit, self._is_in_template)
             if not self._take(text, start, cursor, scope.holes, log):
                 self._stall(step.entry is None, text.offset, start, cursor)
                 return None
@@ -281,7 +298,7 @@ class Matcher:
 
 
 def _span_of(text: TextPattern, log: Log) -> Span:
-    return next((entry[2], entry[3]) for entry in log if entry[1] is text)
+    return next((entry[2], entry[3]) for entry in log if entry[0] == TEXT and entry[1].parts is text.parts)
 
 
 def _start_of_holder(page: Page, start: int, place: int) -> int:

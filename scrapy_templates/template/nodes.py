@@ -23,6 +23,8 @@ class Text:
     offset: int
     parts: Parts
     raw: bool = False
+    # The name of the element that it starts, if HTML lets that element hold only text.
+    holder: str = ""
 
     @property
     def only_skips(self) -> bool:
@@ -53,6 +55,8 @@ class Element:
     attributes: tuple[Attribute, ...] = ()
     closing: bool = False
     content: "tuple[Node, ...] | None" = None
+    # It comes directly after a cell that is a label.
+    follows_label: bool = False
 
 
 @dataclass(frozen=True, eq=False)

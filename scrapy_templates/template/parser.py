@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..errors import TemplateSyntaxError, line_and_column
 from ..filters import UserFilters
+from .cells import is_label
 from .lexer import FIELD_NAME, GROUPS, Lexer, Tag
 from .nodes import (
     Element,
@@ -37,6 +38,7 @@ class _OpenGroup:
     deepest: int = 0
     unpaired: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     last_split: int = 0
+    follows_label: bool = False
 
     def add(self, node: Node, depth: int = 0) -> None:
         self.nodes.append(node)
@@ -49,7 +51,12 @@ class _OpenGroup:
             return
         if not (tag.closing or tag.self_closed):
             self.unpaired[tag.name].append(len(self.nodes))
-        self.add(Element(tag.offset, tag.name, tag.attributes, tag.closing))
+        self.add(
+            Element(tag.offset, tag.name, tag.attributes, tag.closing, follows_label=self.ends_in_label())
+        )
+
+    def ends_in_label(self) -> bool:
+        return is_label(self.nodes[-1]) if self.nodes else self.follows_label
 
     def _pair(self, index: int) -> None:
         opening, *content = self.nodes[index:]
@@ -132,7 +139,8 @@ class _Parser:
         elif len(self.open) > MAX_GROUP_DEPTH:
             self.fail(f"groups are nested more than {MAX_GROUP_DEPTH} deep", tag.offset)
         else:
-            self.open.append(_OpenGroup(tag))
+            follows_label = tag.name == "optional" and self.open[-1].ends_in_label()
+            self.open.append(_OpenGroup(tag, follows_label=follows_label))
 
     def _close_group(self, closing: Tag) -> None:
         group = self.open[-1]

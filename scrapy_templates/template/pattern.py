@@ -19,8 +19,11 @@ _JSON_TRIES = 100
 class TextPattern:
     """``literals[0] gaps[0] literals[1] ... literals[-1]``, for a whole text."""
 
-    def __init__(self, parts: Parts, offset: int, raw: bool = False, exact_case: bool = False) -> None:
+    def __init__(
+        self, parts: Parts, offset: int, raw: bool = False, exact_case: bool = False, holder: str = ""
+    ) -> None:
         self.parts, self.offset, self.raw = parts, offset, raw
+        self.holder = holder
         self.gaps = [part for part in parts if isinstance(part, Gap)]
         self.chains = [gap.chain for gap in self.gaps if gap.chain]
         self.literals = _literals(parts)
@@ -42,6 +45,16 @@ class TextPattern:
     @cached_property
     def head(self) -> re.Pattern[str]:
         return re.compile(_literal_regex(self.literals[0]), self.flags)
+
+    @cached_property
+    def for_text(self) -> "TextPattern":
+        """This pattern, for an element in which no "<" starts a tag."""
+        return TextPattern(self.parts, self.offset, raw=True, holder=self.holder)
+
+    @cached_property
+    def for_markup(self) -> "TextPattern":
+        """This pattern, for an element that holds tags and entities like any other."""
+        return TextPattern(self.parts, self.offset)
 
     def then(self, following: "TextPattern") -> "TextPattern":
         """One pattern for two texts that meet, because the group between them was absent."""
@@ -139,7 +152,7 @@ class TextPattern:
 
 
 def pattern_of(text: Text) -> TextPattern:
-    return TextPattern(text.parts, text.offset, text.raw)
+    return TextPattern(text.parts, text.offset, text.raw, holder=text.holder)
 
 
 def only_text(element: Element) -> TextPattern | None:

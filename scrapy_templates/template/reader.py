@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from enum import Enum, auto
 
-from ..markup import Fragment, Verbatim, collapse
+from ..markup import Fragment, Verbatim, collapse, decode_entities
 from ..markup.text import pieces
 from .pattern import TextPattern
 from .scope import Holes
@@ -24,7 +24,9 @@ class Verdict(Enum):
 
 def source_of(text: str, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Fragment:
     markup = text[start:end] if holes is None else holes.markup(text, start, end)
-    return Verbatim(markup) if pattern.raw else Fragment(markup)
+    if not pattern.raw:
+        return Fragment(markup)
+    return Verbatim(decode_entities(markup) if pattern.holder in ("title", "textarea") else markup)
 
 
 class Reader:

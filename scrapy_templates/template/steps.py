@@ -33,6 +33,8 @@ class Seek:
     shortcut: Shortcut | None = None
     fences: tuple[Fence, ...] = ()
     next_cell: bool = False
+    # A label's value, which is sought only in the label's row if that has such a cell.
+    stays_in_row: bool = False
     # Outside every group of its own pair, and outside every group at all.
     needed_by_pair: bool = False
     needed_by_record: bool = False

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from scrapy_templates.markup import attributes, decode_attribute, name_of, scan
+from scrapy_templates.markup import Document, Elements, attributes, decode_attribute, name_of, scan
 from scrapy_templates.markup.implied import FAMILIES
-from scrapy_templates.markup.names import BLOCK, VOID
+from scrapy_templates.markup.names import BLOCK, INLINE, ITEMS, VOID
 
-TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th"}
+TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th", "caption", "colgroup"}
 
 
 @dataclass
@@ -22,15 +22,18 @@ class Tag:
 class PlainPage:
     def __init__(self, text):
         self.text = text
+        # The outline tokenises everything too. It is checked against html5lib.
+        elements = Elements(Document(text, "html"))
+        self.outline = elements.outline
         self.tags = [
             Tag(
                 name_of(token),
                 *token.span(),
                 bool(token["closing"]),
-                bool(token["empty"]),
+                elements.is_empty(name_of(token), token),
                 {name: decode_attribute(value) for name, value in attributes(token).items()},
             )
-            for _, token in scan(text)
+            for _, token in scan(text, dialect=elements.document.dialect)
             if token and token["name"] and (token.end() < len(text) or text.endswith(">"))
         ]
 
@@ -38,6 +41,10 @@ class PlainPage:
         return [tag for tag in self.tags if start <= tag.start and (end is None or tag.end <= end)]
 
     def end(self, tag, limit=None):
+        has_slash = self.text.endswith("/>", 0, tag.end)
+        return self.written_end(tag, limit) or ((tag.end, tag.end) if has_slash else None)
+
+    def written_end(self, tag, limit):
         limit = len(self.text) if limit is None else limit
         if tag.empty:
             return tag.end, tag.end
@@ -50,9 +57,13 @@ class PlainPage:
             return (limit, limit) if limit < len(self.text) else None
         if tag.name in VOID:
             return tag.end, tag.end
-        return next(
+        first = next(
             ((t.start, t.end) for t in self.between(tag.end, limit) if t.closing and t.name == tag.name), None
         )
+        implied = self.outline.end(tag.end)
+        if implied and implied[1] <= limit:
+            return implied if tag.name in INLINE else min(first or implied, implied)
+        return first or ((limit, limit) if tag.name in INLINE and limit < len(self.text) else None)
 
     def next_block(self, tag, limit=None):
         return next(((t.start, t.start) for t in self.between(tag.end, limit) if t.name in BLOCK), None)
@@ -60,6 +71,8 @@ class PlainPage:
     def counted(self, tag):
         depth = 1
         for other in self.between(tag.end):
+            if tag.name in INLINE and other.name in ITEMS:
+                break
             if other.name == tag.name:
                 if not other.closing and (tag.name == "p" or tag.name in VOID):
                     break

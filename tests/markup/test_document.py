@@ -10,7 +10,7 @@ from .plain import PlainPage
 
 PIECES = (
     "<b> </b> <b/> <li> </li> <ul> </ul> <p> </p> <td> <tr> </tr> <table> </table> <div> </div> <dd> <dt>"
-    " <a >"
+    " <a > <div/> <title> </title> <textarea> </TEXTAREA> <xmp> </xmp> <svg>"
     " x=\" x=' \" ' = <!-- --> <script> </script> <STYLE> </style> <![CDATA[ ]]> < <!x"
 )
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "]), max_size=40).map("".join)
@@ -18,7 +18,7 @@ SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "]), max_size=40).map("
 
 @given(SOUP, st.integers(), st.sampled_from([4, 4096]))
 def test_seeking_in_any_order_finds_the_tags_and_ends_that_tokenising_does(text, seed, stride):
-    plain, page = PlainPage(text), Document(text)
+    plain, page = PlainPage(text), Document(text, "html")
     elements, real = Elements(page), {tag.start: tag for tag in plain.tags}
     pattern = tags_named("b", "li", "p", "td", "tr", "div", "dd")
     places = [at for at in range(len(text)) if (tag := pattern.match(text, at)) and tag.end() < len(text)]

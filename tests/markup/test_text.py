@@ -5,7 +5,7 @@ from scrapy_templates.markup.text import pieces, written_text
 
 PIECES = """
     <b> </B> <p> <br/> <sup> <script> <script/> </script> </script <STYLE> </style> <a x=" <a x=' y=z " ' > <
-    <!-- --> <!doctype <![CDATA[ ]]> &am p; &amp; 1 x
+    <!-- --> <!doctype <![CDATA[ ]]> &am p; &amp; 1 x <textarea> </textarea> <xmp> </xmp>
 """
 
 

@@ -7,6 +7,10 @@ CLASSES = ["", "", "", ' class="alpha"', ' class="beta"', ' class="alpha beta"']
 NOISE = [
     "<br>",
     "<b/>",
+    "<div/>",
+    "<textarea><b>x</b></textarea>",
+    "<title>x</title>",
+    "<script><!--<script></script><b>--></script>",
     "1 < 2",
     "<!-- <b class='alpha'>no</b> -->",
     "<script>'<div class=\"alpha\">no</div>'</script>",

@@ -5,7 +5,7 @@ from functools import cache
 
 from scrapy_templates.markup import Verbatim, collapse, text_of
 from scrapy_templates.markup.names import INLINE
-from scrapy_templates.template.cells import cell_after, is_plain_cell, row_names
+from scrapy_templates.template.cells import cell_after, is_plain_cell, row_names, stays_in_row
 from scrapy_templates.template.nodes import Element, Group, Text, first_required, is_anywhere, walk
 from scrapy_templates.template.parser import parse
 from scrapy_templates.template.pattern import TextPattern
@@ -202,6 +202,11 @@ class PlainMatcher:
         tags = self.page.between(state.cursor, self.limit(element, state.cursor, place))
         if place.cell and is_plain_cell(element):
             tags = self.next_cell(element.name, tags)
+        elif stays_in_row(element):
+            row, start = [], state.cursor
+            while (cell := self.next_cell(element.name, self.page.between(start))) and self.page.end(cell[0]):
+                row, start = [*row, *cell], self.page.end(cell[0])[1]
+            tags = [tag for tag in tags if tag.start < start] if row else tags
         for tag in self.outside(tags, place.holes):
             if landed := self.land(element, tag, state, place):
                 yield tag.start, landed

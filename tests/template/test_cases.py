@@ -8,12 +8,14 @@ from scrapy_templates.template import shortcut
 
 CASES = [
     case
-    for name in ("templates.json", "more_templates.json")
+    for name in ("templates.json", "more_templates.json", "markup.json")
     for case in json.loads((Path(__file__).parent.parent / "cases" / name).read_text(encoding="utf-8"))
 ]
 
 
-@pytest.mark.parametrize("case", CASES, ids=[f"{case['rule']}: {case['name']}" for case in CASES])
+@pytest.mark.parametrize(
+    "case", CASES, ids=[f"{case.get('rule', 'markup')}: {case['name']}" for case in CASES]
+)
 @pytest.mark.parametrize("uses", [0, 1000], ids=["shortcut", "matcher"])
 def test_case(case, uses, monkeypatch):
     monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
