@@ -74,5 +74,22 @@ SHAPES += [
         1,
     ),
     awkward("rows of headings", ROW, lambda n: "<tr><th>a</th></tr><tr><td>a</td><td>b</td></tr>" * n, int),
+    awkward("links that never close", "<a>${a}</a>", lambda n: f"<ul>{'<li><a>a' * n}</ul>", int),
+    awkward("slashes in HTML", "<span>${a}</span>", lambda n: f"<p>{'<span/>a</span><i/>' * n}</p>", int),
+    awkward("titles that never close", "<b>${a}</b>", lambda n: "<title><textarea>" * n + "<b>1</b>", 1),
+    awkward(
+        "pictures with titles", "<b>${a}</b>", lambda n: "<p><svg><title><b>a</b></title></svg>" * n, int
+    ),
+    awkward(
+        "escaped scripts",
+        "<b>${a}</b>",
+        lambda n: "<script><!--<script></script><b>--></script>" * n + "<b>1</b>",
+        1,
+    ),
+    awkward(
+        "a row of labels",
+        "<tr><th>Size</th><td class=v>${a}</td></tr>",
+        lambda n: f"<table><tr>{'<th>Size<td>a' * n}<td class=w></table>",
+    ),
     awkward("unended quotes", "<b>${a}</b>", lambda n: '<a title="<b>' * n),
 ]

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import Literal
 
-from .names import HTML_ELEMENTS, RAW_TEXT, TEXT_ONLY
+from .names import HTML_ELEMENTS, SHOWN_TEXT, TEXT_ONLY
 
 ServedAs = Literal["html", "xml"] | None
 
@@ -17,6 +17,7 @@ _COMMENT_OR_ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<!doctype\s+(html)\b|<([^\W\d][^\s/<>]*)", re.DOTALL | re.IGNORECASE
 )
 _END_TAGS = {name: re.compile(rf"</{name}{_END_OF_NAME}", _FLAGS) for name in TEXT_ONLY}
+_SCRIPT_END_OR_COMMENT = re.compile(rf"<(?:(/)script{_END_OF_NAME}|!--)", _FLAGS)
 _IN_SCRIPT = re.compile(rf"<!(?=--)|-->|</?script{_END_OF_NAME}", _FLAGS)
 _SVG_TAG = re.compile(rf"<(/?)svg{_END_OF_NAME}(?![^<>]*/>)", _FLAGS)
 _CDATA = re.compile(r"\s*<!\[CDATA\[")
@@ -58,15 +59,15 @@ class Dialect:
 
     def end_of_text(self, name: str, start: int) -> int:
         """Where tags count again, after an opening tag of a ``TEXT_ONLY`` name that ends at ``start``."""
+        if self.is_xml:
+            return start
         text = self._text
+        if name == "script":
+            found = _SCRIPT_END_OR_COMMENT.search(text, start)
+            return found.start() if found and found[1] else self._end_of_escaped_script(start)
         end = self._next_end_tag(name, start)
-        if name in RAW_TEXT:
-            if self.is_xml:
-                return start
-            is_escaped = name == "script" and text.find("<!--", start, end) >= 0
-            return self._end_of_escaped_script(start) if is_escaped else end
-        # A browser would take the rest of the page for the text of one that is never closed.
-        if end == len(text) or self.is_xml:
+        # A browser would take the rest of the page for the text of a title that is never closed.
+        if end == len(text) and name in SHOWN_TEXT:
             return start
         if name == "title" and text.find("<", start, end) >= 0 and not self._is_page_title(start):
             return start

@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from .dialect import Dialect, ServedAs
 from .names import TEXT_ONLY
-from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, caseless, resume_after
+from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, caseless
 
 Span = tuple[int, int]
 
@@ -23,6 +23,7 @@ def _openers(*names: str) -> re.Pattern[str]:
 
 _HIDER = _openers("!--", "![CDATA[", *sorted(TEXT_ONLY))
 _RARE_HIDER = _openers("![CDATA[", *sorted(TEXT_ONLY - {"script"}))
+_SCRIPT = _openers("script")
 _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 _STRIDE = 4096
@@ -110,9 +111,8 @@ class Document:
         text = self.text
         # Scripts and comments are many, so only those after the last end of each are looked for.
         since = text.rfind("</script>", 0, at) + 1
-        comment = text.rfind("<!--", 0, since)
-        if comment >= 0 and text.find("-->", comment + 4, since) < 0:
-            return False  # That end tag may be one that an escaped script writes.
+        if self._may_be_escaped(since):
+            return False
         last = {}
         for opener in [*_RARE_HIDER.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
             last[opener[0][:3].lower()] = opener.start()
@@ -120,6 +120,15 @@ class Document:
             if text.find(_CLOSERS[kind], start + 4, at) < 0:
                 return False
         return self._opening_quote(at, 0) < 0
+
+    def _may_be_escaped(self, end_tag: int) -> bool:
+        """Whether a script's end tag may be one that another script writes, after a "<!--"."""
+        text = self.text
+        while (comment := text.rfind("<!--", 0, end_tag)) >= 0 and text.find("-->", comment, end_tag) < 0:
+            end_tag = text.rfind("</script>", 0, comment) + 1
+            if _SCRIPT.search(text, end_tag, comment):
+                return True
+        return False
 
     def _scan_to(self, end: int) -> None:
         """Find the comments, CDATA and elements of text that start before ``end``."""
@@ -136,7 +145,8 @@ class Document:
         assert token
         if not token["name"]:
             return token.span()
-        return token.end(), resume_after(token, self.size, self.dialect)
+        start = token.end()
+        return start, start if token["empty"] else self.dialect.end_of_text(token["name"].lower(), start)
 
     def _tag_holding(self, at: int, floor: int) -> Span | None:
         """Step back to a "<" that cannot be inside quotes, and read the tags from there."""

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from enum import Enum, auto
 
 from ..markup import Fragment, Verbatim, collapse, decode_entities
+from ..markup.dialect import Dialect
 from ..markup.text import pieces
 from .pattern import TextPattern
 from .scope import Holes
@@ -30,10 +31,11 @@ def source_of(text: str, pattern: TextPattern, start: int, end: int, holes: Hole
 
 
 class Reader:
-    __slots__ = ("_budget", "_index", "_text")
+    __slots__ = ("_budget", "_dialect", "_index", "_text")
 
     def __init__(self, text: str) -> None:
         self._text = text
+        self._dialect = Dialect(text, is_excerpt=True)
         self._budget = READINGS * len(text)
         self._index: _TextIndex | None = None
 
@@ -53,7 +55,7 @@ class Reader:
     def _beginning(self, start: int, end: int, length: int) -> str:
         """More than ``length`` characters of the text, if it has them."""
         text, reached = "", end
-        for piece, token in pieces(self._text, start, end):
+        for piece, token in pieces(self._text, start, end, self._dialect):
             text += piece
             if piece.strip() and len(collapse(text)) > length:
                 reached = token.start() if token else end
