@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from ..markup import Span, collapse
 from ..markup.names import CELLS
@@ -29,6 +30,7 @@ _LONGEST_QUOTED = 60
 class Kind(Enum):
     PASTED = auto()  # An attribute, class word or text that may belong to one record only.
     NAMING = auto()  # The class word or id that says what an element is.
+    WRAPPER = auto()  # <each>, for a row that was pasted with its table or list.
     CELL = auto()
     OPTIONAL = auto()  # Around an element with a field, which is then None where it is absent.
     SPARE = auto()  # <optional> around an element that captures nothing.
@@ -95,11 +97,12 @@ class Changes:
         self._after_cell: set[int] = set()
         self._read_tokens(Lexer(self._source, template.filters))
 
-    def loosenings(self) -> Iterator[Change]:
+    def loosenings(self, has_records: bool) -> Iterator[Change]:
+        yield from self._of_wrapper()
         labels = self._labels()
         for node in self._nodes:
             if isinstance(node, Text) and not (node.only_skips or node.raw or node in labels):
-                yield from self._of_text(node)
+                yield from self._of_text(node, has_records)
             elif isinstance(node, Element):
                 if self._is_column(node):
                     edit = Edit(node.offset, node.offset, SKIP)
@@ -180,10 +183,14 @@ class Changes:
                     Kind.PASTED, f'with "..." for all that is in the <{child.name}>', (edit,), content
                 )
 
-    def _of_text(self, text: Text) -> Iterator[Change]:
+    def _of_text(self, text: Text, has_records: bool) -> Iterator[Change]:
         span = (text.offset, text.offset + len(self._written(text)))
         if captures_something([text]):
             words = [piece.span() for piece in _PIECE.finditer(self._source, *span) if piece["word"]]
+            if not has_records:
+                # No record can show that a "..." beside a capture would eat a part of the value.
+                yield from self._of_words_around_captures(span)
+                words = [word for word in words if not self._is_beside_capture(word, span)]
         else:
             words = [span]
             yield from self._of_numbers(span)
@@ -191,6 +198,30 @@ class Changes:
             word = self._source[start:end]
             phrase = f'with "..." for the text "{_quoted(word)}"'
             yield Change(Kind.PASTED, phrase, (Edit(start, end, SKIP),), word)
+
+    def _of_words_around_captures(self, span: Span) -> Iterator[Change]:
+        captures = list(_CAPTURE.finditer(self._source, *span))
+        if not captures:
+            return
+        for start, end in ((span[0], captures[0].start()), (captures[-1].end(), span[1])):
+            if words := self._source[start:end].strip():
+                yield Change(
+                    Kind.PASTED, f'without the text "{_quoted(words)}"', (Edit(start, end, ""),), words
+                )
+
+    def _is_beside_capture(self, word: Span, text: Span) -> bool:
+        before, after = self._source[text[0] : word[0]], self._source[word[1] : text[1]]
+        return before.rstrip().endswith(("}", ">")) or after.lstrip().startswith(("${", "$<"))
+
+    def _of_wrapper(self) -> Iterator[Change]:
+        for outer, row in pairwise(self._nodes):
+            if not (isinstance(outer, Element) and isinstance(row, Element) and outer.content == (row,)):
+                return
+            if row.name in ("tr", "li", "article") and row.content:
+                end = self._ends[row.offset]
+                edits = (Edit(row.offset, row.offset, "<each>"), Edit(end, end, "</each>"))
+                yield Change(Kind.WRAPPER, f"with <each> around the <{row.name}>", edits)
+                return
 
     def _of_numbers(self, span: Span) -> Iterator[Change]:
         numbers = [found for found in _NUMBER.finditer(self._source, *span) if found["number"]]

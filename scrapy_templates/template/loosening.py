@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from ..markup import Page, Span
 from .changes import Change, Changes, Kind
-from .nodes import Element, Node
+from .nodes import Element, Group, Node
 from .template import Template
 from .trials import Trials
 
@@ -28,9 +28,9 @@ class Loosener:
         start, end = _sample(page, nodes, focus)
         self._text = page.text[start:end]
         self._changes = Changes(template, nodes, self._text)
-        self._loosenings = list(self._changes.loosenings())[:_MOST_CHANGES]
         self.trials = Trials(template, self._changes.without_filters(), page, (start, end))
         self._unchanged = self.trials.on_sample([])
+        self._loosenings = list(self._changes.loosenings(bool(self._unchanged.records)))[:_MOST_CHANGES]
 
     def plans(self) -> Iterator[Plan]:
         """Sets of changes that give more records and keep the present ones, the likeliest first."""
@@ -39,12 +39,13 @@ class Loosener:
             # With no record yet, a wrong word may be only one of several things in the way.
             loosest = list(self._ever_looser())[-1]
             found = self._for_naming_words([]) or self._for_naming_words(loosest)
+            found = [each for each in found if self._fills_every_field(each)]
             plan = self._needed(found[0]) if found else []
         plan = self._needed(self._for_absent_parts(plan or self._loosest_sound(), {Kind.SPARE}) or plan)
         if plan:
             yield plan
         # These may also gain things of another kind, such as headings, so they are told apart.
-        further = self._for_naming_words(plan)
+        further = self._for_naming_words(plan) if self._count(plan) else []
         if with_optionals := self._for_absent_parts(plan, {Kind.SPARE, Kind.OPTIONAL}):
             further.append(self._needed(with_optionals, keep=plan))
         yield from sorted(further, key=self._merit, reverse=True)[:_MOST_ALTERNATIVES]
@@ -84,12 +85,15 @@ class Loosener:
             yield cells + rare
 
     def _for_naming_words(self, plan: Plan) -> list[Plan]:
-        """The plan with one more word dropped. That may gain records, or things of another kind."""
+        """The plan with one more word dropped, or with <each>.
+
+        That may gain records, or things of another kind.
+        """
         found = []
         for change in self._loosenings:
             looser = [*plan, change]
             if (
-                change.kind is Kind.NAMING
+                change.kind in (Kind.NAMING, Kind.WRAPPER)
                 and self._count(looser) > self._count(plan)
                 and self._is_sound(looser)
             ):
@@ -138,6 +142,11 @@ class Loosener:
         """A record without any value is no gain."""
         return sum(any(record.values()) for record in self.trials.on_sample(changes).records)
 
+    def _fills_every_field(self, changes: Plan) -> bool:
+        """If not, the looser tag has likely landed on some other element."""
+        outcome = self.trials.on_sample(changes)
+        return outcome.filled_fields == set(outcome.records[0])
+
     def _merit(self, changes: Plan) -> tuple[int, int]:
         """More records are better, and then more values in them."""
         records = self.trials.on_sample(changes).records
@@ -149,6 +158,8 @@ class Loosener:
 
 
 def _sample(page: Page, nodes: Sequence[Node], focus: int | None) -> Span:
+    if any(isinstance(node, Group) and node.kind == "each" for node in nodes):
+        return 0, len(page.text)  # The pair around the records must be whole.
     if focus is None:
         first = next((node for node in nodes if isinstance(node, Element)), None)
         words = [word for attribute in first.attributes for word in attribute.words] if first else []

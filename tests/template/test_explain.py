@@ -157,6 +157,22 @@ def test_a_part_without_fields_is_skipped_whole():
     assert 'With "..." for all that is in the <div> on template line 1, the template would give 2' in text
 
 
+def test_a_word_before_a_capture_is_dropped_rather_than_skipped():
+    text = Template("<p><i>written by ${author}</i></p>").explain("<p><i>Ann Lee</i></p>")
+    assert 'Without the text "written by"' in text
+    assert '{"author": "Ann Lee"}' in text
+
+
+def test_a_row_pasted_with_its_table_is_told_of_each():
+    text = Template("<table><tr><td>${id}</td></tr></table>").explain(f"<table>{TABLE}</table>")
+    assert "With <each> around the <tr> on template line 1, the template would give 3 records" in text
+
+
+def test_a_change_that_empties_a_field_is_not_advised():
+    template = Template('<li><p class="price">${p}</p><b>${n}</b></li>')
+    assert "would give" not in template.explain('<li><p></p><b>a</b><p class="price">1</p></li>')
+
+
 def test_a_label_is_never_loosened():
     text = Template("<anywhere><th>Weight</th><td>${w}</td></anywhere>").explain("<th>Size</th><td>L</td>")
     assert "its text does not" in text
