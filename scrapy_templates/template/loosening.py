@@ -46,7 +46,8 @@ class Loosener:
             yield plan
         # These may also gain things of another kind, such as headings, so they are told apart.
         further = self._for_naming_words(plan) if self._count(plan) else []
-        if with_optionals := self._for_absent_parts(plan, {Kind.SPARE, Kind.OPTIONAL}):
+        with_optionals = self._for_absent_parts(plan, {Kind.SPARE, Kind.OPTIONAL})
+        if with_optionals and (self._count(plan) or self._fills_every_field(with_optionals)):
             further.append(self._needed(with_optionals, keep=plan))
         yield from sorted(further, key=self._merit, reverse=True)[:_MOST_ALTERNATIVES]
 
@@ -143,7 +144,7 @@ class Loosener:
         return sum(any(record.values()) for record in self.trials.on_sample(changes).records)
 
     def _fills_every_field(self, changes: Plan) -> bool:
-        """If not, the looser tag has likely landed on some other element."""
+        """If not, the changes only hide the mistake: some field would never have a value."""
         outcome = self.trials.on_sample(changes)
         return outcome.filled_fields == set(outcome.records[0])
 
