@@ -174,6 +174,8 @@ class Info(Clue):
             results.append(found := Found())
             value = record.get(self.field)
             for written in value if isinstance(value, list) else [value]:
+                if self.merge and page.url and str(written).startswith("#"):
+                    written = page.url  # With a <base>, "#" would pass for a link to some other page.
                 url = found.resolve(str(written), page) if written else None
                 found.add(url if in_scope is None or url in in_scope else None)
         return results

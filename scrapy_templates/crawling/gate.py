@@ -50,6 +50,7 @@ class Gate:
                 self._reader.paging.stop(theme, request.meta[TRAIL], "seen_page", why)
             self._crawler.signals.send_catch_log(signals.request_dropped, request=request, spider=spider)
             raise IgnoreRequest
+        self._reader.start_pages.mark(request, key)
 
     def _admits_ours(self, request: Request, key: str) -> bool:
         if key in request.meta[CLAIMED]:  # A retry, or a redirect that only sets a cookie.

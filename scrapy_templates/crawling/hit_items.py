@@ -12,6 +12,7 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.hits import BOGUS_KEY, Hit, Record
 from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.crawling.media import MediaFields
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
@@ -35,6 +36,7 @@ class HitItems:
         self._shapes = _shapes(extractor)
         self._all_named = not (isinstance(extractor, Frame) and extractor.has_callbacks)
         self._columns = {name: None for kind, fields in self._shapes if kind is None for name in fields}
+        self.list_fields = _list_fields(extractor)
         self._untyped = ItemBuilder(item, loader)
         # By id, since a factory need not be hashable.
         self._typed = {id(kind): self._builder(kind) for kind, _ in self._shapes if kind is not None}
@@ -66,15 +68,22 @@ class HitItems:
             return hits
         stored = {name: None for hit in hits if hit.type is None and not hit.bogus for name in hit.record}
         empty = self._columns | stored
-        return [hit._replace(record=empty | hit.record) if hit.type is None else hit for hit in hits]
+        filled = []
+        for hit in hits:
+            if hit.type is None:
+                hit = hit._replace(record=with_empty_lists(empty, self.list_fields) | hit.record)
+            filled.append(hit)
+        return filled
 
-    def build(self, hit: Hit, response: Response) -> Any:
+    def build(self, hit: Hit, response: Response, media: MediaFields) -> Any:
         if hit.bogus:
             return {**hit.record, BOGUS_KEY: True}
         builder = (
             self._untyped if hit.type is None else self._typed.get(id(hit.type)) or self._builder(hit.type)
         )
-        return builder.build(hit.record, response)
+        if not media.names:
+            return builder.build(hit.record, response)
+        return builder.make(media.tidied(builder.values(hit.record, response), response))
 
     def shape_of(self, hit: Hit) -> int | None:
         """A number that stands for the hit's type where only plain data can go."""
@@ -119,6 +128,18 @@ class _Factory:
         if not ItemAdapter.is_item(item):
             raise TemplatesError(f"{self._name}() returned {item!r}, which is not an item")
         return item
+
+
+def with_empty_lists(values: Record, list_fields: Collection[str]) -> Record:
+    """Return the values with ``[]`` in place of ``None`` in each list field."""
+    return {name: [] if value is None and name in list_fields else value for name, value in values.items()}
+
+
+def _list_fields(extractor: Template | Frame | None) -> set[str]:
+    if extractor is None:
+        return set()
+    shape = extractor._findings.kinds[0].shape if isinstance(extractor, Frame) else extractor.shape
+    return {name for name, is_list in shape.items() if is_list}
 
 
 def _shapes(extractor: Template | Frame | None) -> tuple[tuple[Any, tuple[str, ...]], ...]:

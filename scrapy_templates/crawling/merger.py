@@ -11,8 +11,10 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from scrapy_templates.clues import Found
+from scrapy_templates.crawling.belonging import Belongs, DetailPage, is_placeholder
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long
+from scrapy_templates.crawling.hit_items import with_empty_lists
 from scrapy_templates.crawling.hits import Hit, Record
 from scrapy_templates.crawling.merges import Merge, next_step, with_steps, with_values
 from scrapy_templates.crawling.meta import MERGES, STORED
@@ -61,18 +63,51 @@ class Merger:
         if hit is None:
             why = "it gave no record" if 200 <= response.status < 300 else f"HTTP status {response.status}"
             return self._missed(page.merges, page.theme.name, response.url, why)
-        if len(page.records) > 1 and response.meta.get("redirect_urls"):
-            # A product that is gone may redirect to its category, whose first record is another product.
-            message = (
-                "%s redirects to %s, which has %d records; the first is merged, and may be the wrong one"
-            )
-            asked, extra = response.meta["redirect_urls"][0], {"spider": self._themes.spider}
-            logger.warning(message, asked, response.url, len(page.records), extra=extra)
+        owners, strangers = self._sort_by_belonging(page, response)
+        if not owners:
+            return strangers
         [steps] = self._steps(page.theme, [hit.record], response)
         empty = dict.fromkeys(self._themes.merged_fields(page.theme, [step.theme for step in steps]))
-        return [
+        for step in self._placeholders(page.theme, hit, steps, response):
+            steps.remove(step)
+            owners = self._missed(
+                owners, step.theme, step.link.url, "its link leads to the page that it is on"
+            )
+        completed = [
             with_steps(with_values(merge, empty | self._detail(merge, page.theme, hit, response)), steps)
-            for merge in page.merges
+            for merge in owners
+        ]
+        return completed + strangers
+
+    def _sort_by_belonging(self, page: Page, response: Response) -> tuple[list[Merge], list[Merge]]:
+        """Return the waiting records that the page is about, and the others, which go without it."""
+        detail = DetailPage(response, page.records)
+        owners: list[Merge] = []
+        strangers: list[Merge] = []
+        for merge in page.merges:
+            belongs = detail.belongs_to(merge)
+            (strangers if belongs is Belongs.NO else owners).append(merge)
+            if belongs is Belongs.PROBABLY:
+                self._reader.stats.count(merge["theme"], "doubtful_merges")
+                message = "%s redirects to %s, whose first record is merged but may be another one"
+                logger.warning(message, detail.asked_url, response.url, extra={"spider": self._themes.spider})
+        if detail.is_redirected:
+            why = f"it redirects to {response.url}, which does not seem to be this record's page"
+        else:
+            why = "its link leads back to the list or to the home page"
+        return owners, self._missed(strangers, page.theme.name, detail.asked_url, why)
+
+    def _placeholders(
+        self, theme: CompiledTheme, hit: Hit, steps: list[Step], response: Response
+    ) -> list[Step]:
+        """Return the steps from a detail page that come from links such as ``href="#"``."""
+        written = [hit.record.get(clue.field) for clue in theme.merge_clues]
+        return [
+            step
+            for step in steps
+            # A step to the same page and theme is a circle, which ends by itself.
+            if step.theme != theme.name
+            and all(is_placeholder(step.link.url, value, response) for value in written)
         ]
 
     def _detail(self, merge: Merge, theme: CompiledTheme, hit: Hit, response: Response) -> Record:
@@ -92,7 +127,7 @@ class Merger:
         self, theme: CompiledTheme, shape: int | None, record: Record, response: Response
     ) -> Record | None:
         try:
-            return theme.items.builder(shape).values(record, response)
+            return self._reader.media.tidied(theme.items.builder(shape).values(record, response), response)
         except Exception as error:
             self._reader.report(
                 theme.name, f"Cannot make an item of {record!r} from {response.url}", error, response
@@ -183,8 +218,17 @@ class Merger:
         empty = dict.fromkeys([*target.fields, *self._themes.merged_fields(target)] if target else ())
         return [with_values(merge, empty) for merge in merges]
 
+    def _list_fields(self, merge: Merge) -> set[str]:
+        """The fields that the record's detail pages would fill with lists."""
+        theme = self._themes.by_name.get(merge["theme"])
+        if theme is None:
+            return set()
+        details = self._themes.merged_themes(theme, [name for name, _ in merge["planned"]])
+        return {field for detail in details for field in detail.items.list_fields}
+
     def _finish(self, merge: Merge, response: Response) -> Iterator[Any]:
         theme, values = self._themes.by_name.get(merge["theme"]), merge["values"]
+        values = self._reader.media.tidied(with_empty_lists(values, self._list_fields(merge)), response)
         try:
             item = dict(values) if theme is None else theme.items.builder(merge["shape"]).make(values)
         except Exception as error:

@@ -50,6 +50,9 @@ def next_step(merge: Merge) -> tuple[Step, Merge]:
 
 
 def with_values(merge: Merge, values: Record) -> Merge:
-    """The new values win, unless they are ``None``."""
-    old = merge["values"]
-    return {**merge, "values": old | {k: v for k, v in values.items() if v is not None or k not in old}}
+    """The new values win, unless they are ``None`` or ``[]``."""
+    merged = dict(merge["values"])
+    for name, value in values.items():
+        if value not in (None, []) or merged.get(name) is None:
+            merged[name] = value
+    return {**merge, "values": merged}

@@ -14,6 +14,8 @@ TRAIL = "_template_trail"
 MERGES = "_template_merges"
 # The request is for a stored clue itself, which is fetched and read as often as the store hands it out.
 TAKEN = "_template_taken"
+# What a start request is known by in every run and worker, or None if this run has sent its like before.
+START = "_template_start"
 # The stored clue that this request helps to finish.
 STORED = "_template_stored"
 # The search that this results page, or the form before it, belongs to.

@@ -45,10 +45,13 @@ class Paging:
             self.stop_repeating(theme, {**trail, "url": response.url})  # type: ignore[typeddict-item]
             return False
         if not is_new:
-            self._stats.count(theme, "repeated_pages")
-            message = 'Skipping %s (theme "%s"): it has already been read, with the same records'
-            logger.info(message, response.url, theme, extra=self._extra)
+            self.skip_repeated(theme, response)
         return is_new
+
+    def skip_repeated(self, theme: str, response: Response) -> None:
+        self._stats.count(theme, "repeated_pages")
+        message = 'Skipping %s (theme "%s"): it has already been read, and has no new records'
+        logger.info(message, response.url, theme, extra=self._extra)
 
     def stop_repeating(self, theme: str, trail: Trail) -> None:
         self.stop(theme, trail, "repeated_records", "its records repeat those of an earlier page")

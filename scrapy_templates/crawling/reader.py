@@ -14,13 +14,16 @@ from scrapy_templates.crawling.attributes import read_themes
 from scrapy_templates.crawling.callbacks import supply_parse
 from scrapy_templates.crawling.clicking.records import FRESH_KEY, only_fresh
 from scrapy_templates.crawling.health import Health
-from scrapy_templates.crawling.hits import Hit, Record, good_records
+from scrapy_templates.crawling.hits import Findings, Hit, Record, good_records
+from scrapy_templates.crawling.killed_jobs import KillCheck
+from scrapy_templates.crawling.media import MediaFields
 from scrapy_templates.crawling.meta import MERGES, SEARCH
 from scrapy_templates.crawling.paging import Paging
 from scrapy_templates.crawling.searching.plan import plan_of
 from scrapy_templates.crawling.searching.repeats import Repeats
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.sharing import Patience
+from scrapy_templates.crawling.start_pages import StartPages
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.crawling.verdict import Verdict
@@ -49,7 +52,7 @@ class Page:
     total: int | None = None
     is_followed: bool = True
     merges: list[Merge] = field(default_factory=list)  # The list records that it is a detail page of.
-    all_hits: list[Hit] | None = None  # With those that another search has given, for paging to go by.
+    all_hits: list[Hit] | None = None  # With those that another search or run has given, for paging to go by.
 
     @property
     def records(self) -> list[Record]:
@@ -78,7 +81,10 @@ class PageReader:
         self._health = Health(crawler)
         self._verdict = Verdict(themes, self.stats, crawler)  # Signals hold their receivers weakly.
         self._patience = Patience(crawler) if themes.follow_links else None
+        self._kill_check = KillCheck(crawler) if crawler.settings["JOBDIR"] else None
+        self.media = MediaFields(crawler)
         self.seen = Seen(crawler)
+        self.start_pages = StartPages(self.seen)
         self.paging = Paging(themes.spider, self.seen, self.stats)
         plan = plan_of(themes.spider)
         self._repeats = Repeats(self.seen) if plan and len(plan.searches) > 1 else None
@@ -97,7 +103,7 @@ class PageReader:
             if self.is_merging and page.theme.merges(hit):
                 continue
             try:
-                item = page.theme.items.build(hit, response)
+                item = page.theme.items.build(hit, response, self.media)
             except Exception as error:
                 what = f"Cannot make an item of {hit.record!r} from {response.url}"
                 self.report(page.theme.name, what, error, response)
@@ -124,7 +130,7 @@ class PageReader:
         if self._repeats is None or not (search := response.meta.get(SEARCH)):
             return page
         new = [hit for hit in page.hits if hit.bogus or self._repeats.is_new(hit.record, search, response)]
-        return replace(page, hits=new, all_hits=page.hits)
+        return replace(page, hits=new, all_hits=page.all_hits or page.hits)
 
     def _extract(self, theme: CompiledTheme, response: Response, is_detail: bool) -> Page:
         if theme.finder is None:
@@ -139,11 +145,23 @@ class PageReader:
                 self.stats.count_findings(theme.name, found)
             return Page(theme, found.hits, found.next_url)
         self._health.note(theme, response, found)
-        is_read_once = self.themes.follow_links and not is_detail
-        if is_read_once and not self.paging.admit(theme.name, response, good_records(found.hits)):
-            return Page(theme, is_followed=False)
+        page = Page(theme, found.hits, found.next_url, None if theme.clicks else found.total)
+        if self.themes.follow_links and not is_detail:
+            return self._read_once(page, found, response)
         self.stats.count_findings(theme.name, found)
-        return Page(theme, found.hits, found.next_url, None if theme.clicks else found.total)
+        return page
+
+    def _read_once(self, page: Page, found: Findings, response: Response) -> Page:
+        """Leave out the records that this page has given before."""
+        theme, records = page.theme, page.records
+        unread = self.start_pages.unread(theme, page.hits, response)
+        if not self.paging.admit(theme.name, response, records):
+            return Page(theme, is_followed=False)
+        if records and not good_records(unread):
+            self.paging.skip_repeated(theme.name, response)
+            return Page(theme, is_followed=False)
+        self.stats.count_findings(theme.name, found._replace(hits=unread))
+        return replace(page, hits=unread, all_hits=page.hits)
 
     def report(self, theme: str, what: str, error: Exception, response: Response | None = None) -> None:
         self.crawler.signals.send_catch_log(page_failed, response=response)

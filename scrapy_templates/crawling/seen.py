@@ -28,6 +28,11 @@ class Seen:
         search = [request.meta[SEARCH]] if SEARCH in request.meta else []
         return digest([theme, self._crawler.request_fingerprinter.fingerprint(request), content, *search])
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether other runs or workers may see the keys."""
+        return self._filter is not None
+
     def add(self, key: str) -> bool:
         """Return whether the key is new."""
         if self._filter is None:

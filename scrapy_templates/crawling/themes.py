@@ -65,13 +65,18 @@ class Themes:
 
     def merged_fields(self, theme: CompiledTheme, matched: Iterable[str] = ()) -> list[str]:
         """The fields that a theme's merges bring, at every level, with those of the ``matched`` themes."""
+        reached = self.merged_themes(theme, matched)
+        return list(dict.fromkeys(field for each in reached for field in each.fields))
+
+    def merged_themes(self, theme: CompiledTheme, matched: Iterable[str] = ()) -> list[CompiledTheme]:
+        """The themes that a theme's merges lead to, at every level, with the ``matched`` themes."""
         names = [*(clue.theme for clue in theme.merge_clues), *matched]
         reached: dict[str, CompiledTheme] = {}
         for name in names:  # It grows as each level is reached.
             if name is not None and name in self.by_name and name not in reached:
                 reached[name] = self.by_name[name]
                 names += [clue.theme for clue in reached[name].merge_clues]
-        return list(dict.fromkeys(field for each in reached.values() for field in each.fields))
+        return list(reached.values())
 
     def for_response(self, response: Response) -> CompiledTheme | None:
         if response.request is None or not 200 <= response.status < 300:

@@ -75,6 +75,8 @@ class TakingMiddleware:
 
     def _open(self) -> None:
         self._feeds = Feeds(self._crawler)
+        assert self._crawler.engine is not None and self._crawler.engine._slot is not None
+        self._slot = self._crawler.engine._slot  # The engine forgets it before it stops.
         self._worker.start()
         connect = self._crawler.signals.connect
         connect(self._progress.scheduled, signals.request_scheduled)
@@ -91,16 +93,25 @@ class TakingMiddleware:
             self._progress.failed(response)
 
     def _refill(self) -> None:
-        engine = self._crawler.engine
-        # Only the slot knows a request from its download until its last item has left the pipelines.
-        assert engine is not None and engine._slot is not None
-        if not engine._slot.scheduler.has_pending_requests():
-            # The errback of a request that was never scheduled runs in the scraper alone.
-            scraped = engine.scraper.slot.active if engine.scraper.slot else set()
-            self._feeds.hold(self._progress.end_all_but(engine._slot.inprogress | scraped))
+        if not self._slot.scheduler.has_pending_requests():
+            self._feeds.hold(self._progress.end_all_but(self._active_requests()))
         if time.monotonic() >= self._next_save:
             self._save()
         self._take()
+
+    def _active_requests(self) -> set[Request]:
+        assert self._crawler.engine is not None
+        scraper = self._crawler.engine.scraper
+        # Only the slot knows a request from its download until its last item has left the pipelines.
+        # The errback of a request that was never scheduled runs in the scraper alone.
+        return self._slot.inprogress | (scraper.slot.active if scraper.slot else set())
+
+    def _end_all_but_queued(self) -> None:
+        """Ask the scheduler what is left, since no signal tells of an off-site or forbidden request."""
+        scheduler = self._slot.scheduler
+        queued = set(iter(scheduler.next_request, None))
+        if not scheduler.has_pending_requests():
+            self._feeds.hold(self._progress.end_all_but(queued | self._active_requests()))
 
     def _take(self) -> None:
         for taken in self._worker.take(self._crawler.settings.getint("CONCURRENT_REQUESTS") or 16):
@@ -132,7 +143,7 @@ class TakingMiddleware:
 
     def _close(self) -> None:
         try:
-            self._feeds.hold(self._progress.end_unqueued())
+            self._end_all_but_queued()
             self._save()
         finally:
             self._worker.stop()

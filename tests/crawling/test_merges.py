@@ -113,10 +113,11 @@ def test_every_list_record_comes_out_once_whatever_its_detail_page_does(site, tm
     assert next(visit for visit in site.visits if visit.path == "/orphan").headers["Referer"] == site.url()
 
 
-def test_a_redirect_to_a_page_of_several_records_is_warned_of(site, tmp_path):
+def test_a_redirect_to_a_page_of_several_records_is_not_merged(site, tmp_path):
     site.pages = {"/": rows(a="/a"), "/a": redirect("/all"), "/all": book("X") + book("Y")}
     crawl = run_spider(tmp_path, shop(site))
-    assert f"{site.url('/a')} redirects to {site.url('/all')}, which has 2 records" in crawl.complaints[0]
+    assert by_name(crawl, "title") == {"a": (None,)}
+    assert f"it redirects to {site.url('/all')}, which does not seem to be" in crawl.complaints[0]
 
 
 def test_a_merge_stops_at_the_depth_limit(site, tmp_path):

@@ -107,6 +107,17 @@ def test_stopping_early_repeats_nothing_and_half_a_line_spoils_nothing(shop, sto
 
 
 @sqlite_only
+def test_stopping_early_repeats_no_off_site_or_forbidden_clue(shop, site, store):
+    site.pages |= {"/book": "<p>text</p>", "/robots.txt": "User-agent: *\nDisallow: /private"}
+    places = ["/book", site.url("/book").replace("127.0.0.1", "localhost"), "/private"]
+    shop.list_books({title: f"{places[int(title) % 3]}?{title}" for title in TITLES})
+    settings = {**TAKE, "ROBOTSTXT_OBEY": True, "CONCURRENT_REQUESTS": 8}
+    first = shop.run(**settings, CLOSESPIDER_ITEMCOUNT=5).values("title")
+    assert store.counts()["book"]["start"] == 40 - len(first)
+    assert sorted(first + shop.run(**settings).values("title")) == TITLES
+
+
+@sqlite_only
 def test_a_feed_that_cannot_be_stored_fails_its_clues(shop, store):
     stock(shop, "<p>text</p>")
     (shop.folder / "upload.py").write_text(

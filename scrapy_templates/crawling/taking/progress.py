@@ -21,7 +21,6 @@ _FETCH = "_template_fetch"
 @dataclass
 class _OpenClue:
     ticket: Ticket
-    queued: set[int] = field(default_factory=set)
     unanswered: set[int] = field(default_factory=set)
     has_error: bool = False
 
@@ -49,19 +48,16 @@ class Progress:
             request.meta.update({_LED_BY: _clue_number(source), _FETCH: next(self._numbers)})
 
     def scheduled(self, request: Request) -> None:
-        if clue := self._clue(request):
-            clue.queued.add(self._fetch(request))
-            if STORED not in request.meta:  # It may be a redirect to a page that the crawl already has.
-                clue.unanswered.discard(self._fetch(request))
+        # It may be a redirect to a page that the crawl already has.
+        if (clue := self._clue(request)) and STORED not in request.meta:
+            clue.unanswered.discard(self._fetch(request))
 
     def sent(self, request: Request) -> None:
         if clue := self._clue(request):
-            clue.queued.discard(self._fetch(request))
             clue.unanswered.add(self._fetch(request))
 
     def answered(self, request: Request) -> None:
         if clue := self._clue(request):
-            clue.queued.discard(self._fetch(request))
             clue.unanswered.discard(self._fetch(request))
 
     def failed(self, response: Any) -> None:
@@ -70,14 +66,9 @@ class Progress:
             clue.has_error = True
 
     def end_all_but(self, active: Iterable[Request]) -> list[Outcome]:
-        """With nothing queued, a clue that has no active request is over."""
+        """End each clue that has none of these requests, which must be all that are queued or under way."""
         busy = set(map(_clue_number, active))
         return [self._open.pop(number).outcome for number in list(self._open) if number not in busy]
-
-    def end_unqueued(self) -> list[Outcome]:
-        """With nothing active, a clue that has no queued request is over."""
-        over = [number for number, clue in self._open.items() if not clue.queued]
-        return [self._open.pop(number).outcome for number in over]
 
     def _clue(self, request: Request | None) -> _OpenClue | None:
         return None if request is None else self._open.get(_clue_number(request))
