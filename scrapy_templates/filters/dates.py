@@ -40,7 +40,7 @@ _ERA_BEFORE = re.compile(rf"(?:\b[RHS]|{'|'.join(ERAS)})\.? ?\Z")
 _NUMBER = re.compile(r"\d+")
 # Endings of ordinals, and words such as "of" and "year", that stand between the parts of a date.
 _FILLERS = frozenset(
-    words_of("st nd rd th of the day de del d di er re e o º ° ste den го е ого г m gada թ พ ค ศ")
+    words_of("st nd rd th of the day de del d di er re e o º ° ste den го е ого г m gada ж թ พ ค ศ")
 )
 _LONGEST_MONTH_NAME = 3
 _TO = r"(?:[-—~/&]|\b(?:to|and|or|until|bis|und|au|et|al|a|y|по|до)\b|至|到)"

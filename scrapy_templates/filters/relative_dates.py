@@ -10,11 +10,13 @@ from .unreadable import Unreadable
 _ANY_MOMENT = datetime(2020, 6, 15, 12)
 # "30+ days ago" and "2-3 days ago" name no one day, and dateparser may take a year for a count.
 _BOUND = re.compile(r"\d ?\+|[<>]|\d ?[-~/] ?\d|\d{4}")
+_PART_OF_A_DATE = re.compile(r"[^\W\d][./-]\d|\d[./-]\w+[./-]")
 
 
 def read_relative(text: str) -> datetime | None:
     """The moment that a text names by this machine's clock; None if it is no such text."""
-    if _BOUND.search(text):
+    # dateparser is slow to fail, as it tries every language.
+    if _BOUND.search(text) or _PART_OF_A_DATE.search(text) or not any(map(str.isalpha, text)):
         return None
     # Zero is the same in both directions, so "0 min" is tried as "1 min".
     trial = re.sub(r"^0+\b(?!:)", "1", text)

@@ -11,6 +11,7 @@ from ..filters.appearance import Look, Run
 from ..filters.dates import read_date
 from ..filters.numbers import read_float, read_int
 from ..filters.prices import read_price, read_price_of_runs
+from ..filters.unreadable import Unreadable
 from .tree import Tree
 
 # A hyphen after a letter or digit, as in "3-5 days", is no minus sign.
@@ -80,7 +81,7 @@ def _readings(text: str, value: Any) -> list[tuple[str, str]]:
     name, read, arguments = next(reader for kind, reader in _READERS.items() if isinstance(value, kind))
     found = []
     for argument in ["", *arguments] if len(text) < _LONGEST else ():
-        with suppress(ValueError):
+        with suppress(Unreadable):
             if (read(text, argument) if argument else read(text)) == value:
                 found.append((text, f"|{name}:{argument}".removesuffix(":")))
     return found
