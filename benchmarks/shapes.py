@@ -91,5 +91,5 @@ SHAPES += [
         "<tr><th>Size</th><td class=v>${a}</td></tr>",
         lambda n: f"<table><tr>{'<th>Size<td>a' * n}<td class=w></table>",
     ),
-    awkward("unended quotes", "<b>${a}</b>", lambda n: '<a title="<b>' * n),
+    awkward("unended quotes", "<b>${a}</b>", lambda n: '<i title="<b>' * n),
 ]
