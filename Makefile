@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-# Further requirements for a new venv, such as PINS='scrapy==2.13.*'.
+# Further requirements for a new venv, such as PINS='scrapy==2.13.4'.
 PINS ?=
 # A folder of real pages for make bench; see docs/performance.md.
 CORPUS ?=

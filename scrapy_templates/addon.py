@@ -11,7 +11,7 @@ from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.clicking.browser import Browser
 from scrapy_templates.crawling.clicking.settings import set_up_browser
 from scrapy_templates.crawling.searching.plan import has_search
-from scrapy_templates.crawling.taking.settings import keep_requests_in_process
+from scrapy_templates.crawling.taking.settings import TAKE_CLUES, keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
 from scrapy_templates.middlewares.commands import CommandMiddleware
@@ -35,9 +35,9 @@ class Addon:
 
     def update_settings(self, settings: BaseSettings) -> None:
         place = settings.setdefault_in_component_priority_dict
-        if "safe-csv" not in (exporters := settings.getdict("FEED_EXPORTERS")):
-            exporters["safe-csv"] = "scrapy_templates.exporters.SafeCsvItemExporter"
-            settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)
+        _offer_format(settings, "safe-csv", "SafeCsvItemExporter")
+        if settings.get(TAKE_CLUES):  # Each run of a worker appends to its feed.
+            _offer_format(settings, "csv", "AppendingCsvItemExporter")
         command = command_of(self._spider)
         if command == "fetch":  # It prints one page, and extracts nothing.
             return
@@ -68,3 +68,11 @@ class Addon:
         self._scratch = TemporaryDirectory()
         path = f"{self._scratch.name}/clues.sqlite"
         settings.set("TEMPLATE_CLUE_STORE", path, SETTINGS_PRIORITIES["cmdline"] - 1)
+
+
+def _offer_format(settings: BaseSettings, name: str, exporter: str) -> None:
+    """Add a feed format, unless the project has its own of that name."""
+    exporters = settings.getdict("FEED_EXPORTERS")
+    if name not in exporters:
+        exporters[name] = f"scrapy_templates.exporters.{exporter}"
+        settings.set("FEED_EXPORTERS", exporters, settings.getpriority("FEED_EXPORTERS") or 0)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from parsel import SelectorList
 from scrapy.http import TextResponse
 from scrapy.loader import ItemLoader
-from scrapy.utils.response import get_base_url
 
 from scrapy_templates.crawling.files import is_source
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
+from scrapy_templates.markup.page import base_url_of
 from scrapy_templates.template import Template
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _extract(extractor: Template | Frame, scope: Any, response: TextResponse | N
         if response is None:
             raise TemplatesError("TemplateLoader has no page to read: give it response= or selector=")
         return extractor.extract(response)
-    url = get_base_url(response) if isinstance(response, TextResponse) else None
+    url = base_url_of(response) if isinstance(response, TextResponse) else None
     parts = scope if isinstance(scope, SelectorList) else [scope]
     return [record for part in parts for record in extractor.extract(part, url)]
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import logging
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
 from scrapy import Request
 from scrapy.http import Response
 
 from scrapy_templates.crawling.hits import Record
+from scrapy_templates.markup.page import base_url_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -51,7 +53,7 @@ class MediaFields:
             if not link:
                 continue
             try:
-                url = response.urljoin(link.strip())
+                url = urljoin(base_url_of(response), link.strip())
                 Request(url)  # Raises for a URL that the pipeline could not request.
             except (AttributeError, ValueError):
                 message = 'Leaving %.200r out of "%s" on %s: it is not a URL that can be downloaded'

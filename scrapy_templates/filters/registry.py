@@ -8,7 +8,6 @@ from typing import Any, Literal, Protocol
 
 from .appearance import Run, seen_text
 from .dates import read_date, read_hints
-from .links import browser_link
 from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int
 from .prices import read_price, read_price_of_runs
 from .unreadable import Unreadable
@@ -55,7 +54,7 @@ def _read_seen_text(read: Callable[..., Any], runs: list[Run], *arguments: str) 
 
 def _read_url(link: str, page: Context) -> str:
     try:
-        return page.absolute(browser_link(link))
+        return page.absolute(link)
     except ValueError as error:  # how urllib refuses a malformed link
         raise Unreadable(str(error)) from None
 

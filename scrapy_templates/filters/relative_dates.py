@@ -27,7 +27,7 @@ def read_relative(text: str) -> datetime | None:
     future = _parse(trial, "future")
     if future is None or future.date_obj != past.date_obj:
         raise Unreadable("it is a length of time, not a day")
-    if past.period not in ("day", "time"):
+    if past.period not in ("day", "time", "week"):  # "2 weeks ago" is 14 days ago.
         raise Unreadable(f"it names a {past.period}, not a day")
     present = _parse(text, None)
     return present.date_obj if present else None

@@ -8,6 +8,7 @@ from typing import Any
 from ..errors import FrameError, caret
 from ..filters import Refusals, UserFilters
 from ..markup import Page, PageLike
+from ..template.circumstances import redirect
 from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
 from .explanation import Tally
 from .hits import Hit, Record, Values
@@ -76,8 +77,10 @@ class Frame:
 
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """How the frame fares on a page: how often each opcode took something, and where one never did."""
-        tally = Tally(page := Page(page, url))
-        return tally.explanation(len(self.watched_run(page, tally).records), repr(self._ops))
+        response, page = page, Page(page, url)
+        tally = Tally(page)
+        explanation = tally.explanation(len(self.watched_run(page, tally).records), repr(self._ops))
+        return "\n".join([explanation, *redirect(response, page)])
 
     def watched_run(self, page: Page, tally: Tally | None = None) -> FrameResult:
         """Internal: a run in which a tally sees each opcode."""

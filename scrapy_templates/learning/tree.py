@@ -87,7 +87,7 @@ class Tree:
 
     def _read(self) -> str:
         letters, length, node = [], 0, self.root
-        for piece, token in pieces(self.page.text):
+        for piece, token in pieces(self.page.text, dialect=self.page.document.dialect):
             if bare := "".join(piece.split()):
                 self.run_starts.append(length)
                 self.run_owners.append(node)

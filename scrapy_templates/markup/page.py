@@ -5,12 +5,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
+from weakref import WeakKeyDictionary
 
 from ..errors import LimitError
 from .dialect import ServedAs
 from .document import Document
 from .ends import Elements
 from .finder import TagFinder
+from .links import browser_link
 from .text import decode_attribute, text_of
 
 # A str, bytes, a Scrapy response or a parsel Selector. This package imports neither library.
@@ -22,6 +24,7 @@ _PLAIN_LINK = re.compile(
     r"(https?://[\w.:-]+/|/|(?:\.\./)*)[\w%-][\w%.,+-]*(?:/[\w%-][\w%.,+-]*)*/?(?:\?[\w%.,=&+-]+)?"
 )
 _BASE = TagFinder("base", ["href"])
+_BASE_URLS: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 class Page:
@@ -47,11 +50,22 @@ class Page:
         """Resolve a link, raising ValueError if it is malformed."""
         plain = _PLAIN_LINK.fullmatch(link)
         if plain is None:
-            return urljoin(self.base, link.strip())
+            return urljoin(self.base, browser_link(link.strip()))
         # urljoin is slow, and a page's links share a few folders.
         if (folder := plain[1]) not in self._folders:
             self._folders[folder] = urljoin(self.base, f"{folder}x")[:-1]
         return self._folders[folder] + link[len(folder) :]
+
+
+def base_url_of(response: Any) -> str:
+    """The URL that a Scrapy response's links are relative to.
+
+    Scrapy's own function misses a ``<base>`` that is far down the page or, with an older w3lib, unquoted.
+    """
+    if response not in _BASE_URLS:
+        is_readable = hasattr(response, "encoding") and len(response.body) <= MAX_PAGE_SIZE
+        _BASE_URLS[response] = Page(response).base if is_readable else response.url
+    return _BASE_URLS[response]
 
 
 def _within_limit(content: Any) -> Any:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from scrapy import signals
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
-from scrapy.utils.response import get_base_url
 
+from scrapy_templates.markup.page import base_url_of
 from scrapy_templates.pipelines.canonical_fields import Origin
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ class Origins:
 
     def note(self, item: Any, response: Response) -> None:
         if self.wanted:
-            base_url = get_base_url(response) if isinstance(response, TextResponse) else response.url
-            self._waiting[id(item)] = item, Origin(base_url)
+            self._waiting[id(item)] = item, Origin(base_url_of(response))
 
     def take(self, item: Any) -> Origin:
         return self._waiting.pop(id(item), (item, Origin()))[1]

@@ -28,7 +28,7 @@ def redirect(response: PageLike, page: Page) -> Iterator[str]:
 def hidden_match(template: Template, page: Page) -> Iterator[str]:
     """Names the first comment or script in which the template finds a field that the page itself lacks."""
     found = _fields_found(template, page)
-    with_tags = (each for each in _switched_off(page.text) if _TAG.search(page.text, *each[1]))
+    with_tags = (each for each in _switched_off(page) if _TAG.search(page.text, *each[1]))
     for what, (start, end) in islice(with_tags, _MOST_SEARCHED):
         if _fields_found(template, Page(page.text[start:end])) - found:
             where = place(page.text, start)
@@ -43,14 +43,15 @@ def _fields_found(template: Template, page: Page) -> set[str]:
     return {chain.field for pattern in patterns for chain in pattern.chains}
 
 
-def _switched_off(markup: str) -> Iterator[tuple[str, Span]]:
+def _switched_off(page: Page) -> Iterator[tuple[str, Span]]:
     """The insides of comments, CDATA and elements that hold only text."""
-    for _, token in scan(markup):
+    dialect = page.document.dialect
+    for _, token in scan(page.text, dialect=dialect):
         if token is None:
             return
         if token[0].startswith("<!--"):
             yield "comment", (token.start() + len("<!--"), token.end())
         elif token["cdata"]:
             yield "CDATA section", token.span("cdata")
-        elif (end := resume_after(token, len(markup))) > token.end():
+        elif (end := resume_after(token, len(page.text), dialect)) > token.end():
             yield f"<{name_of(token)}>", (token.end(), end)

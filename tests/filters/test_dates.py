@@ -53,7 +53,7 @@ March 12, 2020 to March 14 => more than one day
 4 listopada 2020 => languages disagree
 30 min => a length of time
 3 days => a length of time
-2 weeks ago => names a week
+2 months ago => names a month
 last month => names a month
 1402/07/17 => not be Gregorian
 09/10/2566 => not be Gregorian
@@ -77,7 +77,14 @@ def test_refused(written, cause):
 
 @pytest.mark.parametrize(
     ("written", "days"),
-    [("Today", 0), ("Yesterday at 10:30", -1), ("3 days ago", -3), ("vor 3 Tagen", -3), ("in 2 days", 2)],
+    [
+        ("Today", 0),
+        ("Yesterday at 10:30", -1),
+        ("3 days ago", -3),
+        ("vor 3 Tagen", -3),
+        ("in 2 days", 2),
+        ("2 weeks ago", -14),
+    ],
 )
 def test_a_relative_day_goes_by_the_clock(written, days):
     before, found, after = date.today(), read("date", written), date.today()

@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 from collections import deque
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from scrapy import signals
 from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from scrapy_templates.clues.store import Outcome
+from scrapy_templates.exporters import AppendingCsvItemExporter, SafeCsvItemExporter
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
+
+# A user's subclass may hold rows back, so only these very classes count.
+_CSV_EXPORTERS = (CsvItemExporter, AppendingCsvItemExporter, SafeCsvItemExporter)
 
 
 class Feeds:
@@ -74,7 +78,7 @@ class Feeds:
 def _is_file_of_lines(slot: FeedSlot) -> bool:
     return (
         type(slot.storage) is FileFeedStorage
-        and slot.exporters[slot.format] in (JsonLinesItemExporter, CsvItemExporter)
+        and slot.exporters[slot.format] in (JsonLinesItemExporter, *_CSV_EXPORTERS)
         and "postprocessing" not in slot.feed_options
     )
 
@@ -92,7 +96,14 @@ def _end_torn_line(slot: FeedSlot) -> None:
         with _path(slot).open("a+b") as file:
             file.seek(-1, os.SEEK_END)
             if file.read(1) not in b"\n\0":  # In UTF-16, a line can end in a zero.
-                file.write(b"\n")
+                is_in_quotes = slot.exporters[slot.format] in _CSV_EXPORTERS and _has_open_quote(file)
+                file.write(b'"\n' if is_in_quotes else b"\n")
+
+
+def _has_open_quote(file: BinaryIO) -> bool:
+    """A quoted CSV value that was cut short would take in the rows after it."""
+    file.seek(0)
+    return sum(line.count(b'"') for line in file) % 2 == 1
 
 
 def _path(slot: FeedSlot) -> Path:

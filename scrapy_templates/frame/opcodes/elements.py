@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ...markup import Fragment, Span, Token, Verbatim, attributes, decode_attribute
-from ...markup.names import RAW_TEXT
+from ...markup import Fragment, Span, Token, Verbatim, attributes, decode_attribute, decode_entities
+from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from ...markup.syntax import fold
 from ..arguments import Arguments
 from ..fields import Field
@@ -38,9 +38,20 @@ class Element:
             self.target(scope.within(tag.end(), end[0]), run)
         elif self.target:
             markup = region.left_between(tag.end(), end[0])
-            self.target.store(Verbatim(markup) if self.name in RAW_TEXT else Fragment(markup), run)
+            self.target.store(self._content(markup, tag, run), run)
         for span in [*taken, (tag.start(), end[1])]:
             region.consume(*span)
+
+    def _content(self, markup: str, tag: Token, run: Run) -> Fragment:
+        """In a script, or in HTML's title or textarea, a "<" is text."""
+        if self.name in RAW_TEXT:
+            return Verbatim(markup)
+        if (
+            self.name in SHOWN_TEXT
+            and run.page.document.dialect.end_of_text(self.name, tag.end()) > tag.end()
+        ):
+            return Verbatim(markup if self.name == "xmp" else decode_entities(markup))
+        return Fragment(markup)
 
     def _has_name(self, tag: Token) -> bool:
         found = attributes(tag)
