@@ -6,10 +6,10 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from scrapy_templates.crawling.attributes import has_themes
+from scrapy_templates.crawling.browser.browser import Browser
+from scrapy_templates.crawling.browser.settings import set_up_browser
 from scrapy_templates.crawling.callbacks import command_of
-from scrapy_templates.crawling.clicking.browser import Browser
-from scrapy_templates.crawling.clicking.settings import set_up_browser
+from scrapy_templates.crawling.config.attributes import has_themes
 from scrapy_templates.crawling.searching.plan import has_search
 from scrapy_templates.crawling.taking.settings import TAKE_CLUES, keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware

@@ -9,11 +9,11 @@ from parsel import SelectorList
 from scrapy.http import TextResponse
 from scrapy.loader import ItemLoader
 
-from scrapy_templates.crawling.files import is_source
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
 from scrapy_templates.markup.page import base_url_of
 from scrapy_templates.template import Template
+from scrapy_templates.template.syntax.detection import is_source
 
 if TYPE_CHECKING:
     import itemloaders

@@ -24,7 +24,7 @@ from scrapy_templates.commands.fixtures_spider import (
 )
 from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say
-from scrapy_templates.crawling.themes import DEFAULT, Themes
+from scrapy_templates.crawling.config.themes import DEFAULT, Themes
 from scrapy_templates.errors import TemplatesError, counted, inert
 
 EXAMPLE = "scrapy templates check shop --live"

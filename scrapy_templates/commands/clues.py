@@ -14,8 +14,8 @@ from scrapy_templates.clues.store.store import TO_RECOGNISE
 from scrapy_templates.commands.records import print_records
 from scrapy_templates.commands.spiders import find_spider
 from scrapy_templates.commands.status import Status, say
-from scrapy_templates.crawling.later import store_for
-from scrapy_templates.crawling.themes import DEFAULT
+from scrapy_templates.crawling.config.themes import DEFAULT
+from scrapy_templates.crawling.stored.location import store_for
 from scrapy_templates.errors import counted
 
 EXAMPLE = "scrapy templates clues books --retry"

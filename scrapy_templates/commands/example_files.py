@@ -13,7 +13,7 @@ from typing import Any
 from scrapy_templates.commands.values import record_of
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.spreadsheets import Grid, parse_file, readings
-from scrapy_templates.template.lexer import FIELD_NAME
+from scrapy_templates.template.syntax.lexer import FIELD_NAME
 
 Record = dict[str, Any]
 Shown = Record | list[Record]

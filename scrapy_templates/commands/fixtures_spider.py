@@ -13,9 +13,8 @@ from scrapy.settings import Settings
 
 from scrapy_templates.commands.fixtures import Fixture, Records, fixture_folder, plain, read_fixtures
 from scrapy_templates.commands.status import say
-from scrapy_templates.crawling.attributes import read_themes
-from scrapy_templates.crawling.hits import good_records
-from scrapy_templates.crawling.themes import CompiledTheme, Themes
+from scrapy_templates.crawling.config.attributes import read_themes
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
 
 Arguments = list[tuple[str, str]]
@@ -59,8 +58,7 @@ def extracting_theme(themes: Themes, name: str) -> CompiledTheme:
 
 
 def records_of(theme: CompiledTheme, page: Response) -> Records:
-    assert theme.finder
-    return plain(good_records(theme.finder.find(page).hits))
+    return plain(theme.records_of(page))
 
 
 def explanation(theme: CompiledTheme, page: Response) -> str:

@@ -19,7 +19,7 @@ from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.records import print_records
 from scrapy_templates.commands.status import Status, say, warnings_as_lines
 from scrapy_templates.commands.values import split_values
-from scrapy_templates.crawling.themes import DEFAULT
+from scrapy_templates.crawling.config.themes import DEFAULT
 from scrapy_templates.errors import LearnError, TemplatesError, counted
 
 EXAMPLE = 'scrapy templates new shop http://127.0.0.1:8000/shop/ name="Oak desk" price=£249.00'

@@ -20,10 +20,7 @@ from scrapy_templates.commands.progress import progress
 from scrapy_templates.commands.repair_source import edit_for
 from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say, warnings_as_lines
-from scrapy_templates.crawling.declarations import declarations_of
-from scrapy_templates.crawling.hits import HitFinder
-from scrapy_templates.crawling.themes import CompiledTheme, Themes
-from scrapy_templates.crawling.values import read_bogus
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.errors import LearnError, TemplatesError, counted, inert
 from scrapy_templates.learning.repairing import mend
 from scrapy_templates.template import Template
@@ -73,7 +70,7 @@ def _repair(themes: Themes, theme: CompiledTheme, pairs: Pairs, write: bool) -> 
         raise LearnError('its records have changed, but it has a frame; "check --live" shows how')
     with warnings_as_lines(), progress("Repairing"):
         mended = mend(theme.extractor, [fixture.page for fixture, _ in pairs], [page for _, page in pairs])
-    renewed = _renewed(themes, theme, mended.template, pairs)
+    renewed = _renewed(theme, mended.template, pairs)
     if now == [fixture.records for fixture in renewed]:
         return say(
             f'{title}: nothing to repair; only values changed, and "check --live --update" accepts them'
@@ -96,9 +93,8 @@ def _repair(themes: Themes, theme: CompiledTheme, pairs: Pairs, write: bool) -> 
     return say(f"wrote {shown(edit.path)} and {counted(len(renewed), 'fixture')}")
 
 
-def _renewed(themes: Themes, theme: CompiledTheme, template: Template, pairs: Pairs) -> list[Fixture]:
-    bogus = next(each.theme.bogus for each in declarations_of(themes.spider) if each.name == theme.name)
-    mended = replace(theme, finder=HitFinder(template, read_bogus(bogus)))
+def _renewed(theme: CompiledTheme, template: Template, pairs: Pairs) -> list[Fixture]:
+    mended = theme.with_extractor(template)
     fixtures = [replace(fixture, page=page, records=records_of(mended, page)) for fixture, page in pairs]
     if empty := [fixture.url for fixture in fixtures if not fixture.records]:
         raise LearnError(f"the best new template gives no record of {empty[0]}")

@@ -13,8 +13,9 @@ from scrapy import Spider
 from w3lib.encoding import read_bom
 
 from scrapy_templates.commands.fixtures_spider import shown
-from scrapy_templates.crawling.declarations import declarations_of
-from scrapy_templates.crawling.files import is_source, locate, read_file
+from scrapy_templates.crawling.config.declarations import declarations_of
+from scrapy_templates.crawling.config.files import locate, read_file
+from scrapy_templates.template.syntax.detection import is_source
 
 
 class Edit(NamedTuple):

@@ -13,7 +13,7 @@ from scrapy_templates.commands.feed import Feed
 from scrapy_templates.commands.search_site import Site
 from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.status import Status, say
-from scrapy_templates.crawling.mistakes import naming
+from scrapy_templates.crawling.config.mistakes import naming
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.pipelines.expression import Expression
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from scrapy.settings import BaseSettings
 
-from scrapy_templates.crawling.files import is_source, read_file
-from scrapy_templates.crawling.values import read_filters
+from scrapy_templates.crawling.config.files import read_file
+from scrapy_templates.crawling.config.values import read_filters
 from scrapy_templates.errors import FrameError, TemplatesError, TemplateSyntaxError
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
+from scrapy_templates.template.syntax.detection import is_source
 
 
 class Source(NamedTuple):

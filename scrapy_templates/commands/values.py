@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from scrapy_templates.template.lexer import FIELD_NAME
+from scrapy_templates.template.syntax.lexer import FIELD_NAME
 
 
 def split_values(arguments: Iterable[str]) -> tuple[list[str], dict[str, Any]]:

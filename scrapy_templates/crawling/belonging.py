@@ -15,9 +15,9 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 from scrapy.http import Response, TextResponse
 
 from scrapy_templates.crawling.addresses import Address
-from scrapy_templates.crawling.hits import Record
 from scrapy_templates.crawling.identity import Words, first_text_in, names_in, subject_of, text_in, words
 from scrapy_templates.crawling.merges import Merge
+from scrapy_templates.crawling.reading.hits import Record
 
 _TITLE_SEPARATOR = re.compile(r"\s[-\u2013\u2014:·»]+\s|\|")
 _ELLIPSES = ("...", "…")

@@ -10,8 +10,8 @@ from pathlib import Path
 from scrapy.http import Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
+from scrapy_templates.crawling.config.mistakes import expected
 from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.mistakes import expected
 from scrapy_templates.errors import TemplatesError
 
 MOST_KEPT = 10

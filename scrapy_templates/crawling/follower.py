@@ -9,13 +9,13 @@ from scrapy import Request
 from scrapy.http import Response
 
 from scrapy_templates.clues import Found, Info, Link
+from scrapy_templates.crawling.config.themes import META_KEY
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, PAGING_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long, keep_callback
 from scrapy_templates.crawling.meta import REPEATABLE, SEARCH, TRAIL
 from scrapy_templates.crawling.paging import Trail, content_digest, extended_trail
 from scrapy_templates.crawling.steps import Lead, Step
 from scrapy_templates.crawling.storing import store_clues
-from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.markup import text_of
 

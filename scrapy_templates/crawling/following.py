@@ -11,9 +11,9 @@ from scrapy.spidermiddlewares.depth import DepthMiddleware
 from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
 
 from scrapy_templates.clues import Link
+from scrapy_templates.crawling.config.themes import META_KEY
 from scrapy_templates.crawling.errbacks import MERGE_FAILED
 from scrapy_templates.crawling.meta import CLAIMED, MERGES, TAKEN
-from scrapy_templates.crawling.themes import META_KEY
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -13,9 +13,9 @@ from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
 from scrapy.exceptions import IgnoreRequest
 from twisted.python.failure import Failure
 
+from scrapy_templates.crawling.config.themes import META_KEY
 from scrapy_templates.crawling.digests import Digests
 from scrapy_templates.crawling.meta import BY_MATCH, CLAIMED, MERGES, REPEATABLE, TAKEN, TRAIL
-from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from scrapy.http import Response
 
 from scrapy_templates.crawling.closing import close_spider
+from scrapy_templates.crawling.config.mistakes import expected, naming
+from scrapy_templates.crawling.config.themes import CompiledTheme
 from scrapy_templates.crawling.failed_pages import MOST_KEPT, FailedPages
-from scrapy_templates.crawling.hits import Findings, good_records
 from scrapy_templates.crawling.meta import PAGES_READ
-from scrapy_templates.crawling.mistakes import expected, naming
-from scrapy_templates.crawling.themes import CompiledTheme
+from scrapy_templates.crawling.reading.hits import Findings, good_records
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

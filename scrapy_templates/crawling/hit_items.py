@@ -10,9 +10,9 @@ from itemadapter import ItemAdapter
 from itemloaders import ItemLoader
 from scrapy.http import Response
 
-from scrapy_templates.crawling.hits import BOGUS_KEY, Hit, Record
 from scrapy_templates.crawling.items import ItemBuilder
 from scrapy_templates.crawling.media import MediaFields
+from scrapy_templates.crawling.reading.hits import BOGUS_KEY, Hit, Record
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.frame import Frame
 from scrapy_templates.template import Template
@@ -33,10 +33,10 @@ class HitItems:
         self, extractor: Template | Frame | None, item: type | None, loader: type[ItemLoader] | None
     ) -> None:
         self._loader = loader
-        self._shapes = _shapes(extractor)
-        self._all_named = not (isinstance(extractor, Frame) and extractor.has_callbacks)
+        self._shapes = extractor.traits.kinds if extractor else ()
+        self._all_named = extractor is None or extractor.traits.names_all_fields
         self._columns = {name: None for kind, fields in self._shapes if kind is None for name in fields}
-        self.list_fields = _list_fields(extractor)
+        self.list_fields = extractor.traits.list_fields if extractor else frozenset[str]()
         self._untyped = ItemBuilder(item, loader)
         # By id, since a factory need not be hashable.
         self._typed = {id(kind): self._builder(kind) for kind, _ in self._shapes if kind is not None}
@@ -133,16 +133,3 @@ class _Factory:
 def with_empty_lists(values: Record, list_fields: Collection[str]) -> Record:
     """Return the values with ``[]`` in place of ``None`` in each list field."""
     return {name: [] if value is None and name in list_fields else value for name, value in values.items()}
-
-
-def _list_fields(extractor: Template | Frame | None) -> set[str]:
-    if extractor is None:
-        return set()
-    shape = extractor._findings.kinds[0].shape if isinstance(extractor, Frame) else extractor.shape
-    return {name for name, is_list in shape.items() if is_list}
-
-
-def _shapes(extractor: Template | Frame | None) -> tuple[tuple[Any, tuple[str, ...]], ...]:
-    if extractor is None:
-        return ()
-    return extractor.shapes if isinstance(extractor, Frame) else ((None, extractor.fields),)

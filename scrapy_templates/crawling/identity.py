@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from scrapy_templates.crawling.hits import Record
+from scrapy_templates.crawling.reading.hits import Record
 
 Words = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from scrapy import Request
 from scrapy.http import Response
 
-from scrapy_templates.crawling.hits import Record
+from scrapy_templates.crawling.reading.hits import Record
 from scrapy_templates.markup.page import base_url_of
 
 if TYPE_CHECKING:

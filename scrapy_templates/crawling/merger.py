@@ -12,15 +12,15 @@ from scrapy.spidermiddlewares.httperror import HttpError
 
 from scrapy_templates.clues import Found
 from scrapy_templates.crawling.belonging import Belongs, DetailPage, is_placeholder
+from scrapy_templates.crawling.config.themes import META_KEY, CompiledTheme
 from scrapy_templates.crawling.errbacks import MERGE_FAILED, bind_errback
 from scrapy_templates.crawling.following import is_too_deep, is_too_long
 from scrapy_templates.crawling.hit_items import with_empty_lists
-from scrapy_templates.crawling.hits import Hit, Record
 from scrapy_templates.crawling.merges import Merge, next_step, with_steps, with_values
 from scrapy_templates.crawling.meta import MERGES, STORED
+from scrapy_templates.crawling.reading.hits import Hit, Record
 from scrapy_templates.crawling.steps import Lead, Step
 from scrapy_templates.crawling.storing import store_clues
-from scrapy_templates.crawling.themes import META_KEY, CompiledTheme
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from scrapy_templates.clues import Link
-from scrapy_templates.crawling.hits import Record
+from scrapy_templates.crawling.reading.hits import Record
 from scrapy_templates.crawling.steps import Step
 
 

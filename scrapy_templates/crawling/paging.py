@@ -10,8 +10,8 @@ from scrapy import Spider
 from scrapy.http import Response
 
 from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.hits import Record
 from scrapy_templates.crawling.meta import TAKEN, TRAIL
+from scrapy_templates.crawling.reading.hits import Record
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.stats import ThemeStats
 

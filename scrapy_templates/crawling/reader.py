@@ -10,22 +10,22 @@ from weakref import WeakKeyDictionary
 
 from scrapy.http import Response
 
-from scrapy_templates.crawling.attributes import read_themes
+from scrapy_templates.crawling.browser.records import FRESH_KEY, only_fresh
 from scrapy_templates.crawling.callbacks import supply_parse
-from scrapy_templates.crawling.clicking.records import FRESH_KEY, only_fresh
+from scrapy_templates.crawling.config.attributes import read_themes
+from scrapy_templates.crawling.config.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.crawling.health import Health
-from scrapy_templates.crawling.hits import Findings, Hit, Record, good_records
 from scrapy_templates.crawling.killed_jobs import KillCheck
 from scrapy_templates.crawling.media import MediaFields
 from scrapy_templates.crawling.meta import MERGES, SEARCH
 from scrapy_templates.crawling.paging import Paging
+from scrapy_templates.crawling.reading.hits import Findings, Hit, Record, good_records
 from scrapy_templates.crawling.searching.plan import plan_of
 from scrapy_templates.crawling.searching.repeats import Repeats
 from scrapy_templates.crawling.seen import Seen
 from scrapy_templates.crawling.sharing import Patience
 from scrapy_templates.crawling.start_pages import StartPages
 from scrapy_templates.crawling.stats import ThemeStats
-from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.crawling.verdict import Verdict
 from scrapy_templates.errors import TemplatesError
 

@@ -8,13 +8,13 @@ from scrapy import Request
 from scrapy.http import Response
 
 from scrapy_templates.clues import Info
+from scrapy_templates.crawling.config.themes import CompiledTheme
 from scrapy_templates.crawling.digests import Digests, digest
-from scrapy_templates.crawling.hits import Hit
 from scrapy_templates.crawling.identity import identity_of
 from scrapy_templates.crawling.meta import START
 from scrapy_templates.crawling.paging import content_digest
+from scrapy_templates.crawling.reading.hits import Hit
 from scrapy_templates.crawling.seen import Seen
-from scrapy_templates.crawling.themes import CompiledTheme
 
 
 class StartPages:

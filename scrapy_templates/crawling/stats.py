@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from scrapy.statscollectors import StatsCollector
 
 from scrapy_templates.clues import Found
-from scrapy_templates.crawling.hits import Findings, Record, good_records
-from scrapy_templates.crawling.themes import CompiledTheme
+from scrapy_templates.crawling.config.themes import CompiledTheme
+from scrapy_templates.crawling.reading.hits import Findings, Record, good_records
 
 
 class ThemeStats:

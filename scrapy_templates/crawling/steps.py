@@ -9,9 +9,9 @@ from scrapy.http import Response
 
 from scrapy_templates.clues import Clue, Link
 from scrapy_templates.clues.store import StoredClue
+from scrapy_templates.crawling.config.themes import META_KEY, CompiledTheme, Themes
 from scrapy_templates.crawling.following import follow
 from scrapy_templates.crawling.meta import BY_MATCH, RUN
-from scrapy_templates.crawling.themes import META_KEY, CompiledTheme, Themes
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

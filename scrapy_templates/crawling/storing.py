@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.defer import deferred_from_coro
 
-from scrapy_templates.crawling.later import store_of
+from scrapy_templates.crawling.stored.location import store_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

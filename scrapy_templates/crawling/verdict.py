@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from scrapy import signals
 
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.crawling.sharing import has_shared_queue
 from scrapy_templates.crawling.stats import ThemeStats
 from scrapy_templates.crawling.taking.settings import TAKE_CLUES
-from scrapy_templates.crawling.themes import CompiledTheme, Themes
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

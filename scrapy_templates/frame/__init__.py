@@ -1,6 +1,5 @@
 """Frames: small programs of opcodes, for pages that defeat a template."""
 
-from .frame import Frame, FrameResult
-from .hits import Hit
+from .frame import Frame, as_frame
 
-__all__ = ["Frame", "FrameResult", "Hit"]
+__all__ = ["Frame", "as_frame"]

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from ..errors import FrameError
 from ..filters import FilterError, UserFilters, compile_chain
-from ..template.lexer import FIELD_NAME
+from ..template.syntax.lexer import FIELD_NAME
 from .fields import Field
 from .hits import Kind
 from .patterns import Pattern, flags_of

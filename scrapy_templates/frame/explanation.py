@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..errors import counted, line_and_column
 from ..markup import Page
-from ..template.explanation import accent_hints, shown
+from ..template.explanations.explanation import accent_hints, shown
 from .opcodes.control import Bogus, For, Hits, Trace
 from .opcodes.paging import Count, Next
 from .opcodes.strings import Residue

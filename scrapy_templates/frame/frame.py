@@ -2,34 +2,22 @@
 
 import json
 import logging
-from dataclasses import dataclass
 from typing import Any
 
 from ..errors import FrameError, caret
-from ..filters import Refusals, UserFilters
+from ..extractor import HitKind, Record, Result, Traits, mark_bogus
+from ..filters import UserFilters
 from ..markup import Page, PageLike
-from ..template.circumstances import redirect
+from ..template.explanations.circumstances import redirect
 from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
 from .explanation import Tally
-from .hits import Hit, Record, Values
+from .hits import Values
 from .region import Region
 from .run import Run
 from .scaffold import scaffold_to_ops
 from .scope import Scope
 
 logger = logging.getLogger("scrapy_templates")
-
-
-@dataclass(frozen=True)
-class FrameResult:
-    hits: list[Hit]
-    count: int | None
-    next_url: str | None
-    refusals: Refusals
-
-    @property
-    def records(self) -> list[Record]:
-        return [hit.record for hit in self.hits if not hit.bogus]
 
 
 class Frame:
@@ -71,9 +59,9 @@ class Frame:
         """The page's records, less the bogus ones."""
         return self.run(page, url).records
 
-    def run(self, page: PageLike, url: str | None = None) -> FrameResult:
+    def run(self, page: PageLike, url: str | None = None, *, bogus: int = 0, spans: bool = False) -> Result:
         """The page's ``records``, its ``count`` of results and its ``next_url``."""
-        return self.watched_run(page if isinstance(page, Page) else Page(page, url))
+        return self.watched_run(page if isinstance(page, Page) else Page(page, url), bogus=bogus)
 
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """How the frame fares on a page: how often each opcode took something, and where one never did."""
@@ -82,7 +70,7 @@ class Frame:
         explanation = tally.explanation(len(self.watched_run(page, tally).records), repr(self._ops))
         return "\n".join([explanation, *redirect(response, page)])
 
-    def watched_run(self, page: Page, tally: Tally | None = None) -> FrameResult:
+    def watched_run(self, page: Page, tally: Tally | None = None, bogus: int = 0) -> Result:
         """Internal: a run in which a tally sees each opcode."""
         root, *kinds = self._findings.kinds
         run = Run(page, Values(root, None, ()))
@@ -90,32 +78,33 @@ class Frame:
         self._start(Scope(page, Region.of(page)), run)
         if run.values.stored and not (kinds or run.hits):
             run.hits.append(run.values)
-        run.refusals += [refusal for hit in run.hits if not hit.bogus for refusal in hit.refusals]
+        hits = [values.hit() for values in run.hits]
+        mark_bogus(hits, bogus)
+        run.refusals += [refusal for hit in hits if not hit.bogus for refusal in hit.refusals]
         run.refusals.warn(page.url, self._warned)
         for path, warning in run.warnings.items():
             if path not in self._warned:
                 self._warned.add(path)
                 logger.warning("%s%s: %s", path, f" on {page.url}" if page.url else "", warning)
-        return FrameResult([hit.hit() for hit in run.hits], run.count, run.next_url, run.refusals)
-
-    # What a crawl checks at start-up; these are private.
+        return Result(hits, run.refusals, count=run.count, next_url=run.next_url)
 
     @property
-    def shapes(self) -> tuple[tuple[Any, tuple[str, ...]], ...]:
-        return tuple(
-            (None, tuple({**kind.shape, "type": False}))
-            if isinstance(kind.type, str)
-            else (kind.type, tuple(kind.shape))
-            for kind in self._findings.kinds[1:] or self._findings.kinds
+    def traits(self) -> Traits:
+        """Internal: what a crawl checks at start-up."""
+        root, *of_hits = self._findings.kinds
+        kinds = []
+        for kind in of_hits or [root]:
+            if isinstance(kind.type, str):  # A label, which goes in the field "type".
+                kinds.append(HitKind(None, tuple({**kind.shape, "type": False})))
+            else:
+                kinds.append(HitKind(kind.type, tuple(kind.shape)))
+        return Traits(
+            tuple(kinds),
+            frozenset(name for name, is_list in root.shape.items() if is_list),
+            names_all_fields="CALLBACK" not in self._findings.opcodes,
+            finds_next_page="NEXT" in self._findings.opcodes,
+            may_mark_bogus=True,
         )
-
-    @property
-    def has_next(self) -> bool:
-        return "NEXT" in self._findings.opcodes
-
-    @property
-    def has_callbacks(self) -> bool:
-        return "CALLBACK" in self._findings.opcodes
 
     def __repr__(self) -> str:
         return f"Frame({self._ops!r})"
@@ -127,6 +116,11 @@ class Frame:
         if hasattr(self, "_warned"):
             raise AttributeError("a Frame cannot be changed")
         super().__setattr__(name, value)
+
+
+def as_frame(frame: Any, filters: UserFilters | None = None) -> Frame:
+    """Return a frame as it is, or compile its lists."""
+    return frame if isinstance(frame, Frame) else Frame(frame, filters)
 
 
 def _copied(ops: Any, depth: int = 0) -> Any:

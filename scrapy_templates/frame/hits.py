@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..extractor import Hit, Record
 from ..filters import Refusal
-
-Record = dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -23,14 +22,6 @@ class Kind:
         while kind:
             yield kind
             kind = kind.parent
-
-
-@dataclass(slots=True)
-class Hit:
-    record: Record
-    type: Any = None
-    bogus: bool = False
-    refusals: Sequence[Refusal] = ()
 
 
 class Values:

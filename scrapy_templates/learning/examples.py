@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import LearnError
 from ..markup import PageLike
-from ..template.lexer import FIELD_NAME
+from ..template.syntax.lexer import FIELD_NAME
 from .likeness import features, likeness
 from .samples import agreement, members
 from .tree import Tree, trees_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..template.lexer import GROUPS
+from ..template.syntax.lexer import GROUPS
 from .selectors import BARE, Attributes, Selector, literal
 from .tree import Node
 

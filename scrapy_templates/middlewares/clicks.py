@@ -7,9 +7,9 @@ from scrapy import Request, Spider
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from scrapy_templates.crawling.browser.browser import Browser
+from scrapy_templates.crawling.browser.presses import Clicking
 from scrapy_templates.crawling.callbacks import command_of
-from scrapy_templates.crawling.clicking.browser import Browser
-from scrapy_templates.crawling.clicking.presses import Clicking
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -7,9 +7,9 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.follower import Follower
 from scrapy_templates.crawling.gate import Gate
-from scrapy_templates.crawling.later import store_of
 from scrapy_templates.crawling.merger import Merger
 from scrapy_templates.crawling.reader import Page, PageReader
+from scrapy_templates.crawling.stored.location import store_of
 from scrapy_templates.middlewares.base import PageMiddleware
 
 

@@ -10,10 +10,10 @@ from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
 from scrapy.http import Response
 
 from scrapy_templates.clues.store import Taken
+from scrapy_templates.crawling.config.mistakes import naming
 from scrapy_templates.crawling.following import request_for_stored
-from scrapy_templates.crawling.later import STORE_FAILED, store_of
-from scrapy_templates.crawling.mistakes import naming
 from scrapy_templates.crawling.reader import page_failed, reader_of
+from scrapy_templates.crawling.stored.location import STORE_FAILED, store_of
 from scrapy_templates.crawling.taking.feeds import Feeds
 from scrapy_templates.crawling.taking.progress import Progress
 from scrapy_templates.crawling.taking.settings import TAKE_CLUES

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.hits import BOGUS_KEY
 from scrapy_templates.crawling.reader import reader_of
+from scrapy_templates.crawling.reading.hits import BOGUS_KEY
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

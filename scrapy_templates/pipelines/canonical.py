@@ -7,8 +7,8 @@ from itemadapter import ItemAdapter
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.mistakes import naming
-from scrapy_templates.crawling.values import read_filters
+from scrapy_templates.crawling.config.mistakes import naming
+from scrapy_templates.crawling.config.values import read_filters
 from scrapy_templates.errors import did_you_mean
 from scrapy_templates.filters import Refusals
 from scrapy_templates.pipelines.canonical_mapper import Mapper

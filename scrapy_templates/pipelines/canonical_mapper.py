@@ -7,8 +7,8 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 
+from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.item_classes import ItemClass
-from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.filters import Refusals, UserFilters
 from scrapy_templates.pipelines.canonical_fields import NativeField, Origin
 from scrapy_templates.search.canonical import Canonical

@@ -9,8 +9,8 @@ from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 
-from scrapy_templates.crawling.attributes import has_themes
-from scrapy_templates.crawling.mistakes import expected, naming
+from scrapy_templates.crawling.config.attributes import has_themes
+from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.searching.plan import checks_of, plan_of
 from scrapy_templates.pipelines.canonical import canonical_of
 

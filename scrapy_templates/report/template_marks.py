@@ -3,12 +3,12 @@
 from ..markup import Page, Verbatim
 from ..template import Template
 from ..template.log import TEXT, VALUE
-from ..template.nodes import Element, walk
-from ..template.parser import parse
 from ..template.pattern import TextPattern
 from ..template.reader import source_of
 from ..template.scope import Holes
 from ..template.search import Match, Miss
+from ..template.syntax.nodes import Element, walk
+from ..template.syntax.parser import parse
 from ..template.tagtest import TagTest
 from .marks import Marks, unspaced, visible
 

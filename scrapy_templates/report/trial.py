@@ -3,7 +3,7 @@
 from ..frame import Frame
 from ..markup import Page, PageLike
 from ..template import Template
-from ..template.circumstances import redirect
+from ..template.explanations.circumstances import redirect
 from .frame_marks import frame_marks
 from .marks import Marks
 from .template_marks import template_marks

@@ -1,5 +1,5 @@
 """Templates: source -> tokens -> nodes -> steps -> matches -> records."""
 
-from .template import Extraction, Template
+from .template import Template
 
-__all__ = ["Extraction", "Template"]
+__all__ = ["Template"]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..markup import Page, Token, name_of, tags_named
 from ..markup.names import CELLS
-from .nodes import Element, Node, Text, captures_something, is_anywhere, walk
+from .syntax.nodes import Element, Node, Text, captures_something, is_anywhere, walk
 
 
 def cell_after(node: Node, before: str | None) -> str | None:

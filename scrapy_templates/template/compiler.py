@@ -10,19 +10,6 @@ from ..markup.tidy import other_text
 from .cells import cell_after, is_plain_cell, stays_in_row
 from .expression import Writer
 from .log import BEGIN, END, Entry
-from .nodes import (
-    Element,
-    Group,
-    Node,
-    Nodes,
-    Text,
-    first_required,
-    is_anywhere,
-    is_bare_tbody,
-    walk,
-    without_bare_tbody,
-)
-from .parser import check_starts
 from .pattern import only_text, pattern_of
 from .shapes import Repeat, shape_of
 from .shortcut import Shortcut
@@ -40,6 +27,19 @@ from .steps import (
     Seek,
     Step,
 )
+from .syntax.nodes import (
+    Element,
+    Group,
+    Node,
+    Nodes,
+    Text,
+    first_required,
+    is_anywhere,
+    is_bare_tbody,
+    walk,
+    without_bare_tbody,
+)
+from .syntax.parser import check_starts
 from .tagtest import TagTest
 
 # How many of the optional elements after a repeat can stop it.

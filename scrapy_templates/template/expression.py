@@ -11,8 +11,8 @@ from ..markup.names import RAW_TEXT, TEXT_ONLY
 from ..markup.syntax import caseless
 from ..markup.tidy import BOUNDARY, REST_OF_TAG
 from .cells import cell_after, is_plain_cell, row_names, stays_in_row
-from .nodes import Attribute, Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
 from .pattern import TextPattern, only_text, pattern_of
+from .syntax.nodes import Attribute, Element, Group, Node, Text, is_anywhere, is_bare_tbody, walk
 from .tagtest import AttributeTest
 
 _MOST_NODES = 60

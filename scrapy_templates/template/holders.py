@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..markup import Page, Span
-from .nodes import Element, is_bare_tbody
+from .syntax.nodes import Element, is_bare_tbody
 from .tagtest import TagTest
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..filters import Chain
 from ..markup import Fragment, Span, Verbatim
-from .nodes import Element, Gap, Parts, Text
+from .syntax.nodes import Element, Gap, Parts, Text
 
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")

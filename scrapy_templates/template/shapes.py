@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import TemplateSyntaxError
-from .nodes import Element, Group, Node, own_captures
+from .syntax.nodes import Element, Group, Node, own_captures
 
 # Field names in template order, each with whether it holds a list.
 Shape = dict[str, bool]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .log import Entry
-from .nodes import Element
 from .pattern import TextPattern
 from .shortcut import Shortcut
+from .syntax.nodes import Element
 from .tagtest import TagTest
 
 

@@ -5,8 +5,8 @@ import re
 from ..markup import TagFinder, Token, Verbatim, decode_attribute
 from ..markup.finder import GROUPS_PER_ATTRIBUTE
 from .log import VALUE, Log
-from .nodes import Attribute, Element
 from .pattern import TextPattern
+from .syntax.nodes import Attribute, Element
 
 # Escapers leave these characters alone, and nobody disguises the values of these attributes.
 _NEVER_ESCAPED = re.compile(r"[A-Za-z0-9_-]+")

@@ -1,30 +1,21 @@
 """The compiled template that users hold."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
+from ..extractor import Hit, HitKind, Result, Traits, mark_bogus
 from ..filters import Refusals, UserFilters
 from ..markup import Page, PageLike, tags_named
 from .builder import Record, build
 from .compiler import Compiler, variants_without_tbody
 from .holders import contents
 from .matcher import Stall
-from .nodes import Element
-from .parser import parse, peel
 from .search import Match, Miss, Search
 from .shapes import Shape, shape_of
 from .steps import Program
+from .syntax.nodes import Element
+from .syntax.parser import parse, peel
 from .tagtest import TagTest
-
-
-class Extraction(NamedTuple):
-    records: list[Record]
-    refusals: Refusals
-    misses: list[Miss]
-
-    @property
-    def near_misses(self) -> int:
-        return len(self.misses)
 
 
 class Template:
@@ -73,7 +64,11 @@ class Template:
 
     def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
         """Every record of the page, in page order."""
-        return self.run(page, url).records
+        page, refusals = page if isinstance(page, Page) else Page(page, url), Refusals()
+        matches = self.matches(page, 0, len(page.text), [], keeps_logs=False)
+        records = [match.values or self.record(match, page, refusals) for match in matches]
+        refusals.warn(page.url, self._warned)
+        return records
 
     def first(self, page: PageLike, url: str | None = None) -> Record | None:
         """The page's first record, or None."""
@@ -85,18 +80,28 @@ class Template:
 
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """How the template fares on a page: where its best failed attempt stopped, and what is there."""
-        from .diagnosis import explain
+        from .explanations.diagnosis import explain
 
         return explain(self, Page(page, url), response=page)
 
-    def run(self, page: PageLike, url: str | None = None) -> Extraction:
+    def run(self, page: PageLike, url: str | None = None, *, bogus: int = 0, spans: bool = False) -> Result:
         """The records, with what went wrong on the way. Internal, like the methods below."""
         page = page if isinstance(page, Page) else Page(page, url)
-        found = Extraction([], Refusals(), [])
-        for match in self.matches(page, 0, len(page.text), found.misses, keeps_logs=False):
-            found.records.append(match.values or self.record(match, page, found.refusals))
-        found.refusals.warn(page.url, self._warned)
-        return found
+        hits: list[Hit] = []
+        misses: list[Miss] = []
+        for match in self.matches(page, 0, len(page.text), misses, keeps_logs=False):
+            own = Refusals()
+            hits.append(Hit(match.values or self.record(match, page, own), refusals=own))
+        mark_bogus(hits, bogus)
+        refusals = Refusals(refusal for hit in hits if not hit.bogus for refusal in hit.refusals)
+        refusals.warn(page.url, self._warned)
+        return Result(hits, refusals, misses)
+
+    @property
+    def traits(self) -> Traits:
+        """What a crawl checks at start-up."""
+        list_fields = frozenset(name for name, is_list in self._shape.items() if is_list)
+        return Traits((HitKind(None, self.fields),), list_fields)
 
     def matches(
         self, page: Page, start: int, end: int, misses: list[Miss], keeps_logs: bool = True

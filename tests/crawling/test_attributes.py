@@ -6,7 +6,7 @@ import scrapy
 from scrapy.settings import Settings
 
 from scrapy_templates import Addon, Frame, FrameError, Template, TemplatesError, TemplateSyntaxError, Theme
-from scrapy_templates.crawling.attributes import read_themes
+from scrapy_templates.crawling.config.attributes import read_themes
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 
 SOURCE = "<h1>${title}</h1>"

@@ -7,7 +7,7 @@ from scrapy import Spider
 from scrapy.settings import Settings
 
 from scrapy_templates import Info, Next, Single, TemplatesError, Theme
-from scrapy_templates.crawling.attributes import read_themes
+from scrapy_templates.crawling.config.attributes import read_themes
 
 LIST = '<a href="${url}">${name}</a>'
 THEMES = {"book": Theme("<h1>${title}</h1>"), "index": Theme()}

@@ -5,7 +5,7 @@ import csv
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import Frame
-from scrapy_templates.crawling.hits import HitFinder
+from scrapy_templates.crawling.reading.hits import HitFinder
 from tests.support.processes import run_spider, write_files
 
 

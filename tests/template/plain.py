@@ -6,10 +6,10 @@ from functools import cache
 from scrapy_templates.markup import Verbatim, collapse, text_of
 from scrapy_templates.markup.names import INLINE
 from scrapy_templates.template.cells import cell_after, is_plain_cell, row_names, stays_in_row
-from scrapy_templates.template.nodes import Element, Group, Text, first_required, is_anywhere, walk
-from scrapy_templates.template.parser import parse
 from scrapy_templates.template.pattern import TextPattern
 from scrapy_templates.template.shapes import shape_of
+from scrapy_templates.template.syntax.nodes import Element, Group, Text, first_required, is_anywhere, walk
+from scrapy_templates.template.syntax.parser import parse
 from tests.markup.plain import PlainPage
 
 

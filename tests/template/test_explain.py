@@ -5,7 +5,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import Template
-from scrapy_templates.template import trials
+from scrapy_templates.template.explanations import trials
 
 CARD = '<article class="p odd">\n  <h3>${t}</h3>\n  <p class="price">${price}</p>\n</article>'
 GOOD = '<article class="p odd"><h3>a</h3><p class="price">1</p></article>\n'

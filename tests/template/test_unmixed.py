@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scrapy_templates import Template
 from scrapy_templates.filters import Chain
 from scrapy_templates.markup import Verbatim
-from scrapy_templates.template.nodes import Gap
 from scrapy_templates.template.pattern import TextPattern
+from scrapy_templates.template.syntax.nodes import Gap
 
 VALUE = st.text("ab<>&\"' é$", min_size=1, max_size=6).map(lambda text: " ".join(f"v{text}".split()))
 NOISE = st.sampled_from(

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Spider
 
 from scrapy_templates.crawling.callbacks import command_of
+from scrapy_templates.crawling.config.files import owner_of, read_bytes
+from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.files import owner_of, read_bytes
-from scrapy_templates.crawling.mistakes import expected, naming
 from scrapy_templates.crawling.searching.arguments import (
     field_names,
     given_values,

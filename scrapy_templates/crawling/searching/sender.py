@@ -13,7 +13,8 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from scrapy_templates.clues import Link
-from scrapy_templates.crawling.attributes import adopt_frame
+from scrapy_templates.crawling.config.attributes import adopt_frame
+from scrapy_templates.crawling.config.themes import META_KEY
 from scrapy_templates.crawling.errbacks import bind_errback
 from scrapy_templates.crawling.following import follow
 from scrapy_templates.crawling.meta import CLAIMED, PAGES_READ, SEARCH, TRAIL
@@ -21,7 +22,6 @@ from scrapy_templates.crawling.paging import content_digest, extended_trail
 from scrapy_templates.crawling.reader import Page, reader_of
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, Plan
 from scrapy_templates.crawling.sharing import has_shared_queue
-from scrapy_templates.crawling.themes import META_KEY
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:

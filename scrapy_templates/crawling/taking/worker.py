@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from uuid import uuid4
 
 from scrapy_templates.clues.store import Lease, Outcome, StoreError, Taken
-from scrapy_templates.crawling.later import CrawlStore
+from scrapy_templates.crawling.stored.location import CrawlStore
 
 LEASE_SECONDS = 20.0
 _RENEWALS_IN_A_LEASE = 10

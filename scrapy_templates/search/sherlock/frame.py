@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy_templates.clues.anchors import anchors
-from scrapy_templates.frame import Frame, FrameResult
+from scrapy_templates.extractor import HitKind, Result, Traits
+from scrapy_templates.frame import Frame
 from scrapy_templates.frame.opcodes.callback import CallbackContext
 from scrapy_templates.markup import Page, PageLike, Span, text_of
 
@@ -34,15 +36,12 @@ class PluginFrame(Frame):
         return (*_COMMON_FIELDS, *dict.fromkeys(extras))
 
     @property
-    def shapes(self) -> tuple[tuple[Any, tuple[str, ...]], ...]:
-        return ((None, self.fields),)
+    def traits(self) -> Traits:
+        # Its one callback stores no field beyond those that it names.
+        return replace(super().traits, kinds=(HitKind(None, self.fields),), names_all_fields=True)
 
-    @property
-    def has_callbacks(self) -> bool:
-        return False  # None that could store a field beyond those named.
-
-    def run(self, page: PageLike, url: str | None = None) -> FrameResult:
-        return super().run(read_in_charset(page, url, self._plugin.result_charset))
+    def run(self, page: PageLike, url: str | None = None, *, bogus: int = 0, spans: bool = False) -> Result:
+        return super().run(read_in_charset(page, url, self._plugin.result_charset), bogus=bogus, spans=spans)
 
     def _declare_hits(self, context: CallbackContext) -> None:
         page = Page(context.markup, context.url)

@@ -1,0 +1,1 @@
+"""Reads and checks a spider's attributes when its crawl starts."""

@@ -1,0 +1,52 @@
+"""Checks a theme's clues when the crawl starts."""
+
+from __future__ import annotations
+
+from scrapy_templates.clues import Clue, Info
+from scrapy_templates.crawling.config.mistakes import expected, naming
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
+from scrapy_templates.crawling.hit_items import Merged
+from scrapy_templates.errors import TemplatesError, did_you_mean
+
+
+def read_clues(value: object) -> tuple[Clue, ...]:
+    if value is None:
+        return ()
+    if not isinstance(value, list | tuple):
+        raise expected("a list of clues, such as [Next()]", value)
+    for clue in value:
+        if not isinstance(clue, Clue):
+            raise expected("a clue, such as Next()", clue)
+        with naming(repr(clue)):
+            clue.check()
+    return tuple(value)
+
+
+def check_clues(theme: CompiledTheme, themes: Themes) -> None:
+    for clue in theme.clues:
+        with naming(repr(clue)):
+            if isinstance(clue, Info):
+                _check_field(clue.field, theme)
+            # A stored clue can wait until the spider has its theme.
+            if clue.theme is not None and (not clue.later or clue.theme in themes.by_name):
+                _check_target(clue, themes.named(clue.theme))
+
+
+def merged_into(theme: CompiledTheme, themes: Themes) -> Merged:
+    # A theme that is left to match, or yet to be written, may bring fields that nobody can name now.
+    every = themes.by_name.values()
+    all_named = all(clue.theme in themes.by_name for each in every for clue in each.merge_clues)
+    return Merged([clue.field for clue in theme.merge_clues], themes.merged_fields(theme), all_named)
+
+
+def _check_field(field: str, theme: CompiledTheme) -> None:
+    if theme.extractor is None:
+        raise TemplatesError("the theme has no template or frame, so no record has this field")
+    if field not in theme.fields and theme.extractor.traits.names_all_fields:
+        hint = did_you_mean(field, list(theme.fields)) or f"; the records have: {', '.join(theme.fields)}"
+        raise TemplatesError(f'unknown field "{field}"{hint}')
+
+
+def _check_target(clue: Clue, target: CompiledTheme) -> None:
+    if isinstance(clue, Info) and clue.merge and target.extractor is None:
+        raise TemplatesError(f'the theme "{target.name}" has no template or frame, so nothing to merge')

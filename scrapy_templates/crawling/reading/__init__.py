@@ -1,0 +1,1 @@
+"""Turns a response into items."""

@@ -1,0 +1,1 @@
+"""Stores clues for later, and works through stored ones."""

@@ -1,0 +1,1 @@
+"""Says why a template does not match a page, and what would."""

@@ -1,0 +1,198 @@
+"""Tokens to nodes: pairs the tags, nests the groups, and refuses what could not be matched."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ...errors import TemplateSyntaxError, line_and_column
+from ...filters import UserFilters
+from ..cells import is_label
+from .lexer import FIELD_NAME, GROUPS, Lexer, Tag
+from .nodes import (
+    Element,
+    Group,
+    Node,
+    Nodes,
+    Text,
+    captures_something,
+    first_required,
+    is_anywhere,
+    own_captures,
+    walk,
+)
+
+MAX_SIZE = 1024 * 1024
+MAX_GROUP_DEPTH = 50
+MAX_PAIR_DEPTH = 100
+
+
+@dataclass
+class _OpenGroup:
+    """A group being read; the template itself is the one with no tag."""
+
+    tag: Tag | None = None
+    alternatives: list[Nodes] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    # For each of the nodes, how many pairs deep it goes.
+    depths: list[int] = field(default_factory=list)
+    deepest: int = 0
+    unpaired: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    last_split: int = 0
+    follows_label: bool = False
+
+    def add(self, node: Node, depth: int = 0) -> None:
+        self.nodes.append(node)
+        self.depths.append(depth)
+        self.deepest = max(self.deepest, depth)
+
+    def add_tag(self, tag: Tag) -> None:
+        if tag.closing and self.unpaired[tag.name]:
+            self._pair(self.unpaired[tag.name][-1])
+            return
+        if not (tag.closing or tag.self_closed):
+            self.unpaired[tag.name].append(len(self.nodes))
+        self.add(
+            Element(tag.offset, tag.name, tag.attributes, tag.closing, follows_label=self.ends_in_label())
+        )
+
+    def ends_in_label(self) -> bool:
+        return is_label(self.nodes[-1]) if self.nodes else self.follows_label
+
+    def _pair(self, index: int) -> None:
+        opening, *content = self.nodes[index:]
+        assert isinstance(opening, Element)
+        for node in self.nodes[index:]:
+            if isinstance(node, Element) and (places := self.unpaired[node.name]) and places[-1] >= index:
+                places.pop()
+        depth = max(self.depths[index:]) + 1
+        del self.nodes[index:], self.depths[index:]
+        self.add(replace(opening, content=tuple(content)), depth)
+
+
+def peel(alternatives: tuple[Nodes, ...], source: str) -> tuple[list[Element], tuple[Nodes, ...]]:
+    """The pairs around an ``<each>``, outermost first, and the template inside it."""
+    holders: list[Element] = []
+    nodes = alternatives[0] if len(alternatives) == 1 else ()
+    while len(nodes) == 1 and isinstance(pair := nodes[0], Element) and not any(own_captures(pair)):
+        holders.append(pair)
+        nodes = pair.content or ()
+    if holders and len(nodes) == 1 and isinstance(each := nodes[0], Group) and each.kind == "each":
+        alternatives = each.alternatives
+    else:
+        holders = []
+    for node in walk([node for nodes in alternatives for node in nodes]):
+        if isinstance(node, Group) and node.kind == "each":
+            reason = "<each> must be all that is in a pair with no captures, and that pair the whole template"
+            raise TemplateSyntaxError(reason, source, node.offset)
+    return holders, alternatives
+
+
+def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
+    """The template's top-level alternatives."""
+    if len(source) > MAX_SIZE:
+        raise TemplateSyntaxError(
+            f"the template is longer than the limit of {MAX_SIZE >> 20} MB", source[:80], 0
+        )
+    alternatives = _Parser(Lexer(source, filters)).parse()
+    for nodes in alternatives:
+        check_starts(nodes, source)
+    if not any(map(captures_something, alternatives)):
+        raise TemplateSyntaxError("the template captures nothing; mark a field, as in ${title}", source, 0)
+    return alternatives
+
+
+class _Parser:
+    def __init__(self, lexer: Lexer) -> None:
+        self.lexer, self.fail = lexer, lexer.fail
+        self.open = [_OpenGroup()]
+
+    def parse(self) -> tuple[Nodes, ...]:
+        for token in self.lexer.tokens():
+            if isinstance(token, Text):
+                self.open[-1].add(token)
+            elif token.escaped or token.name not in (*GROUPS, "split"):
+                self.open[-1].add_tag(token)
+            else:
+                self._group_tag(token)
+            if self.open[-1].deepest > MAX_PAIR_DEPTH:
+                self.fail(
+                    f"elements are nested more than {MAX_PAIR_DEPTH} deep", self.open[-1].nodes[-1].offset
+                )
+        if tag := self.open[-1].tag:
+            self.fail(f"unclosed <{tag.name}>; expected </{tag.name}>", tag.offset)
+        self._end_alternative()
+        return tuple(self.open[0].alternatives)
+
+    def _group_tag(self, tag: Tag) -> None:
+        if tag.closing:
+            self._close_group(tag)
+            return
+        for attribute in tag.attributes:
+            if (tag.name, attribute.name) != ("repeat", "as"):
+                real = f"for a real tag of that name, write <\\{tag.name}>"
+                self.fail(f'<{tag.name}> takes no attribute "{attribute.name}"; {real}', attribute.offset)
+            if not (attribute.is_plain and FIELD_NAME.fullmatch(" ".join(attribute.words))):
+                self.fail('expected a field\'s name, as in <repeat as="offers">', attribute.offset)
+        if tag.name == "split":
+            self.open[-1].last_split = tag.offset + 1
+            self._end_alternative()
+        elif len(self.open) > MAX_GROUP_DEPTH:
+            self.fail(f"groups are nested more than {MAX_GROUP_DEPTH} deep", tag.offset)
+        else:
+            follows_label = tag.name == "optional" and self.open[-1].ends_in_label()
+            self.open.append(_OpenGroup(tag, follows_label=follows_label))
+
+    def _close_group(self, closing: Tag) -> None:
+        group = self.open[-1]
+        if not (tag := group.tag) or closing.name == "split":
+            self.fail(f"stray </{closing.name}>; no such group is open", closing.offset)
+        if tag.name != closing.name:
+            line = line_and_column(self.lexer.source, tag.offset)[0]
+            self.fail(
+                f"stray </{closing.name}>; the <{tag.name}> of line {line} is still open", closing.offset
+            )
+        self._end_alternative()
+        self.open.pop()
+        name = tag.attributes[0].words[0] if tag.attributes else None
+        if name and not any(map(captures_something, group.alternatives)):
+            self.fail(f'<repeat as="{name}"> captures nothing; mark a field inside it', tag.offset)
+        self.open[-1].add(Group(tag.offset, tag.name, tuple(group.alternatives), name), group.deepest)
+
+    def _end_alternative(self) -> None:
+        group = self.open[-1]
+        if all(isinstance(node, Text) and node.only_skips for node in group.nodes):
+            if group.last_split:
+                self.fail("expected a tag on each side of <split>", group.last_split - 1)
+            if group.tag:
+                self.fail(f"empty <{group.tag.name}>; expected a tag inside it", group.tag.offset)
+        group.alternatives.append(tuple(group.nodes))
+        group.nodes, group.depths = [], []
+        group.unpaired.clear()
+
+
+def check_starts(nodes: Nodes, source: str) -> None:
+    """Refuse a template, or a group in it, that has no definite place to start."""
+    _check_start(nodes, None, source)
+    for group in walk(nodes):
+        if isinstance(group, Group):
+            for alternative in group.alternatives:
+                _check_start(alternative, group.kind, source)
+
+
+def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
+    first = first_required(nodes)
+    for node in nodes:
+        if node is first:
+            return
+        if isinstance(node, Text) and not node.only_skips:
+            what = f"<{kind}>" if kind else "the template"
+            reason = f"{what} starts with text; start with the tag before that text"
+            raise TemplateSyntaxError(reason, source, node.offset)
+        needs_anchor = kind == "repeat" or (first and kind != "optional")
+        if isinstance(node, Group) and needs_anchor and not (first and is_anywhere(node)):
+            reason = (
+                f"<{node.kind}> before the first required tag; start with the element that wraps the record"
+            )
+            raise TemplateSyntaxError(reason, source, node.offset)
+    if not nodes and kind:
+        raise TemplateSyntaxError(f"empty <{kind}>", source, 0)
