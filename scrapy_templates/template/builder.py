@@ -8,7 +8,7 @@ from ..markup import Fragment, Page, Verbatim, collapse, text_of
 from .log import BEGIN, END, TEXT, VALUE, Entry
 from .pattern import TextPattern
 from .reader import source_of
-from .shapes import Repeat, Shape
+from .shapes import RepeatShape, Shape
 
 Record = dict[str, Any]
 
@@ -16,7 +16,7 @@ Record = dict[str, Any]
 def build(entries: Iterator[Entry], shape: Shape, page: Page, refusals: Refusals) -> Record:
     """Read entries up to the end of the round that they are in, or to their end."""
     record: Record = dict.fromkeys(shape)
-    repeats: dict[int, tuple[Repeat, list[Record]]] = {}
+    repeats: dict[int, tuple[RepeatShape, list[Record]]] = {}
     for entry in entries:
         kind, subject = entry[0], entry[1]
         if kind == TEXT or kind == VALUE:  # noqa: SIM109 (faster than a tuple)
@@ -56,7 +56,7 @@ def _captures(pattern: TextPattern, source: Fragment) -> list[tuple[Chain, Fragm
     return captures
 
 
-def _add_lists(record: Record, shape: Shape, repeats: Iterable[tuple[Repeat, list[Record]]]) -> None:
+def _add_lists(record: Record, shape: Shape, repeats: Iterable[tuple[RepeatShape, list[Record]]]) -> None:
     for repeat, rounds in repeats:
         in_step = len(repeat.shape) > 1
         for name in (repeat.field,) if repeat.field else repeat.shape:

@@ -11,7 +11,7 @@ from .cells import cell_after, is_plain_cell, stays_in_row
 from .expression import Writer
 from .log import BEGIN, END, Entry
 from .pattern import only_text, pattern_of
-from .shapes import Repeat, shape_of
+from .shapes import RepeatShape, shape_of
 from .shortcut import Shortcut
 from .steps import (
     Anywhere,
@@ -203,7 +203,7 @@ class Compiler:
         return Anywhere(tuple(self._alternative(nodes, None, _Setting()) for nodes in alternatives), step)
 
     def _repeat(self, group: Group, step: Step, setting: _Setting) -> Step:
-        rounds = Repeat(group.offset, group.field, shape_of(group.alternatives, self.source))
+        rounds = RepeatShape(group.offset, group.field, shape_of(group.alternatives, self.source))
         before_round = (*setting.fences, *(Fence(self.probe(stop), False) for stop in setting.following))
         firsts = filter(None, map(first_required, group.alternatives))
         in_round = (*before_round, *(Fence(self.probe(first), True) for first in firsts))

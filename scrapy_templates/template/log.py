@@ -7,7 +7,7 @@ from typing import Any
 
 # (TEXT, pattern, start, end, holes): page text that the pattern fits
 TEXT = 0
-# (VALUE, pattern, value): an attribute's decoded value that the pattern fits
+# (VALUE, pattern, value, start, end): an attribute's decoded value that the pattern fits
 VALUE = 1
 # (BEGIN, rounds) and (END, rounds): around one round of a repeat; rounds is None for another group
 BEGIN = 2

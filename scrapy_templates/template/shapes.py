@@ -10,7 +10,7 @@ from .syntax.nodes import Element, Group, Node, own_captures
 Shape = dict[str, bool]
 
 
-class Repeat(NamedTuple):
+class RepeatShape(NamedTuple):
     """How the rounds of one repeat become fields."""
 
     offset: int

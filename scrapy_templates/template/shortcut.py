@@ -11,7 +11,7 @@ from ..markup import decode_attribute, text_of
 from .expression import Action, Inside, Rounds, Unsupported, Writer
 from .log import BEGIN, END, LANDED, TEXT, Log
 from .pattern import TextPattern
-from .shapes import Repeat, shape_of
+from .shapes import RepeatShape, shape_of
 from .tagtest import AttributeTest
 
 # Beyond this size, seeking beats walking over every tag.
@@ -88,7 +88,7 @@ class Expression:
                     return None
                 log.append((TEXT, action, start, end, None))
             elif type(action) is AttributeTest:
-                if not action.take(found[group], log):
+                if not action.take(found, group, log):
                     return None
             elif action is None:
                 log.append((LANDED, start))
@@ -118,7 +118,7 @@ class _Repeat:
     __slots__ = ("_begin", "_end", "_round")
 
     def __init__(self, rounds: Rounds) -> None:
-        repeat = Repeat(rounds.group.offset, rounds.group.field, shape_of(rounds.group.alternatives, ""))
+        repeat = RepeatShape(rounds.group.offset, rounds.group.field, shape_of(rounds.group.alternatives, ""))
         self._begin, self._end = (BEGIN, repeat), (END, repeat)
         self._round = Shortcut(rounds.write, is_eager=True)
 

@@ -30,8 +30,9 @@ class AttributeTest:
         self.needles = _NEVER_ESCAPED.findall(" ".join(attribute.words)) if naming else []
         self.sure_words = sorted(self._words.intersection(self.needles))
 
-    def take(self, value: str, log: Log) -> bool:
+    def take(self, tag: Token, group: int, log: Log) -> bool:
         """Whether a value, as written, fits; if so, what it gives is added to the log."""
+        value = tag[group]
         if "&" in value:
             value = decode_attribute(value)
         pattern = self._pattern
@@ -42,7 +43,7 @@ class AttributeTest:
                 return False
         elif not (pattern.fits_anything or pattern.fits(pattern.text_in(Verbatim(value)))):
             return False
-        log.append((VALUE, pattern, value))
+        log.append((VALUE, pattern, value, *tag.span(group)))
         return True
 
 
@@ -67,6 +68,7 @@ class TagTest(TagFinder):
         groups = tag.groups()
         for index, test in self._tests:
             there, double, single, bare = groups[index : index + GROUPS_PER_ATTRIBUTE]
-            if there is None or not test.take(double or single or bare or "", log):
+            group = index + (2 if double is not None else 3 if single is not None else 4 if bare else 1)
+            if there is None or not test.take(tag, group, log):
                 return None
         return log

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-from ..extractor import Hit, HitKind, Result, Traits, mark_bogus
-from ..filters import Refusals, UserFilters
-from ..markup import Page, PageLike, tags_named
+from ..extractor import Capture, Hit, HitKind, Result, Traits, mark_bogus
+from ..filters import Chain, Refusals, UserFilters
+from ..markup import Page, PageLike, Verbatim, decode_attribute, tags_named
+from . import matches as seam
 from .builder import Record, build
 from .compiler import Compiler, variants_without_tbody
 from .holders import contents
+from .log import BEGIN, END, TEXT, VALUE
 from .matcher import Stall
+from .reader import source_of
+from .records import RecordBuilder, RecordMatch
 from .search import Match, Miss, Search
-from .shapes import Shape, shape_of
+from .shapes import RepeatShape, Shape, shape_of
 from .steps import Program
 from .syntax.nodes import Element
 from .syntax.parser import parse, peel
@@ -89,9 +93,12 @@ class Template:
         page = page if isinstance(page, Page) else Page(page, url)
         hits: list[Hit] = []
         misses: list[Miss] = []
-        for match in self.matches(page, 0, len(page.text), misses, keeps_logs=False):
+        for match in self.matches(page, 0, len(page.text), misses, keeps_logs=spans):
             own = Refusals()
             hits.append(Hit(match.values or self.record(match, page, own), refusals=own))
+            if spans:
+                found = self._found(match, page, {})
+                hits[-1].span, hits[-1].captures = None if found.whole_page else found.span, found.captures()
         mark_bogus(hits, bogus)
         refusals = Refusals(refusal for hit in hits if not hit.bogus for refusal in hit.refusals)
         refusals.warn(page.url, self._warned)
@@ -102,6 +109,45 @@ class Template:
         """What a crawl checks at start-up."""
         list_fields = frozenset(name for name, is_list in self._shape.items() if is_list)
         return Traits((HitKind(None, self.fields),), list_fields)
+
+    def find(self, page: Page, start: int = 0, end: int | None = None) -> Iterator[RecordMatch]:
+        """Internal: yield the matches between two places, searching only as far as they are asked for."""
+        for match in self.matches(page, start, len(page.text) if end is None else end, []):
+            yield self._found(match, page, {})
+
+    def _found(self, match: Match, page: Page, located: dict[seam.Taken, Capture]) -> RecordMatch:
+        chains: list[Chain] = []
+        repeats: dict[int, RepeatShape] = {}
+        levels: list[list[seam.Taken | seam.Round]] = [[]]
+        for kind, subject, *rest in match.log:
+            if kind == BEGIN and subject:
+                repeats[subject.offset] = subject
+                levels.append([])
+            elif kind == END and subject:
+                taken = levels.pop()
+                levels[-1].append(seam.Round(subject.offset, taken))
+            elif kind in (TEXT, VALUE) and subject.chains:
+                reading: seam.Reading
+                if kind == TEXT:
+                    start, end, holes = rest
+                    in_title = subject.holder in ("title", "textarea")
+                    reading = ("title" if in_title else "script") if subject.raw else "markup"
+                    whole = text = subject.text_in(source_of(page.text, subject, start, end, holes))
+                else:
+                    (value, start, end), holes, reading = rest, None, "attribute"
+                    text = subject.text_in(Verbatim(value))
+                    whole = subject.text_in(Verbatim(decode_attribute(page.text[start:end])))
+                shift = 0 if whole == text else f" {' '.join(whole.split())} ".index(f" {text} ")
+                whole = whole if whole == text else " ".join(whole.split())
+                touching = holes.touching(start, end) if holes else ()
+                spans = [(0, 0)] if subject.lone else subject.spans(text)
+                for gap, (first, last) in zip(subject.gaps, spans, strict=True):
+                    if gap.chain:
+                        part = None if subject.lone else seam.Part(whole, shift + first, shift + last)
+                        levels[-1].append(seam.Taken(len(chains), reading, start, end, touching, part))
+                        chains.append(gap.chain)
+        found = seam.Match(match.start, match.end, levels[0], match.whole_page)
+        return RecordMatch(found, RecordBuilder(self._shape, chains, repeats), page, located)
 
     def matches(
         self, page: Page, start: int, end: int, misses: list[Miss], keeps_logs: bool = True

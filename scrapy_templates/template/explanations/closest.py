@@ -1,5 +1,6 @@
 """Finds the tag of a page that is most like a tag of a template, and says how it differs."""
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
@@ -57,7 +58,7 @@ def differences(element: Element, tag: Token) -> list[str]:
     for attribute in element.attributes:
         if attribute.name not in found:
             phrases.append(f"has no {attribute.name}")
-        elif AttributeTest(attribute).take(found[attribute.name], []):
+        elif AttributeTest(attribute).take(next(re.finditer("(?s).*", found[attribute.name])), 0, []):
             continue
         elif attribute.name == "class" and attribute.is_plain:
             own = decode_attribute(found["class"]).split()

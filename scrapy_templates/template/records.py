@@ -1,0 +1,138 @@
+"""Builds records from what an engine's matches took, and applies the filters."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..extractor import Capture, Record
+from ..filters import Chain, Refusals
+from ..markup import Fragment, Page, Span, Verbatim, collapse, decode_attribute, text_of
+from .matches import Match, Part, Round, Taken
+from .shapes import RepeatShape, Shape
+from .sources import count_visible, source_of
+
+
+class RecordBuilder:
+    """The half of a compiled template that no engine sees: its filters, and the shape of its records."""
+
+    __slots__ = ("_chains", "_repeats", "shape")
+
+    def __init__(self, shape: Shape, chains: Sequence[Chain], repeats: Mapping[int, RepeatShape]) -> None:
+        """``chains`` are listed by the number of their capture, and ``repeats`` by their offset."""
+        self.shape, self._chains, self._repeats = shape, chains, repeats
+
+    def build(self, match: Match, page: Page, refusals: Refusals) -> Record:
+        """Return a match's record. Values that a filter cannot read are added to ``refusals``."""
+        return match.record or self._record(match.taken, self.shape, page, refusals)
+
+    def captures(self, taken: Iterable[Taken | Round]) -> Iterator[tuple[Taken, Chain]]:
+        """Yield all that was taken, in repeats too, with the field and filters of each."""
+        for each in taken:
+            if isinstance(each, Round):
+                yield from self.captures(each.taken)
+            else:
+                yield each, self._chains[each.capture]
+
+    def _record(self, taken: Iterable[Taken | Round], shape: Shape, page: Page, refusals: Refusals) -> Record:
+        """Build the record of a match or of one round. A field keeps its first value that is not empty."""
+        record: Record = dict.fromkeys(shape)
+        rounds: dict[int, list[Record]] = {}
+        for each in taken:
+            if isinstance(each, Round):
+                inner = self._record(each.taken, self._repeats[each.repeat].shape, page, refusals)
+                rounds.setdefault(each.repeat, []).append(inner)
+                continue
+            capture, reading, start, end, holes, part = each
+            chain = self._chains[capture]
+            known = record[chain.field]
+            if known is not None and not _is_empty(known):
+                continue
+            # Most values are a whole text or attribute with no filter, so those take a shorter way.
+            is_plain = not (chain.calls or part or holes)
+            if is_plain and reading == "markup":
+                record[chain.field] = text_of(page.text[start:end]) or None
+            elif is_plain and reading == "attribute":
+                record[chain.field] = collapse(decode_attribute(page.text[start:end])) or None
+            elif part:
+                record[chain.field] = chain.apply(_part_of(each, part, chain, page), page, refusals)
+            else:
+                source = source_of(page.text, reading, start, end, holes)
+                record[chain.field] = chain.apply(source, page, refusals)
+
+        for repeat, records in rounds.items():
+            _add_rounds(record, self._repeats[repeat], records)
+        if True in shape.values():
+            for name, is_list in shape.items():
+                if is_list and record[name] is None:
+                    record[name] = []
+        return record
+
+
+class RecordMatch:
+    """One match of a template, as the rest of the package sees it. Filters run only if it is asked to."""
+
+    __slots__ = ("_builder", "_located", "_match", "_page")
+
+    def __init__(
+        self, match: Match, builder: RecordBuilder, page: Page, located: dict[Taken, Capture]
+    ) -> None:
+        """The matches of one search share ``located``, as a top-level group gives each the same values."""
+        self._match, self._builder, self._page, self._located = match, builder, page, located
+
+    @property
+    def span(self) -> Span:
+        """From the start of its first tag to the end of the last thing that it matched."""
+        return self._match.start, self._match.end
+
+    @property
+    def whole_page(self) -> bool:
+        """True for a template made only of groups, which describes the page and takes no stretch of it."""
+        return self._match.whole_page
+
+    @property
+    def captured_fields(self) -> set[str]:
+        """The fields whose captures took part in the match."""
+        return {chain.field for _, chain in self._builder.captures(self._match.taken)}
+
+    def record(self, refusals: Refusals) -> Record:
+        """Build the record. Values that a filter cannot read are added to ``refusals``."""
+        return self._builder.build(self._match, self._page, refusals)
+
+    def captures(self) -> list[Capture]:
+        """Return each captured value with its place, in template order."""
+        from .spans import locate
+
+        captures = []
+        for taken, chain in self._builder.captures(self._match.taken):
+            if taken not in self._located:
+                self._located[taken] = locate(taken, chain, self._page)
+            captures.append(self._located[taken])
+        return captures
+
+
+def _part_of(taken: Taken, part: Part, chain: Chain, page: Page) -> Fragment:
+    """Return a capture's share of a text. It keeps its tags if the first filter looks at them."""
+    text = part.text[part.start : part.end]
+    if taken.reading == "markup" and (chain.reads_looks or chain.reads == "markup"):
+        source = source_of(page.text, taken.reading, taken.start, taken.end, taken.holes)
+        if chain.reads_looks and text and "<" in source.markup:
+            return source.part_in_its_tags(count_visible(part.text[: part.start]), count_visible(text))
+        if chain.reads == "markup":
+            return source.part(count_visible(part.text[: part.start]), count_visible(text))
+    return Verbatim(text)
+
+
+def _add_rounds(record: Record, repeat: RepeatShape, rounds: list[Record]) -> None:
+    """Fill a repeat's fields: one list of records if it has a name, or else a list for each field."""
+    if repeat.field:
+        if _is_empty(record[repeat.field]):
+            record[repeat.field] = rounds
+        return
+    # Several lists keep their empty values, so that they stay in step with each other.
+    keeps_empty = len(repeat.shape) > 1
+    for name in repeat.shape:
+        if _is_empty(record[name]):
+            record[name] = [each[name] for each in rounds if keeps_empty or not _is_empty(each[name])]
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, list) and not value)
