@@ -1,22 +1,33 @@
 """A plain matcher: it follows the language's rules by brute force, for the fast one to be compared with."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
-from scrapy_templates.markup import Verbatim, collapse, text_of
+from scrapy_templates import TemplateSyntaxError
+from scrapy_templates.filters import Refusals
+from scrapy_templates.markup import Fragment, Page, Verbatim, collapse, decode_entities
 from scrapy_templates.markup.names import INLINE
-from scrapy_templates.template.cells import cell_after, is_plain_cell, row_names, stays_in_row
-from scrapy_templates.template.pattern import TextPattern
-from scrapy_templates.template.shapes import shape_of
-from scrapy_templates.template.syntax.nodes import Element, Group, Text, first_required, is_anywhere, walk
-from scrapy_templates.template.syntax.parser import parse
+from scrapy_templates.template.syntax.nodes import (
+    Element,
+    Group,
+    Text,
+    first_required,
+    is_anywhere,
+    is_bare_tbody,
+    walk,
+    without_bare_tbody,
+)
+from scrapy_templates.template.syntax.parser import check_starts, parse, peel
 from tests.markup.plain import PlainPage
+
+from .plain_rules import Pattern, cell_after, is_plain_cell, row_names, shape_of, stays_in_row
 
 
 @dataclass(frozen=True)
 class State:
     cursor: int
-    text: TextPattern | None = None
+    text: Pattern | None = None
     values: tuple = ()
     landed: tuple = ()
     spans_layout: bool = False
@@ -35,8 +46,11 @@ class Place:
     outermost: bool = False
 
 
-def pattern(node, **options):
-    return TextPattern(node.parts, node.offset, **options)
+@lru_cache(maxsize=256)
+def pattern(node):
+    if isinstance(node, Text):
+        return Pattern(node.parts, node.holder)
+    return Pattern(node.parts, exact_case=True)
 
 
 def literal_text(element):
@@ -46,8 +60,13 @@ def literal_text(element):
     return None
 
 
-def captured(text_pattern, text):
-    return tuple((chain.field, part.text() or None) for chain, part in text_pattern.captures(Verbatim(text)))
+def without_tbody(nodes):
+    """The nodes without their bare ``<tbody>``; None if they have none, or make no sense without it."""
+    if any(map(is_bare_tbody, walk(nodes))) and (plainer := without_bare_tbody(nodes)):
+        with suppress(TemplateSyntaxError):
+            check_starts(plainer, "")
+            return plainer
+    return None
 
 
 def leading(nodes, following):
@@ -77,24 +96,62 @@ def gather(values, shape):
     return {name: [] if shape[name] and value is None else value for name, value in record.items()}
 
 
+@lru_cache(maxsize=1)
+def parsed(source):
+    holders, alternatives = peel(parse(source), source)
+    return holders, alternatives, [without_tbody(nodes) or nodes for nodes in alternatives]
+
+
+def extract(source, text, url=None):
+    """What ``Template(source).extract(text, url)`` must give."""
+    holders, alternatives, plainer = parsed(source)
+    page, context = PlainPage(text), Page(text, url)
+    spans = [(0, len(text))]
+    whole_page = PlainMatcher(alternatives, page, context, *spans[0])
+    for pair in holders:
+        inner = [span for outer in spans for span in whole_page.contents(pair, *outer)]
+        if inner or not is_bare_tbody(pair):
+            spans = inner
+    records = []
+    for start, end in spans:
+        has_tbody = any(tag.name == "tbody" for tag in page.between(start, end))
+        found = has_tbody and PlainMatcher(alternatives, page, context, start, end).extract()
+        records += found or PlainMatcher(plainer, page, context, start, end).extract()
+    return records
+
+
 class PlainMatcher:
-    def __init__(self, source, text):
-        self.source, self.alternatives, self.page = source, parse(source), PlainPage(text)
+    """Finds the records between two places of a page. ``context`` is what filters know of that page."""
+
+    def __init__(self, alternatives, page, context, start, end):
+        self.alternatives, self.page, self.context = alternatives, page, context
         self.forms = [nodes for nodes in self.alternatives if first_required(nodes)]
         fences = tuple((first_required(nodes), True) for nodes in self.forms)
-        self.root = Place(0, len(text), fences=fences, outermost=True)
+        self.root = Place(start, end, fences=fences, outermost=True)
         self.match_at = cache(self.match_at)
 
+    def contents(self, pair, start, end):
+        """The insides of the outermost elements that fit a pair around ``<each>``."""
+        for tag in self.page.between(start, end):
+            if tag.start >= start and self.attribute_values(pair, tag) is not None:
+                close, start = self.page.end(tag, end) or (end, end)
+                yield tag.end, close
+
+    def captured(self, text_pattern, source):
+        captures = text_pattern.captures(source)
+        return tuple((chain.field, chain.apply(part, self.context, Refusals())) for chain, part in captures)
+
     def extract(self):
-        shape = shape_of(self.alternatives, self.source)
+        shape, start = shape_of(self.alternatives), State(self.root.start)
         if not self.forms:
-            state = next(self.sequence(self.alternatives[0], State(0), Place(0, self.root.end)))
+            state = next(self.sequence(self.alternatives[0], start, Place(self.root.start, self.root.end)))
             return [gather(state.values, shape)] if state.landed else []
         shared = [node for nodes in self.forms for node in nodes if is_anywhere(node)]
-        page_values = next(self.sequence(shared, State(0), self.root)).values
+        page_values = next(self.sequence(shared, start, self.root)).values
         records, landed = [], set()
         for index, tag in enumerate(self.page.tags):
-            if tag.start not in landed and (state := self.match_at(index)):
+            is_inside = self.root.start <= tag.start and tag.end <= self.root.end
+            if is_inside and tag.start not in landed and (state := self.match_at(index)):
                 landed.update(place for place in state.landed if place is not None)
                 records.append(gather(state.values + page_values, shape))
         return records
@@ -153,7 +210,8 @@ class PlainMatcher:
 
     def anywhere(self, group, state, place):
         inside, start = Place(place.start, place.end, place.holes), State(place.start)
-        for nodes in group.alternatives:
+        plainer = filter(None, map(without_tbody, group.alternatives))
+        for nodes in (*group.alternatives, *plainer):
             if found := self.innermost(nodes, start, inside):
                 layout = state.spans_layout or found.spans_layout
                 yield replace(
@@ -176,7 +234,7 @@ class PlainMatcher:
         return found
 
     def repeat(self, group, state, place, rounds=()):
-        shape = shape_of(group.alternatives, self.source)
+        shape = shape_of(group.alternatives)
         stops = place.fences + tuple((element, False) for element in place.following)
         fences = stops + tuple((first_required(nodes), True) for nodes in group.alternatives)
         ways = []
@@ -195,7 +253,10 @@ class PlainMatcher:
         if group.field:
             lists = [(group.field, list(rounds))]
         else:
-            lists = [(name, [r[name] for r in rounds if len(shape) > 1 or r[name]]) for name in shape]
+            lists = []
+            for name in shape:
+                kept = [each[name] for each in rounds if len(shape) > 1 or each[name] not in (None, [])]
+                lists.append((name, kept))
         yield replace(state, values=(*state.values, *lists))
 
     def seek(self, element, state, place):
@@ -260,13 +321,13 @@ class PlainMatcher:
             return None
         values = ()
         for attribute in element.attributes:
-            value, wanted = tag.attributes.get(attribute.name), pattern(attribute, exact_case=True)
+            value, wanted = tag.attributes.get(attribute.name), pattern(attribute)
             if value is None or (attribute.is_plain and not set(attribute.words) <= set(value.split())):
                 return None
             if not attribute.is_plain:
                 if not wanted.fits(collapse(value)):
                     return None
-                values += captured(wanted, value)
+                values += self.captured(wanted, Verbatim(value))
         return values
 
     def land(self, element, tag, state, place):
@@ -296,8 +357,12 @@ class PlainMatcher:
             if first < end and last > start:
                 markup += self.page.text[start:first] + ("" if name in INLINE else " ")
                 start, layout = last, layout or name in ("table", "tr", "td")
-        text = text_of(markup + self.page.text[start:end])
-        if not state.text.fits(text):
+        markup += self.page.text[start:end]
+        if state.text.holder:
+            source = Verbatim(markup if state.text.holder in ("script", "style") else decode_entities(markup))
+        else:
+            source = Fragment(markup)
+        if not state.text.fits(source.text()):
             return None
         layout = state.spans_layout or (layout and bool(state.text.chains))
-        return State(end, None, state.values + captured(state.text, text), state.landed, layout)
+        return State(end, None, state.values + self.captured(state.text, source), state.landed, layout)

@@ -1,17 +1,16 @@
 """The fast matcher gives what the plain one gives."""
 
-from random import Random
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_templates import Template, TemplateSyntaxError
+from scrapy_templates import Template
 from scrapy_templates.markup import document, ends
 from scrapy_templates.template import matcher, reader, shortcut
 
-from . import generated
-from .plain import PlainMatcher
+from . import generated, plain
 
 # Thresholds low enough for small pages to take the paths that large ones take.
 EAGER = [
@@ -26,21 +25,13 @@ EAGER = [
 
 
 def compare(seed):
-    random = Random(seed)
-    names = random.sample(generated.NAMES, random.choice([2, 3, 4]))
-    source = generated.TemplateWriter(random, names).template()
-    try:
-        template = Template(source)
-    except TemplateSyntaxError:
-        return
-    for sloppiness in (0, 0, 0.1, 0.3) * 4:
-        page = generated.page(random, names, sloppiness)
-        if len(page) < 900:
-            fast, plain = template.extract(page), PlainMatcher(source, page).extract()
-            assert [list(each.items()) for each in fast] == [list(each.items()) for each in plain], (
-                source,
-                page,
-            )
+    source, pages = generated.comparisons(seed)
+    template = Template(source)
+    for page in pages:
+        records = template.extract(page, generated.URL)
+        expected = plain.extract(source, page, generated.URL)
+        # As text, so that the order of fields and the types of values count too.
+        assert repr(records) == repr(expected), (source, page)
 
 
 @pytest.mark.parametrize("thresholds", [[], EAGER], ids=["usual", "eager"])
@@ -50,3 +41,21 @@ def test_the_matchers_agree(thresholds, seed):
         for threshold in thresholds:
             patch.setattr(*threshold)
         compare(seed)
+
+
+def test_most_comparisons_have_a_record():
+    """Two matchers that both find nothing agree too easily. The empty feature counts every comparison."""
+    features = ["", "|int", "|html", "|split", "<each>", "<tbody>", "<th>", "<dd>", "<!--"]
+    features += ["<script>", "<textarea>", "<title>"]
+    tried, with_record = Counter(), Counter()
+    for seed in range(150):
+        source, pages = generated.comparisons(seed)
+        template = Template(source)
+        matched = sum(bool(template.extract(page, generated.URL)) for page in pages)
+        for feature in features:
+            if feature in source:
+                tried[feature] += len(pages)
+                with_record[feature] += matched
+    assert with_record[""] > 0.6 * tried[""]
+    for feature in features:
+        assert with_record[feature] >= 25, feature
