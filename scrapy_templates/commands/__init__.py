@@ -9,6 +9,8 @@ from scrapy.settings import SETTINGS_PRIORITIES
 
 
 class Command(ScrapyCommand):
+    """The entry point that Scrapy finds. It hands the work to ``dispatch``."""
+
     default_settings = {"LOG_LEVEL": "WARNING"}
 
     def syntax(self) -> str:

@@ -6,13 +6,15 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from difflib import unified_diff
-from typing import Any
+from typing import Any, NamedTuple
 
 from scrapy.http import TextResponse
 
-from scrapy_templates.commands.fixtures import Fixture, Records, fixture_path
-from scrapy_templates.commands.fixtures_live import fetch_each, fetch_one
-from scrapy_templates.commands.fixtures_spider import (
+from scrapy_templates.commands.support.fixtures import Fixture, Records, fixture_path
+from scrapy_templates.commands.support.pages import fetch_each, fetch_one
+from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
+from scrapy_templates.commands.support.status import Status, display_path, say
+from scrapy_templates.commands.support.themes import (
     explanation,
     extracting_theme,
     fixtures_of,
@@ -20,14 +22,18 @@ from scrapy_templates.commands.fixtures_spider import (
     load_themes,
     records_of,
     required_themes,
-    shown,
 )
-from scrapy_templates.commands.spiders import add_spider_arguments, find_spider
-from scrapy_templates.commands.status import Status, say
 from scrapy_templates.crawling.config.themes import DEFAULT, Themes
 from scrapy_templates.errors import TemplatesError, counted, inert
 
 EXAMPLE = "scrapy templates check shop --live"
+
+
+class _Case(NamedTuple):
+    """A fixture, with the themes of the spider that it belongs to."""
+
+    themes: Themes
+    fixture: Fixture
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,23 +53,24 @@ def run(options: Namespace, process: Any) -> Status:
         raise TemplatesError("--theme goes with --save")
     names = options.spiders or sorted(process.spider_loader.list())
     cases, status = _load(names, options, process)
-    live = fetch_each((fixture.url for _, fixture in cases if options.live), process)
+    live = fetch_each([case.fixture.url for case in cases], process) if options.live else {}
     for themes, fixture in cases:
         passed = _check(themes, fixture, live.get(fixture.url, fixture.page), options.update)
         status = max(status, Status.SUCCESS if passed else Status.FAILURE)
     return status
 
 
-def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[tuple[Themes, Fixture]], Status]:
-    """One spider's mistake does not hide the others' results."""
-    cases, mistakes, compiled = [], 0, 0
+def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[_Case], Status]:
+    """Gather the spiders' fixtures. A spider's mistake is printed, and the others are still loaded."""
+    cases = []
+    mistakes = compiled = 0
     load = required_themes if options.spiders else load_themes
     for name in names:
         try:
             if themes := load(find_spider(name, process), options.arguments, process.settings):
                 compiled += 1
                 fixtures = fixtures_of(themes)
-                cases += [(themes, fixture) for fixture in fixtures]
+                cases += [_Case(themes, fixture) for fixture in fixtures]
                 if not fixtures:
                     say(f"{name}: compiles; it has no fixture, so record one with --save {name} URL")
         except TemplatesError as error:
@@ -75,7 +82,9 @@ def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[tupl
 
 
 def _check(themes: Themes, fixture: Fixture, page: TextResponse | TemplatesError, update: bool) -> bool:
-    theme, title = themes.named(fixture.theme), f"{themes.spider.name}, {fixture.url}"
+    """Compare a page's records with the fixture's, and return whether they agree or were accepted."""
+    theme = themes.named(fixture.theme)
+    title = f"{themes.spider.name}, {fixture.url}"
     try:
         if isinstance(page, TemplatesError):
             raise page
@@ -91,7 +100,7 @@ def _check(themes: Themes, fixture: Fixture, page: TextResponse | TemplatesError
     verdict = "updated" if accepted else "FAILED"
     say(f'{title}: {verdict}; the theme "{theme.name}" gives {counted(len(records), "record")}')
     diff = unified_diff(
-        _lines(fixture.records), _lines(records), shown(fixture.path), "now", n=1, lineterm=""
+        _lines(fixture.records), _lines(records), display_path(fixture.path), "now", n=1, lineterm=""
     )
     print(inert("\n".join(diff)), flush=True)
     if accepted:
@@ -106,10 +115,12 @@ def _lines(records: Records) -> list[str]:
 
 
 def _filled(records: Records) -> int:
+    """Count the values that are not empty."""
     return sum(value not in (None, "", []) for record in records for value in record.values())
 
 
 def _save(options: Namespace, process: Any) -> Status:
+    """Record a page as a fixture, for ``--save``."""
     if options.spiders:
         raise TemplatesError("--save takes one SPIDER and one URL")
     name, url = options.save
@@ -119,11 +130,11 @@ def _save(options: Namespace, process: Any) -> Status:
     theme = extracting_theme(themes, options.theme or usual.name)
     path = fixture_path(folder_of(themes), url, theme.name)
     if path.exists() and not options.update:
-        raise TemplatesError(f"{shown(path)} exists; add --update to replace it")
+        raise TemplatesError(f"{display_path(path)} exists; add --update to replace it")
     if not (records := records_of(theme, page)):
         others = "; --theme NAME chooses another" if len(themes.by_name) > 1 else ""
         say(f'nothing saved: the theme "{theme.name}" gives no record{others}\n{explanation(theme, page)}')
         return Status.FAILURE
     Fixture(path, url, theme.name, page, records).write()
-    say(f"wrote {shown(path)}, with {counted(len(records), 'record')}")
+    say(f"wrote {display_path(path)}, with {counted(len(records), 'record')}")
     return Status.SUCCESS

@@ -11,15 +11,15 @@ from typing import Any
 from scrapy import Spider
 
 from scrapy_templates.clues.store.store import TO_RECOGNISE
-from scrapy_templates.commands.records import print_records
-from scrapy_templates.commands.spiders import find_spider
-from scrapy_templates.commands.status import Status, say
+from scrapy_templates.commands.support.spiders import find_spider
+from scrapy_templates.commands.support.status import Status, say
+from scrapy_templates.commands.support.terminal import print_records
 from scrapy_templates.crawling.config.themes import DEFAULT
 from scrapy_templates.crawling.stored.location import store_for
 from scrapy_templates.errors import counted
 
 EXAMPLE = "scrapy templates clues books --retry"
-_NONE = dict.fromkeys(["start", "taken", "done", "failed", TO_RECOGNISE], 0)
+_ZERO_COUNTS = dict.fromkeys(["start", "taken", "done", "failed", TO_RECOGNISE], 0)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,19 +30,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, process: Any) -> Status:
-    spider, settings = find_spider(options.spider, process), process.settings.copy()
+    spider = find_spider(options.spider, process)
+    settings = process.settings.copy()
     spider.update_settings(settings)  # Its custom_settings may name the store.
     with closing(store_for(settings, spider.name)) as store:
         if options.retry or options.reset:
-            say(f"returned {counted(store.retry() if options.retry else store.reset(), 'clue')} to start")
+            returned = store.retry() if options.retry else store.reset()
+            say(f"returned {counted(returned, 'clue')} to start")
         counts = store.counts(_defined_themes(spider))
     if not counts:
         say(f'the clue store {store.name} holds no clues of "{spider.name}"')
-    print_records([{"theme": theme, **_NONE, **found} for theme, found in counts.items()], sys.stdout)
+    print_records([{"theme": theme, **_ZERO_COUNTS, **found} for theme, found in counts.items()], sys.stdout)
     return Status.SUCCESS
 
 
 def _defined_themes(spider: type[Spider]) -> list[str] | None:
-    """None where only a running spider knows, as when THEMES is a property."""
+    """Return the themes' names, or ``None`` if only a running spider knows them."""
     themes = getattr(spider, "THEMES", None) or {}
     return [DEFAULT, *themes] if isinstance(themes, Mapping) else None

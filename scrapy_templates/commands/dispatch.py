@@ -12,11 +12,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from scrapy.cmdline import ScrapyArgumentParser
 
-from scrapy_templates.commands.status import Status, say
+from scrapy_templates.commands.support.status import Status, say
 from scrapy_templates.errors import TemplatesError, did_you_mean
 
 
 class Subcommand(NamedTuple):
+    """A subcommand's module in this package, and its line in the help."""
+
     module: str
     summary: str
 
@@ -35,11 +37,17 @@ _SCRAPY_OPTIONS = "Scrapy's own options work too, such as -s NAME=VALUE, -L LEVE
 
 
 class _Parser(ScrapyArgumentParser):
+    """Raises ``TemplatesError`` for a wrong call, where argparse would print its usage and exit."""
+
     def error(self, message: str) -> NoReturn:
         raise TemplatesError(f'{message}; see "{self.prog} --help"')
 
 
 def dispatch(arguments: list[str], process: Any) -> int:
+    """Run the subcommand that ``arguments`` start with, and return the exit status.
+
+    ``process`` is Scrapy's crawler process, which has the settings and the spider loader.
+    """
     if not arguments or arguments[0] == "--help":
         print(_overview())
         return Status.SUCCESS if arguments else Status.MISTAKE

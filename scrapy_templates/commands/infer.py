@@ -7,11 +7,10 @@ from argparse import ArgumentParser, Namespace
 from itertools import islice
 from typing import Any
 
-from scrapy_templates.commands.output import add_output
-from scrapy_templates.commands.pages import PAGE_HELP, NamedPage, read_pages
-from scrapy_templates.commands.progress import progress
-from scrapy_templates.commands.records import print_records
-from scrapy_templates.commands.status import Status, say, warnings_as_lines
+from scrapy_templates.commands.support.output import add_output
+from scrapy_templates.commands.support.pages import PAGE_HELP, NamedPage, read_pages
+from scrapy_templates.commands.support.status import Status, say, warnings_as_lines
+from scrapy_templates.commands.support.terminal import print_records, progress
 from scrapy_templates.errors import LearnError
 from scrapy_templates.learning import classify, infer
 from scrapy_templates.template import Template
@@ -30,8 +29,9 @@ def run(options: Namespace, process: Any) -> Status:
     options.output.check()
     pages = read_pages(options.pages, process)
     with progress("Sorting pages"):
-        classes = [[pages[index] for index in group] for group in classify([page.content for page in pages])]
-    # Where no page has a fellow, comparing them all is the only chance of a template.
+        groups = classify([page.content for page in pages])
+    classes = [[pages[index] for index in group] for group in groups]
+    # If every page is in a class of its own, comparing them all is the only chance of a template.
     if len(classes) > 1 and (options.records or len(classes) < len(pages)):
         return _each_class(classes, options)
     template = _infer(pages, options.records)
@@ -41,6 +41,7 @@ def run(options: Namespace, process: Any) -> Status:
 
 
 def _each_class(classes: list[list[NamedPage]], options: Namespace) -> Status:
+    """Write a numbered template for each class of pages. One that fails does not stop the rest."""
     outputs = [options.output.numbered(number) for number in range(1, len(classes) + 1)]
     for output in outputs:
         output.check()

@@ -6,17 +6,20 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from scrapy_templates.commands.example_files import Shown, read_example_file
-from scrapy_templates.commands.output import add_output
-from scrapy_templates.commands.pages import PAGE_HELP, NamedPage, is_url, read_pages
-from scrapy_templates.commands.progress import progress
-from scrapy_templates.commands.status import Status, warnings_as_lines
-from scrapy_templates.commands.values import split_values
+from scrapy.http import Response
+
+from scrapy_templates.commands.support.examples import Shown, read_example_file, split_values
+from scrapy_templates.commands.support.output import add_output
+from scrapy_templates.commands.support.pages import PAGE_HELP, read_pages
+from scrapy_templates.commands.support.status import Status, warnings_as_lines
+from scrapy_templates.commands.support.terminal import progress
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.learning import learn
+from scrapy_templates.urls import has_web_scheme
 
 EXAMPLE = 'scrapy templates learn desk.html title="Oak desk" tags=wood tags=office -o product.html'
-Examples = list[tuple[NamedPage, Shown]]
+# Each page with its values, in the form that ``learn`` takes.
+Examples = list[tuple[bytes | Response, Shown]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,35 +37,42 @@ def run(options: Namespace, process: Any) -> Status:
         raise TemplatesError('give either values, such as title="Oak desk", or --examples FILE')
     examples = _paired(names, values, process) if values else _from_file(options.examples, names, process)
     with warnings_as_lines(), progress("Learning") as advance:
-        template = learn([(page.content, shown) for page, shown in examples], progress=advance)
+        template = learn(examples, progress=advance)
     options.output.write(str(template))
     return Status.SUCCESS
 
 
 def _from_file(file: str, names: list[str], process: Any) -> Examples:
-    entries = read_example_file(file)
-    named = [
-        page if is_url(page) else str(Path(file).parent / page) for page, _ in entries if page is not None
-    ]
-    if not named:
-        return _paired(names, entries[0][1], process)
+    """Read ``--examples``, and the pages that either it or the call names."""
+    examples = read_example_file(file)
+    own_pages = [_locate(example.page, file) for example in examples if example.page is not None]
+    if not own_pages:
+        return _paired(names, examples[0].shown, process)
     if names:
         raise TemplatesError(f"{file} names its own pages; give no PAGE beside it")
-    if folder := next((name for name in named if not is_url(name) and Path(name).is_dir()), None):
-        raise TemplatesError(f'{file}: "{folder}" is a folder; name one page for each example')
-    return [(page, shown) for page, (_, shown) in zip(read_pages(named, process), entries, strict=True)]
+    for name in own_pages:
+        if not has_web_scheme(name) and Path(name).is_dir():
+            raise TemplatesError(f'{file}: "{name}" is a folder; name one page for each example')
+    pages = read_pages(own_pages, process)
+    return [(page.content, example.shown) for page, example in zip(pages, examples, strict=True)]
+
+
+def _locate(page: str, file: str) -> str:
+    """A path in a file of examples starts from that file's folder."""
+    return page if has_web_scheme(page) else str(Path(file).parent / page)
 
 
 def _paired(names: list[str], shown: Shown, process: Any) -> Examples:
+    """Give all the values to a single page, or one row to each of several pages."""
     if not names:
         raise TemplatesError('name the PAGE that holds the values, or give the examples a "page" column')
     pages = read_pages(names, process)
     if len(pages) == 1:
-        return [(pages[0], shown)]
+        return [(pages[0].content, shown)]
     records = shown if isinstance(shown, list) else [shown]
     if len(records) != len(pages):
         raise TemplatesError(
             f"there are {len(pages)} pages and values for {len(records)}; "
             'give one page, or --examples FILE with a "page" column'
         )
-    return list(zip(pages, records, strict=True))
+    return [(page.content, record) for page, record in zip(pages, records, strict=True)]

@@ -4,27 +4,42 @@ from __future__ import annotations
 
 import re
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from scrapy_templates.commands.fixtures import Fixture, Records, fixture_folder, fixture_path
-from scrapy_templates.commands.fixtures_live import fetch_one
-from scrapy_templates.commands.fixtures_spider import shown
-from scrapy_templates.commands.new_template import template_for
-from scrapy_templates.commands.output import Output
-from scrapy_templates.commands.progress import progress
-from scrapy_templates.commands.records import print_records
-from scrapy_templates.commands.status import Status, say, warnings_as_lines
-from scrapy_templates.commands.values import split_values
+from scrapy.http import TextResponse
+
+from scrapy_templates.commands.support.examples import split_values
+from scrapy_templates.commands.support.fixtures import Fixture, Records, fixture_folder, fixture_path
+from scrapy_templates.commands.support.output import Output
+from scrapy_templates.commands.support.pages import fetch_one
+from scrapy_templates.commands.support.status import Status, display_path, say, warnings_as_lines
+from scrapy_templates.commands.support.terminal import print_records, progress
 from scrapy_templates.crawling.config.themes import DEFAULT
 from scrapy_templates.errors import LearnError, TemplatesError, counted
+from scrapy_templates.learning import infer, learn
+from scrapy_templates.template import Template
 
 EXAMPLE = 'scrapy templates new shop http://127.0.0.1:8000/shop/ name="Oak desk" price=£249.00'
 _ADDONS = '{"scrapy_templates.Addon": 500}'
 _SAMPLE = 3
+
+
+class _Files(NamedTuple):
+    spider: Path
+    template: Path
+
+
+class Learned(NamedTuple):
+    """A new spider's template, and whether it reads the rows of a list."""
+
+    template: Template
+    is_list: bool
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,18 +53,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, process: Any) -> Status:
-    values, package = _values(options), process.settings["NEWSPIDER_MODULE"]
+    values = _values(options)
+    package = process.settings["NEWSPIDER_MODULE"]
     spider_file, template_file = _files(options.name, package, process)
     page = fetch_one(options.url, process)
-    path = _free(fixture_path(fixture_folder(spider_file, options.name), options.url, DEFAULT))
+    path = _unused(fixture_path(fixture_folder(spider_file, options.name), options.url, DEFAULT))
     with warnings_as_lines(), progress("Learning"):
         template, is_list = template_for(page, values, options.is_list)
         if not (records := template.extract(page)):
             raise LearnError("no template gives a record of this page; show other values")
-    Output(shown(template_file)).write(str(template))
-    Output(shown(spider_file)).write(_source(options, spider_file.stem, is_list, bool(package)))
+    Output(display_path(template_file)).write(str(template))
+    Output(display_path(spider_file)).write(_source(options, spider_file.stem, is_list, bool(package)))
     Fixture(path, options.url, DEFAULT, page, records).write()
-    say(f"wrote {shown(path)}")
+    say(f"wrote {display_path(path)}")
     _describe(records, is_list)
     if package and not any("scrapy_templates" in str(each) for each in process.settings.getdict("ADDONS")):
         say(f"add to settings.py: ADDONS = {_ADDONS}")
@@ -67,7 +83,8 @@ def _values(options: Namespace) -> dict[str, Any]:
     return values
 
 
-def _files(name: str, package: str, process: Any) -> tuple[Path, Path]:
+def _files(name: str, package: str, process: Any) -> _Files:
+    """Choose the new files: in the project's spider package, or else in the current folder."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_.-]*", name):
         raise TemplatesError(
             f'"{name}" cannot name a spider; start with a letter, then use A-Z, 0-9, _ . or -'
@@ -76,10 +93,10 @@ def _files(name: str, package: str, process: Any) -> tuple[Path, Path]:
         raise TemplatesError(f'a spider named "{name}" exists; choose another name')
     folder = Path(next(iter(import_module(package).__path__))) if package else Path.cwd()
     stem = re.sub(r"\W", "_", name)
-    _free(folder / f"{stem}.py")
+    _unused(folder / f"{stem}.py")
     if (folder / stem / "__init__.py").exists() or (not package and _is_installed_module(stem)):
         stem += "_spider"  # Scrapy imports a spider's file by its name, and would get that module.
-    return _free(folder / f"{stem}.py"), _free(folder / "templates" / f"{stem}.html")
+    return _Files(_unused(folder / f"{stem}.py"), _unused(folder / "templates" / f"{stem}.html"))
 
 
 def _is_installed_module(name: str) -> bool:
@@ -87,28 +104,39 @@ def _is_installed_module(name: str) -> bool:
     return name in sys.stdlib_module_names or (spec is not None and spec.origin is not None)
 
 
-def _free(path: Path) -> Path:
+def _unused(path: Path) -> Path:
     if path.exists():
-        raise TemplatesError(f"{shown(path)} exists; choose another name")
+        raise TemplatesError(f"{display_path(path)} exists; choose another name")
     return path
 
 
 def _source(options: Namespace, stem: str, is_list: bool, in_project: bool) -> str:
-    url = f'"{options.url}"' if repr(options.url)[1:-1] == options.url.replace('"', "") else repr(options.url)
-    lines = [
-        "import scrapy",
-        *(["", "from scrapy_templates import Next"] if is_list else []),
-        f"\n\nclass {stem.removesuffix('_spider').title().replace('_', '')}Spider(scrapy.Spider):",
+    """Return the spider's Python code."""
+    class_name = stem.removesuffix("_spider").title().replace("_", "")
+    lines = ["import scrapy"]
+    if is_list:
+        lines += ["", "from scrapy_templates import Next"]
+    lines += [
+        f"\n\nclass {class_name}Spider(scrapy.Spider):",
         f'    name = "{options.name}"',
-        f"    start_urls = [{url}]",
-        *([] if in_project else [f'    custom_settings = {{"ADDONS": {_ADDONS}}}']),
-        f'\n    TEMPLATE = "templates/{stem}.html"',
-        *(["    CLUES = [Next()]"] if is_list else []),
+        f"    start_urls = [{_string_literal(options.url)}]",
     ]
+    if not in_project:
+        lines.append(f'    custom_settings = {{"ADDONS": {_ADDONS}}}')
+    lines.append(f'\n    TEMPLATE = "templates/{stem}.html"')
+    if is_list:
+        lines.append("    CLUES = [Next()]")
     return "\n".join(lines)
 
 
+def _string_literal(text: str) -> str:
+    """Write text as Python, in double quotes if nothing in it needs escaping."""
+    needs_escaping = '"' in text or repr(text)[1:-1] != text
+    return repr(text) if needs_escaping else f'"{text}"'
+
+
 def _describe(records: Records, is_list: bool) -> None:
+    """Show how the page was read, a few records, and the fields that are sometimes empty."""
     if is_list:
         say(f"took the page for a list of {counted(len(records), 'record')} (--single says otherwise):")
     else:
@@ -117,3 +145,55 @@ def _describe(records: Records, is_list: bool) -> None:
     for field in records[0]:
         if empty := sum(record[field] in (None, "", []) for record in records):
             say(f'warning: "{field}" is empty in {empty} of {counted(len(records), "record")}')
+
+
+def template_for(page: TextResponse, values: dict[str, Any], is_list: bool | None) -> Learned:
+    """Learn a template from the values, or infer one if there are none.
+
+    With ``is_list=None``, the page is a list if other rows on it have the same fields.
+    """
+    if not values:
+        return Learned(infer([page], records=True), is_list=True)
+    if is_list is not False:
+        for rows in _possible_rows(values):
+            if template := _list_template(page, rows):
+                return Learned(template, is_list=True)
+    shown = [values] if is_list else values
+    return Learned(learn([(page, shown)]), is_list=bool(is_list))
+
+
+def _possible_rows(values: dict[str, Any]) -> list[Records]:
+    """Return the ways to read the values as rows, the likeliest first.
+
+    ``a=1 a=2 b=3 b=4`` may be two rows, or one row with two lists.
+    """
+    one_row = [values]
+    lengths = {len(value) if isinstance(value, list) else 0 for value in values.values()}
+    if len(lengths) > 1 or lengths == {0}:
+        return [one_row]
+    several_rows = [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+    return [several_rows, one_row]
+
+
+def _list_template(page: TextResponse, rows: Records) -> Template | None:
+    """Return a template that finds the rows shown, and two or more full rows, if there is one."""
+    with suppress(LearnError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        template = learn([(page, rows)])
+        records = template.extract(page)
+        fields = [field for field, value in rows[0].items() if value]
+        if len(fields) == 1 and re.search(r"<(th|dt)\b", str(template)):
+            return None  # Each row has its own label, so the rows are one record's fields.
+        full = [record for record in records if all(record[field] for field in fields)]
+        if len(full) > 1 and all(_is_among(row, records) for row in rows):
+            return template
+    return None
+
+
+def _is_among(row: dict[str, Any], records: Records) -> bool:
+    return any(_is_same(row, record) for record in records)
+
+
+def _is_same(row: dict[str, Any], record: dict[str, Any]) -> bool:
+    """Whether the record has the row's values, whitespace aside."""
+    return all(str(value).split() == str(record[field]).split() for field, value in row.items() if value)

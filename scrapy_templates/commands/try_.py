@@ -6,20 +6,23 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from scrapy.settings import BaseSettings
 
-from scrapy_templates.commands.feed import Feed
-from scrapy_templates.commands.output import Output, add_output
-from scrapy_templates.commands.pages import PAGE_HELP, NamedPage, read_pages
-from scrapy_templates.commands.progress import progress
-from scrapy_templates.commands.records import Records, print_records
-from scrapy_templates.commands.status import Status, say
-from scrapy_templates.commands.try_source import Source, read_source
-from scrapy_templates.errors import LimitError, TemplatesError, counted
+from scrapy_templates.commands.support.feed import Feed
+from scrapy_templates.commands.support.output import Output, add_output
+from scrapy_templates.commands.support.pages import PAGE_HELP, NamedPage, read_pages
+from scrapy_templates.commands.support.status import Status, say
+from scrapy_templates.commands.support.terminal import Records, print_records, progress
+from scrapy_templates.crawling.config.files import read_file
+from scrapy_templates.crawling.config.values import read_filters
+from scrapy_templates.errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError, counted
+from scrapy_templates.frame import Frame
 from scrapy_templates.markup import Page
 from scrapy_templates.report import Trial, is_report, render
+from scrapy_templates.template import Template
+from scrapy_templates.template.syntax.detection import is_source
 
 EXAMPLE = "scrapy templates try product.html https://shop.example/ --report report.html"
 _MOST_REPORTED = 50
@@ -34,7 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, process: Any) -> Status:
-    source, feed = read_source(options.template, process.settings), _feed(options.output, process.settings)
+    source = _read_source(options.template, process.settings)
+    feed = _feed(options.output, process.settings)
     if options.report:
         _check_report(options.report, options.output)
     pages = read_pages(options.pages, process)
@@ -53,6 +57,7 @@ def run(options: Namespace, process: Any) -> Status:
 
 
 def _feed(output: Output, settings: BaseSettings) -> Feed | None:
+    """Return the feed of ``-o``, or ``None`` if the records are to be printed."""
     if not output.is_file:
         return None
     output.check()
@@ -61,7 +66,7 @@ def _feed(output: Output, settings: BaseSettings) -> Feed | None:
 
 
 def _check_report(path: Path, output: Output) -> None:
-    """An earlier report is replaced, since people try again and again."""
+    """Raise unless the report's file is new, or is an earlier report, which may be replaced."""
     if path.exists() and not (path.is_file() and is_report(path)):
         raise TemplatesError(f'"{path}" exists and is not a match report; give --report another name')
     if path.resolve() == Path(output.name).resolve():
@@ -92,3 +97,34 @@ def _explain(trials: list[Trial]) -> None:
             say(f"{trial.name}: {trial.remarks}" if len(trials) > 1 else trial.remarks)
     if len(trials) > 1:
         say(f"{sum(bool(trial.records) for trial in trials)} of {len(trials)} pages matched.")
+
+
+class Source(NamedTuple):
+    """The TEMPLATE argument: its file's name (empty if it was typed in), its text and what it compiles
+    to.
+    """
+
+    name: str
+    text: str
+    extractor: Template | Frame
+
+
+def _read_source(argument: str, settings: BaseSettings) -> Source:
+    """Compile TEMPLATE. A file's suffix tells a frame or a scaffold from a template."""
+    filters = read_filters(settings)
+    if is_source(argument):
+        return Source("", argument, Template(argument, filters))
+    path = Path(argument)
+    if not path.is_file():
+        raise TemplatesError(f'no template file is named "{argument}"; TEMPLATE comes before the pages')
+    text, suffix = read_file(str(path.absolute()), Source), path.suffix.lower()
+    try:
+        if suffix == ".json":
+            return Source(argument, text, Frame.from_json(text, filters))
+        if suffix == ".xml" and "${" not in text:  # With captures, it is a template for XML pages.
+            return Source(argument, text, Frame.from_scaffold(text, filters))
+        return Source(argument, text, Template(text, filters))
+    except TemplateSyntaxError as error:
+        raise error.in_file(argument) from None
+    except FrameError as error:
+        raise FrameError(f"{argument}: {error}") from None

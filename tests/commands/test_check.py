@@ -9,8 +9,8 @@ from scrapy.http import HtmlResponse
 from scrapy.settings import Settings
 from scrapy.spiderloader import SpiderLoader
 
-from scrapy_templates.commands import fetching
 from scrapy_templates.commands.dispatch import dispatch
+from scrapy_templates.commands.support import fetching
 from tests.support.processes import write_files
 
 URL = "http://shop.test/desk"

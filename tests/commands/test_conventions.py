@@ -12,7 +12,7 @@ from scrapy.utils.misc import load_object
 
 from scrapy_templates import Addon
 from scrapy_templates.commands.dispatch import SUBCOMMANDS, dispatch
-from scrapy_templates.commands.feed import Feed
+from scrapy_templates.commands.support.feed import Feed
 from scrapy_templates.exporters import SafeCsvItemExporter
 
 

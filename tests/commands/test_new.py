@@ -9,7 +9,7 @@ from demo_site.redesign import repriced
 from demo_site.routing import Request, respond
 from demo_site.sections import REDESIGNED, ROUTES
 from scrapy_templates import TemplatesError
-from scrapy_templates.commands.new_template import template_for
+from scrapy_templates.commands.new import template_for
 from tests.support.processes import crawl, scrapy
 
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0")

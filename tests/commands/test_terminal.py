@@ -4,8 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from scrapy_templates.commands.progress import progress
-from scrapy_templates.commands.records import print_records
+from scrapy_templates.commands.support.terminal import print_records, progress
 
 HOSTILE = "[/b]:cat:\x1b[2J\x9b\r\u202e"
 

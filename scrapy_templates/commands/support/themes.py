@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 from pathlib import Path
 
 from scrapy import Spider
@@ -11,8 +10,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from scrapy_templates.commands.fixtures import Fixture, Records, fixture_folder, plain, read_fixtures
-from scrapy_templates.commands.status import say
+from scrapy_templates.commands.support.fixtures import (
+    Fixture,
+    Records,
+    as_json,
+    fixture_folder,
+    read_fixtures,
+)
+from scrapy_templates.commands.support.status import display_path, say
 from scrapy_templates.crawling.config.attributes import read_themes
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.errors import TemplatesError
@@ -21,6 +26,7 @@ Arguments = list[tuple[str, str]]
 
 
 def load_themes(cls: type[Spider], arguments: Arguments, settings: Settings) -> Themes | None:
+    """Compile a spider's themes as a crawl would. Return ``None`` if it has none."""
     crawler = Crawler(cls, settings.copy())
     try:
         spider = cls.from_crawler(crawler, **dict(arguments))
@@ -31,26 +37,30 @@ def load_themes(cls: type[Spider], arguments: Arguments, settings: Settings) -> 
 
 
 def required_themes(cls: type[Spider], arguments: Arguments, settings: Settings) -> Themes:
+    """Like ``load_themes``, but a spider without themes is an error."""
     if (themes := load_themes(cls, arguments, settings)) is None:
         raise TemplatesError(f'the spider "{cls.name}" has no TEMPLATE, FRAME or THEMES')
     return themes
 
 
 def folder_of(themes: Themes) -> Path:
+    """Return the folder of the spider's fixtures."""
     return fixture_folder(Path(inspect.getfile(type(themes.spider))), themes.spider.name)
 
 
 def fixtures_of(themes: Themes) -> list[Fixture]:
+    """Read the spider's fixtures. Raise if one names a theme that cannot extract records."""
     fixtures = read_fixtures(folder_of(themes))
     for fixture in fixtures:
         try:
             extracting_theme(themes, fixture.theme)
         except TemplatesError as error:
-            raise TemplatesError(f"{shown(fixture.path)}: {error}") from None
+            raise TemplatesError(f"{display_path(fixture.path)}: {error}") from None
     return fixtures
 
 
 def extracting_theme(themes: Themes, name: str) -> CompiledTheme:
+    """Return the theme of this name. Raise unless it has a template or a frame."""
     theme = themes.named(name)
     if theme.finder is None:
         raise TemplatesError(f'the theme "{name}" has no template or frame')
@@ -58,13 +68,11 @@ def extracting_theme(themes: Themes, name: str) -> CompiledTheme:
 
 
 def records_of(theme: CompiledTheme, page: Response) -> Records:
-    return plain(theme.records_of(page))
+    """Return the theme's records of a page, in the form that a fixture holds."""
+    return as_json(theme.records_of(page))
 
 
 def explanation(theme: CompiledTheme, page: Response) -> str:
+    """Say in words how the theme's template or frame fares on the page."""
     assert theme.extractor
     return theme.extractor.explain(page)
-
-
-def shown(path: Path) -> str:
-    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

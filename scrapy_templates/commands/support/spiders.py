@@ -15,7 +15,7 @@ from scrapy_templates.errors import TemplatesError, did_you_mean
 
 
 def add_spider_arguments(parser: ArgumentParser) -> None:
-    """Gives ``options.arguments``, as names and values."""
+    """Add ``-a NAME=VALUE``, which gives ``options.arguments`` as a list of pairs."""
     what = "a spider argument (may be repeated)"
     parser.add_argument(
         "-a", dest="arguments", action="append", default=[], type=_pair, metavar="NAME=VALUE", help=what
@@ -30,7 +30,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def find_spider(name: str, process: Any) -> type[Spider]:
-    """``name`` is that of a spider of the project, or of a Python file."""
+    """Return the project's spider of this name, or the spider in this ``.py`` file."""
     known = sorted(process.spider_loader.list())
     if name in known:
         spider: type[Spider] = process.spider_loader.load(name)

@@ -11,15 +11,18 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES
 from twisted.internet.defer import Deferred
 
-from scrapy_templates.commands.progress import progress
+from scrapy_templates.commands.support.terminal import progress
 from scrapy_templates.errors import TemplatesError
 
 # A look at a page must leave the project's feeds, databases and paused jobs alone.
 _NO_CRAWL: dict[str, Any] = {"FEEDS": {}, "ITEM_PIPELINES": {}, "JOBDIR": None, "HTTPERROR_ALLOW_ALL": True}
-Outcome = Response | BaseException
+# How a request ended.
+Download = Response | BaseException
 
 
 class _Fetcher(Spider):
+    """A spider that only sends the requests that it is given."""
+
     name = "templates"
     requests: list[Request]
 
@@ -29,24 +32,26 @@ class _Fetcher(Spider):
 
 
 def fetch(urls: Sequence[str], process: Any) -> dict[str, Response]:
-    return {url: response_of(url, outcome) for url, outcome in outcomes_of(urls, process).items()}
+    """Return each URL's response. Raise ``TemplatesError`` if any download fails."""
+    return {url: response_of(url, download) for url, download in download_all(urls, process).items()}
 
 
-def outcomes_of(urls: Sequence[str], process: Any) -> dict[str, Outcome | None]:
+def download_all(urls: Sequence[str], process: Any) -> dict[str, Download | None]:
+    """Download the URLs in one crawl. A URL gets ``None`` if the crawl ended before its turn."""
     if not urls:
         return {}
-    outcomes: dict[str, Outcome] = {}
+    downloads: dict[str, Download] = {}
     with progress("Fetching") as advance:
 
-        def note(url: str, outcome: Outcome) -> None:
-            outcomes[url] = outcome
-            advance(len(outcomes), len(urls))
+        def note(url: str, download: Download) -> None:
+            downloads[url] = download
+            advance(len(downloads), len(urls))
 
         _crawl([_request(url, note) for url in urls], process)
-    return {url: outcomes.get(url) for url in urls}
+    return {url: downloads.get(url) for url in urls}
 
 
-def _request(url: str, note: Callable[[str, Outcome], None]) -> Request:
+def _request(url: str, note: Callable[[str, Download], None]) -> Request:
     def failed(failure: Any) -> None:
         note(url, failure.value)
 
@@ -62,18 +67,19 @@ def _request(url: str, note: Callable[[str, Outcome], None]) -> Request:
 
 
 def _crawl(requests: list[Request], process: Any) -> None:
+    """Run the requests to their end. A process can do this once: the reactor cannot restart."""
     process.settings.setdict(_NO_CRAWL, "cmdline")
     if not process.settings["LOG_FILE"]:  # We word the failures; -L still brings the log back.
         process.settings.set("LOG_LEVEL", "CRITICAL", SETTINGS_PRIORITIES["cmdline"] - 1)
-    crashes = watch(process.crawl(_Fetcher, requests=requests))
+    crashes = collect_crashes(process.crawl(_Fetcher, requests=requests))
     if not crashes:
         process.start()
     if crashes:
-        raise TemplatesError(f"Scrapy cannot start with these settings: {_words(crashes[0])}")
+        raise TemplatesError(f"Scrapy cannot start with these settings: {_one_line(crashes[0])}")
 
 
-def watch(crawl: Any) -> list[BaseException]:
-    """A list that gets the crawl's exception, should it crash."""
+def collect_crashes(crawl: Any) -> list[BaseException]:
+    """Return an empty list, to which the crawl's exception is added if it crashes."""
     crashes: list[BaseException] = []
 
     def note(task: Any) -> None:
@@ -87,14 +93,15 @@ def watch(crawl: Any) -> list[BaseException]:
     return crashes
 
 
-def response_of(url: str, outcome: Outcome | None) -> Response:
-    if not isinstance(outcome, Response):
-        cause = _words(outcome) if outcome else "the crawl ended first; -L INFO shows why"
+def response_of(url: str, download: Download | None) -> Response:
+    """Return a download's response if its status is 2xx, and raise ``TemplatesError`` otherwise."""
+    if not isinstance(download, Response):
+        cause = _one_line(download) if download else "the crawl ended first; -L INFO shows why"
         raise TemplatesError(f"cannot fetch {url}: {cause}")
-    if not 200 <= outcome.status < 300:
-        raise TemplatesError(f"cannot fetch {url}: the server answered with status {outcome.status}")
-    return outcome
+    if not 200 <= download.status < 300:
+        raise TemplatesError(f"cannot fetch {url}: the server answered with status {download.status}")
+    return download
 
 
-def _words(error: BaseException) -> str:
+def _one_line(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())

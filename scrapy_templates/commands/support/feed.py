@@ -19,7 +19,10 @@ from scrapy_templates.exporters import SafeCsvItemExporter
 
 
 class Feed:
-    """Writes to ``FILE``, ``FILE:FORMAT`` or ``-``. A file stays until there is something to write."""
+    """Writes items to ``FILE``, ``FILE:FORMAT`` or ``-``.
+
+    An existing file is left alone until there is an item to write, or ``close`` is called.
+    """
 
     def __init__(self, target: str, settings: BaseSettings) -> None:
         formats = {"safe-csv": SafeCsvItemExporter, **settings.getwithbase("FEED_EXPORTERS")}
@@ -34,12 +37,14 @@ class Feed:
         self._held: list[Any] | None = [] if needs_columns else None
 
     def write(self, item: Any) -> None:
+        """Export an item, or hold it until ``close`` if the CSV columns are not known yet."""
         if self._held is None:
             self._open().export_item(item)
         else:
             self._held.append(item)
 
     def close(self) -> None:
+        """Write the items that were held, and finish the file."""
         if self._held:
             names = (name for item in self._held for name in ItemAdapter(item).field_names())
             self._options["fields"] = list(dict.fromkeys(names))
@@ -62,6 +67,7 @@ class Feed:
 
 
 def _name_and_format(target: str, formats: list[str]) -> tuple[str, str]:
+    """Split ``FILE:FORMAT``, or take the format from the file's suffix."""
     name, colon, format_ = target.rpartition(":")
     if colon and format_ in formats:
         return name, format_
@@ -72,6 +78,7 @@ def _name_and_format(target: str, formats: list[str]) -> tuple[str, str]:
 
 
 def _writable(name: str) -> Path:
+    """Make the file's folder, and raise unless the file can be written there."""
     if "://" in name:
         raise TemplatesError(f'cannot write to "{name}"; name a local file')
     path = Path(name)

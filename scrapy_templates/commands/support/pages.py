@@ -1,4 +1,4 @@
-"""Reads PAGE arguments: files, folders, ``-`` and URLs."""
+"""Reads the pages that a command names: files, folders, ``-`` and URLs."""
 
 from __future__ import annotations
 
@@ -6,49 +6,53 @@ import gzip
 import re
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scrapy.http import Response, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
-from scrapy_templates.commands.fetching import fetch
+from scrapy_templates.commands.support.fetching import Download, download_all, fetch, response_of
 from scrapy_templates.errors import LimitError, TemplatesError
 from scrapy_templates.markup.page import MAX_PAGE_SIZE
+from scrapy_templates.urls import has_web_scheme
 
 PAGE_HELP = "a file (also .gz), a folder, - for standard input, or a URL"
-_URL = re.compile(r"https?://", re.IGNORECASE)
 _PAGE_FILE = re.compile(r"[^.].*\.(x?html?|xml)(\.gz)?", re.IGNORECASE)
 # A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
-_SNIFFED = 1024
+_CHECKED_LENGTH = 1024
+LivePages = dict[str, TextResponse | TemplatesError]
 
 
 class NamedPage(NamedTuple):
+    """A page, with the file name or URL that it was given by."""
+
     name: str
     content: bytes | Response
 
 
-def is_url(argument: str) -> bool:
-    return bool(_URL.match(argument))
-
-
 def read_pages(arguments: Sequence[str], process: Any) -> list[NamedPage]:
-    """In the order given. Call it once, since Twisted's reactor cannot start again."""
+    """Return the pages of PAGE arguments, in order. Call it once: Twisted's reactor cannot restart."""
     names = [name for argument in arguments for name in _names(argument)]
-    # Files come first, so that a mistyped name costs no download.
-    contents: dict[str, bytes | Response] = {
-        name: _read(name) for name in dict.fromkeys(names) if not is_url(name)
-    }
-    contents |= fetch(list(dict.fromkeys(filter(is_url, names))), process)
+    contents: dict[str, bytes | Response] = {}
+    urls = []
+    for name in dict.fromkeys(names):
+        if has_web_scheme(name):
+            urls.append(name)
+        else:
+            contents[name] = _read(name)
+    # The files were read first, so that a mistyped name costs no download.
+    contents |= fetch(urls, process)
     for name, content in contents.items():
         check_is_text(name, content)
     return [NamedPage(name, contents[name]) for name in names]
 
 
 def _names(argument: str) -> list[str]:
-    if argument == "-" or is_url(argument):
+    """Expand a folder to its page files. Any other argument names one page."""
+    if argument == "-" or has_web_scheme(argument):
         return [argument]
     if not (argument and Path(argument).exists()):
         raise TemplatesError(
@@ -77,11 +81,40 @@ def _read(name: str) -> bytes:
 
 
 def check_is_text(name: str, content: bytes | Response) -> None:
+    """Raise ``TemplatesError`` if the content is binary, an MHTML archive or empty."""
     body = content if isinstance(content, bytes) else content.body
-    start = content.text if isinstance(content, TextResponse) else html_to_unicode(None, body[:_SNIFFED])[1]
-    if "\0" in start[:_SNIFFED] or start.startswith("%PDF-"):
+    start = (
+        content.text
+        if isinstance(content, TextResponse)
+        else html_to_unicode(None, body[:_CHECKED_LENGTH])[1]
+    )
+    if "\0" in start[:_CHECKED_LENGTH] or start.startswith("%PDF-"):
         raise TemplatesError(f'"{name}" is binary, not a page')
-    if _WEB_ARCHIVE.match(start[:_SNIFFED]):
+    if _WEB_ARCHIVE.match(start[:_CHECKED_LENGTH]):
         raise TemplatesError(f'"{name}" is an MHTML archive; save the page as "HTML only"')
     if not body.strip():
         raise TemplatesError(f'"{name}" is empty')
+
+
+def fetch_one(url: str, process: Any) -> TextResponse:
+    """Download one page. Raise ``TemplatesError`` if it cannot be had."""
+    if not has_web_scheme(url):
+        raise TemplatesError(f'expected a URL that starts with http:// or https://, got "{url}"')
+    if isinstance(page := fetch_each([url], process)[url], TemplatesError):
+        raise page
+    return page
+
+
+def fetch_each(urls: Iterable[str], process: Any) -> LivePages:
+    """Return each URL's page, or its error, so that one page that is gone does not stop the rest."""
+    downloads = download_all(list(dict.fromkeys(urls)), process)
+    return {url: _page_or_error(url, download) for url, download in downloads.items()}
+
+
+def _page_or_error(url: str, download: Download | None) -> TextResponse | TemplatesError:
+    try:
+        response: Response = response_of(url, download)
+        check_is_text(url, response)
+    except TemplatesError as error:
+        return error
+    return response if isinstance(response, TextResponse) else HtmlResponse(response.url, body=response.body)

@@ -13,8 +13,8 @@ from urllib.parse import quote, urlsplit
 
 from scrapy.http import HtmlResponse, TextResponse
 
-from scrapy_templates.commands.pages import is_url
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.urls import has_web_scheme
 
 VERSION = 1
 _KEYS = {"url": str, "response_url": str, "encoding": str, "theme": str, "records": list}
@@ -23,6 +23,8 @@ Records = list[dict[str, Any]]
 
 @dataclass(frozen=True)
 class Fixture:
+    """A saved page, and the records that a theme gave for it. ``path`` is its JSON file."""
+
     path: Path
     url: str
     theme: str
@@ -30,13 +32,14 @@ class Fixture:
     records: Records
 
     def write(self) -> None:
+        """Write both files, replacing any that exist."""
         data = {
             "version": VERSION,
             "url": self.url,
             "response_url": self.page.url,
             "encoding": self.page.encoding,
             "theme": self.theme,
-            "records": plain(self.records),
+            "records": as_json(self.records),
         }
         text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -44,8 +47,8 @@ class Fixture:
         self.path.write_bytes(text.encode(errors="backslashreplace"))
 
 
-def plain(records: Records) -> Records:
-    """Records as JSON holds them: a Decimal or a date is text."""
+def as_json(records: Records) -> Records:
+    """Return the records as they come back from JSON, where a Decimal or a date is text."""
     loaded: Records = json.loads(json.dumps(records, default=str))
     return loaded
 
@@ -55,10 +58,11 @@ def fixture_folder(spider_file: Path, spider_name: str) -> Path:
 
 
 def fixture_path(folder: Path, url: str, theme: str) -> Path:
-    """The words are for people, and the digest keeps similar URLs apart."""
+    """Name a fixture by the words of its URL's path, and a digest that keeps similar URLs apart."""
     words = re.findall(r"[a-z0-9]+", urlsplit(url).path.lower())
+    slug = "-".join(words)[-60:].lstrip("-") or "index"
     digest = hashlib.sha256(f"{theme} {url}".encode(errors="replace")).hexdigest()[:8]
-    return folder / f"{'-'.join(words)[-60:].lstrip('-') or 'index'}-{digest}.json"
+    return folder / f"{slug}-{digest}.json"
 
 
 def read_fixtures(folder: Path) -> list[Fixture]:
@@ -76,6 +80,7 @@ def _read(path: Path) -> Fixture:
 
 
 def _checked(data: Any) -> Any:
+    """Return a fixture's JSON if it has the right version and shape, and raise otherwise."""
     if not isinstance(data, dict) or "version" not in data:
         raise ValueError('expected an object with a "version"')
     if data["version"] != VERSION:
@@ -85,7 +90,7 @@ def _checked(data: Any) -> Any:
             raise ValueError(f'expected {"a list" if kind is list else "text"} as "{key}"')
     if not all(isinstance(record, dict) for record in data["records"]):
         raise ValueError("expected an object for each record")
-    if not is_url(data["url"]):
+    if not has_web_scheme(data["url"]):
         raise ValueError('"url" must start with http:// or https://')
     codecs.lookup(data["encoding"])
     return data

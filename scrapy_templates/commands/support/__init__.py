@@ -1,0 +1,1 @@
+"""What the subcommands share: reading pages, spiders and fixtures, and writing results."""
