@@ -10,7 +10,15 @@ from .simple import Selecting
 
 
 class Click(Selecting):
-    """The pages behind a JavaScript-only next or "load more" button. It finds no links."""
+    """The pages behind a next or "load more" button that only works with JavaScript.
+
+    A crawl presses the button in a browser, which needs the ``playwright`` extra. ``links`` returns
+    nothing, because a click has no URL.
+
+    Args:
+        selector: A CSS selector or an XPath for the button. It must select an element, not text.
+        **options: ``within``, ``theme`` and ``limit``, as for ``Clue``. ``later`` is refused.
+    """
 
     def _check(self) -> None:
         for selector in [self.selector] if self.within is None else [self.selector, self.within]:

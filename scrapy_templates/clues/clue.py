@@ -9,11 +9,21 @@ from .selecting import Node, check_selector, select, tree_of
 
 
 class Clue:
-    """``within`` scopes the search, ``theme`` names the target's theme, ``later`` sends the links to the
-    clue store, and ``limit`` is how many times in a row the clue is followed.
+    """The base of all clues. A clue finds, on a page, the links to go on with.
+
+    A subclass implements ``_find``. If it has arguments of its own, it also implements ``_check`` and
+    ``_arguments``.
+
+    Args:
+        within: A selector for the part of the page to search. A selector is XPath if it starts
+            with ``/``, ``./`` or ``(``, and CSS otherwise.
+        theme: The theme of the pages that the links lead to. Without it, ``Pattern`` and ``Info``
+            go by each theme's ``match``, and the other clues keep the current theme.
+        later: Write the links to the clue store instead of following them.
+        limit: How many times in a row to follow the clue. ``Next(limit=2)`` gives three pages.
     """
 
-    # Whether, with no theme, it leads to another page of the same list.
+    # True for a paging clue: without ``theme=``, it leads to another page of the same list.
     pages: ClassVar[bool] = True
 
     def __init__(
@@ -24,20 +34,30 @@ class Clue:
         later: bool = False,
         limit: int | None = None,
     ) -> None:
-        self.within, self.theme, self.later, self.limit = within, theme, later, limit
+        self.within = within
+        self.theme = theme
+        self.later = later
+        self.limit = limit
         self._checked = False
 
     def links(self, response: PageLike) -> list[str]:
-        """The absolute web URLs that the clue finds, in page order, without fragments or repeats."""
+        """Return the absolute web URLs that the clue finds on a response.
+
+        They are in page order, without fragments, repeats, disabled links or forms to submit.
+        """
         return [link.url for link in self.find(response).links if not link.is_form]
 
     def find(self, response: PageLike) -> Found:
+        """Return the links of a response, forms included, and why any others were left out."""
         if not self._checked:
             self.check()
         return self._find(Page(response), response)
 
     def check(self) -> None:
-        """Raise TemplatesError for a wrong argument. A crawl calls this at start-up, to name the spider."""
+        """Raise ``TemplatesError`` if an argument is wrong.
+
+        A crawl calls this at start-up, where the message can name the spider.
+        """
         if self.within is not None:
             check_selector(self.within)
         if self.theme is not None and not (isinstance(self.theme, str) and self.theme):
@@ -50,21 +70,23 @@ class Clue:
         self._checked = True
 
     def _check(self) -> None:
-        pass
+        """Raise ``TemplatesError`` if one of the subclass's own arguments is wrong."""
 
     def _find(self, page: Page, response: PageLike) -> Found:
+        """Search one page. ``response`` is the same page as it was given, and may have a parsed tree."""
         raise NotImplementedError
 
     def _arguments(self) -> list[Any]:
+        """Return the positional arguments, for ``repr``."""
         return []
 
     def _roots(self, page: Page, response: PageLike) -> list[Node]:
-        """The parts of the page's tree that are in scope."""
+        """Return the nodes that ``within`` selects, or the root of the page's tree."""
         root = root_of(page, response)
         return [root] if self.within is None else select(root, self.within)
 
     def _in_scope(self, page: Page, response: PageLike) -> Page:
-        """The markup that is in scope. Only ``within`` needs a tree."""
+        """Return the markup that ``within`` selects. Without ``within``, no tree is built."""
         if self.within is None:
             return page
         scoped = Page("".join(node.get() for node in self._roots(page, response)), page.url)
@@ -72,13 +94,15 @@ class Clue:
         return scoped
 
     def __repr__(self) -> str:
-        options = {name: getattr(self, name) for name in ("within", "theme", "later", "limit")}
-        given = [
-            f"{name}={value!r}" for name, value in options.items() if value is not None and value is not False
-        ]
-        return f"{type(self).__name__}({', '.join([*map(repr, self._arguments()), *given])})"
+        shown = [repr(argument) for argument in self._arguments()]
+        for name in ("within", "theme", "later", "limit"):
+            value = getattr(self, name)
+            if value is not None and value is not False:
+                shown.append(f"{name}={value!r}")
+        return f"{type(self).__name__}({', '.join(shown)})"
 
 
 def root_of(page: Page, response: PageLike) -> Node:
+    """Return the page's tree, using the one that Scrapy keeps on the response if it can."""
     cached = getattr(response, "selector", None)
     return cached if cached is not None and cached.type != "json" else tree_of(page.text)

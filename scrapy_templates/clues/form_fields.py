@@ -42,6 +42,7 @@ def fields_of(form: HtmlForm, values: Fields, button: Control | None, charset: s
 
 
 def _pressed(button: Control) -> list[tuple[str, str]]:
+    """Return the fields that a button adds when it is the one pressed."""
     if button.kind == "image":
         prefix = f"{button.name}." if button.name else ""
         return [(f"{prefix}x", "1"), (f"{prefix}y", "1")]
@@ -50,6 +51,7 @@ def _pressed(button: Control) -> list[tuple[str, str]]:
 
 
 def _values(control: Control, charset: str) -> list[str]:
+    """Return the values that a control sends. A button that is not pressed sends none."""
     if control.kind in BUTTONS:
         return []
     if control.kind in ("checkbox", "radio"):
@@ -69,6 +71,7 @@ def _is_checked(control: Control) -> bool:
 
 
 def _selected(select: Control) -> list[Option]:
+    """Return a select's chosen options. A drop-down with none marked chooses its first enabled one."""
     selected = [option for option in select.options if "selected" in option.attributes]
     if "multiple" in select.attributes:
         return selected
@@ -106,8 +109,10 @@ def _slider_value(slider: Control) -> str:
 
 
 def _number(text: str | None, default: float) -> float:
+    """Read an HTML number, or return the default if the text is none."""
     return float(text) if text and _NUMBER.fullmatch(text) and math.isfinite(float(text)) else default
 
 
 def _charset_name(charset: str) -> str:
+    """Spell Python's name for a charset as a browser does: ``cp1252`` is ``windows-1252``."""
     return re.sub(r"^CP(?=125)", "windows-", charset.upper())

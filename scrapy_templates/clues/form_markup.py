@@ -32,6 +32,8 @@ _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 @dataclass
 class Option:
+    """An ``<option>``. ``pieces`` are the runs of text inside it."""
+
     attributes: Attributes
     is_disabled: bool
     pieces: list[str] = field(default_factory=list)
@@ -47,6 +49,8 @@ class Option:
 
 @dataclass(eq=False)
 class Control:
+    """An input, button, select or textarea."""
+
     tag: str
     attributes: Attributes
     is_disabled: bool
@@ -70,6 +74,8 @@ class Control:
 
 @dataclass(eq=False)
 class HtmlForm:
+    """A ``<form>``, with the controls that belong to it in page order."""
+
     attributes: Attributes
     controls: list[Control] = field(default_factory=list)
 
@@ -92,6 +98,8 @@ class _Open:
 
 
 class _Reader:
+    """Reads a page tag by tag, tracking only the open elements that affect its forms."""
+
     def __init__(self) -> None:
         self._forms: list[HtmlForm] = []
         self._open = [_Open("html")]
@@ -123,6 +131,7 @@ class _Reader:
         return self._forms
 
     def _hand_out_controls(self) -> None:
+        """Give each control to its forms. This comes last, since ``form=`` may name a later form."""
         for control, owners in self._controls:
             if "form" in control.attributes:
                 named = self._by_id.get(control.attributes["form"])
@@ -131,6 +140,7 @@ class _Reader:
                 form.controls.append(control)
 
     def _start(self, name: str, given: Attributes, text: str) -> None:
+        """Handle a start tag. ``text`` is the content of an element that holds no tags."""
         if name in _CONTAINERS:
             self._start_container(name, given)
         if self._open[-1].is_template:
@@ -184,6 +194,7 @@ class _Reader:
             self._push(element)
 
     def _end(self, name: str) -> None:
+        """Handle an end tag, written or implied."""
         if name in ("option", "optgroup", "select"):
             self._option = None
             self._in_disabled_group &= name == "option"

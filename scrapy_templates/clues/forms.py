@@ -20,7 +20,11 @@ def submit(
     button: Control | None = None,
     charset: str | None = None,
 ) -> Link | None:
-    """The request for a form with some ``values`` replaced; None if it is not sent to a web URL."""
+    """Return the request that pressing ``button`` sends, or ``None`` if it goes to no web URL.
+
+    ``values`` replace those of the form. ``encoding`` is the page's; the form's ``accept-charset``
+    overrides it, and ``charset`` overrides both.
+    """
     overrides = {} if button is None else button.attributes
     action = overrides.get("formaction", form.attributes.get("action", ""))
     url = web_url(action.strip() or page.url or "", page)
@@ -56,26 +60,30 @@ def counterpart(element: Element, forms: list[HtmlForm]) -> HtmlForm | None:
     if len(in_tree) == len(forms) and element in in_tree:
         return forms[in_tree.index(element)]
     # lxml has seen a form where a browser sees none, or the reverse. Count only those that look alike.
-    twins = [each for each in in_tree if _looks(each.attrib) == _looks(element.attrib)]
-    alike = [form for form in forms if _looks(form.attributes) == _looks(element.attrib)]
+    twins = [each for each in in_tree if _identity(each.attrib) == _identity(element.attrib)]
+    alike = [form for form in forms if _identity(form.attributes) == _identity(element.attrib)]
     return dict(zip(twins, alike, strict=False)).get(element)
 
 
-def _looks(attributes: Any) -> list[str | None]:
+def _identity(attributes: Any) -> list[str | None]:
+    """Return the attributes by which a form is recognised."""
     return [attributes.get(name) for name in ("id", "name", "action", "class")]
 
 
 def encoded_request(url: str, method: str, fields: Fields, encoding: str) -> Link:
+    """Return a request with the fields in its body, for POST, or else in its query."""
     # A browser sends a character that the charset lacks as its entity.
     data = urlencode(fields, encoding=encoding, errors="xmlcharrefreplace")
     if method == "POST":
-        return Link(
-            url, "POST", data.encode(), (("Content-Type", "application/x-www-form-urlencoded"),), True
-        )
-    return Link(f"{url}{'&' if '?' in url else '?'}{data}" if data else url, is_form=True)
+        headers = (("Content-Type", "application/x-www-form-urlencoded"),)
+        return Link(url, "POST", data.encode(), headers, is_form=True)
+    if data:
+        url += ("&" if "?" in url else "?") + data
+    return Link(url, is_form=True)
 
 
 def _charset(form: HtmlForm, encoding: str) -> str:
+    """Return the first known charset in the form's ``accept-charset``, or else the page's."""
     from w3lib.encoding import resolve_encoding
 
     named = map(resolve_encoding, form.attributes.get("accept-charset", "").replace(",", " ").split())

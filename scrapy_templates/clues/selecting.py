@@ -13,16 +13,19 @@ def is_xpath(selector: str) -> bool:
 
 
 def select(root: Node, selector: str) -> list[Node]:
+    """Return the nodes that a CSS selector or an XPath finds from ``root``."""
     return list(root.xpath(selector) if is_xpath(selector) else root.css(selector))
 
 
 def tree_of(markup: str) -> Node:
+    """Parse markup as HTML, and return its root."""
     from parsel import Selector
 
     return Selector(text=markup, type="html")
 
 
 def check_selector(selector: object) -> None:
+    """Raise ``TemplatesError`` unless this is a valid CSS selector or XPath."""
     if not isinstance(selector, str) or not selector.strip():
         raise TemplatesError(f"expected a CSS selector or an XPath, got {selector!r}")
     try:

@@ -14,7 +14,16 @@ from .selecting import Node, check_selector, is_xpath, select
 
 
 class Marker(Clue):
-    """Links whose text, image ``alt``, ``title`` or ``aria-label`` contains, or equals, a text."""
+    """The links with a given label, as in ``Marker("Older entries")``.
+
+    A link's labels are its text and the ``alt``, ``title`` and ``aria-label`` on it or inside it.
+    Letter case does not matter.
+
+    Args:
+        text: The text that a label must contain.
+        exact: The label must equal the text.
+        **options: ``within``, ``theme``, ``later`` and ``limit``, as for ``Clue``.
+    """
 
     def __init__(self, text: str, exact: bool = False, **options: Any) -> None:
         super().__init__(**options)
@@ -31,13 +40,21 @@ class Marker(Clue):
         found, wanted = Found(), collapse(self.text).casefold()
         for anchor in anchors(self._in_scope(page, response), "a", "area"):
             labels = [label.casefold() for label in (anchor.text, *anchor.captions)]
-            if wanted in labels if self.exact else any(wanted in label for label in labels):
-                _add(found, anchor, anchor.href and found.resolve(anchor.href, page))
+            matches = wanted in labels if self.exact else any(wanted in label for label in labels)
+            if matches:
+                _add_unless_disabled(found, anchor, anchor.href and found.resolve(anchor.href, page))
         return found
 
 
 class Pattern(Clue):
-    """Links whose absolute URL starts with a prefix, or in which a compiled regular expression is found."""
+    """The links whose URL has a given form, as in ``Pattern("/products/")``.
+
+    Args:
+        *prefixes: Strings and compiled regular expressions, of which one must fit. A string is
+            resolved like a link, and the absolute URL must start with it. A regular expression
+            may be found anywhere in the absolute URL.
+        **options: ``within``, ``theme``, ``later`` and ``limit``, as for ``Clue``.
+    """
 
     pages = False
 
@@ -60,30 +77,33 @@ class Pattern(Clue):
                 raise TemplatesError(f'"{prefix}" is not the start of a URL: {error}') from None
 
     def _find(self, page: Page, response: PageLike) -> Found:
-        starts = tuple(_resolved(prefix, page) for prefix in self.prefixes if isinstance(prefix, str))
+        starts = tuple(_absolute_prefix(prefix, page) for prefix in self.prefixes if isinstance(prefix, str))
         patterns = [prefix for prefix in self.prefixes if not isinstance(prefix, str)]
-        found, elsewhere = Found(), "" if patterns else _plain_link_outside(starts)
+        found = Found()
+        # Most links lead elsewhere, and skipping them unparsed saves most of the time.
+        elsewhere = "" if patterns else _plain_link_outside(starts)
         for anchor in anchors(self._in_scope(page, response), "a", "area", unless=elsewhere):
             url = anchor.href and found.resolve(anchor.href, page)
             if url and (url.startswith(starts) or any(pattern.search(url) for pattern in patterns)):
-                _add(found, anchor, url)
+                _add_unless_disabled(found, anchor, url)
         return found
 
 
 def _plain_link_outside(starts: Iterable[str]) -> str:
-    """A pattern for a well-formed link whose path plainly begins otherwise."""
+    """Return a regular expression for a simple ``<a>`` tag whose path has none of these starts."""
     paths = "|".join(re.escape(urlsplit(start).path) for start in starts)
     href = rf'href="(?:{PLAIN_ORIGIN})?(?!{paths})(?:/[\w%-][\w%.-]*)+/?(?:[?#][^"<]*)?"'
     other = ' (?!href=)[a-z-]+="[^"<]*"'
     return f"a(?:{other})* {href}(?:{other})*>"
 
 
-def _resolved(prefix: str, page: Page) -> str:
+def _absolute_prefix(prefix: str, page: Page) -> str:
+    """Resolve a prefix like a link, but keep a final ``?``, which resolving drops."""
     url = page.absolute(prefix)
     return f"{url}?" if prefix.endswith("?") and not url.endswith("?") else url
 
 
-def _add(found: Found, anchor: Anchor, url: str | None) -> None:
+def _add_unless_disabled(found: Found, anchor: Anchor, url: str | None) -> None:
     if anchor.is_disabled:
         found.disabled = True
     else:
@@ -91,6 +111,8 @@ def _add(found: Found, anchor: Anchor, url: str | None) -> None:
 
 
 class Selecting(Clue):
+    """The base of the clues that take a selector."""
+
     def __init__(self, selector: str, **options: Any) -> None:
         super().__init__(**options)
         self.selector = selector
@@ -102,21 +124,35 @@ class Selecting(Clue):
         check_selector(self.selector)
 
     def _nodes(self, page: Page, response: PageLike) -> list[Node]:
-        # Inside a scope, "//a" means the links of that scope.
-        is_loose = self.within is not None and is_xpath(self.selector)
-        selector = re.sub(r"^([\s(]*)//", r"\1.//", self.selector) if is_loose else self.selector
+        """Return the nodes that the selector finds in scope."""
+        selector = self.selector
+        if self.within is not None and is_xpath(selector):
+            # "//a" would search the whole page, so it becomes ".//a".
+            selector = re.sub(r"^([\s(]*)//", r"\1.//", selector)
         return [node for root in self._roots(page, response) for node in select(root, selector)]
 
 
 class Single(Selecting):
-    """The link at one fixed place."""
+    """The one link at a fixed place, as in ``Single("li.next a")``.
+
+    Args:
+        selector: A CSS selector or an XPath for the link, its URL, or a node inside or around it.
+            Of several nodes, the first that has a link counts.
+        **options: ``within``, ``theme``, ``later`` and ``limit``, as for ``Clue``.
+    """
 
     def _find(self, page: Page, response: PageLike) -> Found:
         return _first_link(self._nodes(page, response), page)
 
 
 class Relative(Selecting):
-    """The link in the first sibling after the node that shows the current page."""
+    """The link that follows the current page's number in a pager, as in ``Relative("li.active")``.
+
+    Args:
+        current: A CSS selector or an XPath for the node that shows the current page. The link is
+            taken from its next sibling, and siblings that are only separators are skipped.
+        **options: ``within``, ``theme``, ``later`` and ``limit``, as for ``Clue``.
+    """
 
     def __init__(self, current: str, **options: Any) -> None:
         super().__init__(current, **options)
@@ -129,22 +165,36 @@ class Relative(Selecting):
 
 
 def _first_link(nodes: Iterable[Node], page: Page) -> Found:
+    """Return the link of the first node that has one. A disabled link ends the search."""
     found = Found()
     for node in nodes:
-        if isinstance(node.root, str):
+        if isinstance(node.root, str):  # The selector chose an attribute or a text: the URL itself.
             found.add(found.resolve(node.root, page))
-        elif links := node.xpath("descendant-or-self::*[@href][not(self::use)]") or node.xpath(
-            "ancestor::a[@href]"
-        ):
-            found.disabled = any(says_disabled(dict(each.attrib)) for each in links[0].xpath(".|.."))
-            found.add(None if found.disabled else found.resolve(links[0].attrib["href"], page))
+        elif (link := _link_at(node)) is not None:
+            link_and_parent = link.xpath(".|..")
+            found.disabled = any(says_disabled(dict(each.attrib)) for each in link_and_parent)
+            if not found.disabled:
+                found.add(found.resolve(link.attrib["href"], page))
         if found.links or found.disabled:
             break
     return found
 
 
+def _link_at(node: Node) -> Node | None:
+    """Return the link at or inside a node, or else around it. An SVG ``<use href>`` is no link."""
+    links = node.xpath("descendant-or-self::*[@href][not(self::use)]") or node.xpath("ancestor::a[@href]")
+    return links[0] if links else None
+
+
 class Info(Clue):
-    """The URLs in a field of each record. With ``merge``, the target's first record completes that record."""
+    """The URLs in a field of each record, as in ``Info("url", theme="product", merge=True)``.
+
+    Args:
+        field: The field that holds a URL, or a list of URLs.
+        merge: The linked page's first record completes the record, and one item comes out.
+        **options: ``within``, ``theme``, ``later`` and ``limit``, as for ``Clue``. With ``within``,
+            a URL counts only if that part of the page links to it.
+    """
 
     pages = False
 
@@ -160,22 +210,28 @@ class Info(Clue):
             raise TemplatesError(f"expected the name of a field, got {self.field!r}")
 
     def links(self, response: PageLike, records: Iterable[Mapping[str, Any]] = ()) -> list[str]:
-        each = self.find_in(records, response)
-        return list(dict.fromkeys(link.url for found in each for link in found.links))
+        """Return the absolute web URLs in the records of a response, in order and without repeats."""
+        urls = [link.url for found in self.find_in(records, response) for link in found.links]
+        return list(dict.fromkeys(urls))
 
     def find_in(self, records: Iterable[Mapping[str, Any]], response: PageLike) -> list[Found]:
-        """For each record, the links in its field; with ``within``, only links of that scope."""
+        """Return one ``Found`` for each record, with the links in its field."""
         page = Page(response)
-        in_scope = (
-            None if self.within is None else set(Pattern(re.compile(""), within=self.within).links(response))
-        )
-        results = []
-        for record in records:
-            results.append(found := Found())
-            value = record.get(self.field)
-            for written in value if isinstance(value, list) else [value]:
-                if self.merge and page.url and str(written).startswith("#"):
-                    written = page.url  # With a <base>, "#" would pass for a link to some other page.
-                url = found.resolve(str(written), page) if written else None
-                found.add(url if in_scope is None or url in in_scope else None)
-        return results
+        in_scope = None
+        if self.within is not None:
+            every_link = Pattern(re.compile(""), within=self.within)
+            in_scope = set(every_link.links(response))
+        return [self._links_of(record, page, in_scope) for record in records]
+
+    def _links_of(self, record: Mapping[str, Any], page: Page, in_scope: set[str] | None) -> Found:
+        found = Found()
+        value = record.get(self.field)
+        for written in value if isinstance(value, list) else [value]:
+            if not written:
+                continue
+            if self.merge and page.url and str(written).startswith("#"):
+                written = page.url  # With a <base>, "#" would resolve to some other page.
+            url = found.resolve(str(written), page)
+            if in_scope is None or url in in_scope:
+                found.add(url)
+        return found

@@ -31,6 +31,8 @@ _SAMPLE = 3
 
 
 class _Files(NamedTuple):
+    """The paths of a new spider and its template."""
+
     spider: Path
     template: Path
 

@@ -100,9 +100,7 @@ def _explain(trials: list[Trial]) -> None:
 
 
 class Source(NamedTuple):
-    """The TEMPLATE argument: its file's name (empty if it was typed in), its text and what it compiles
-    to.
-    """
+    """The TEMPLATE argument, compiled. ``name`` is its file's, or empty if its text was typed in."""
 
     name: str
     text: str

@@ -1,18 +1,31 @@
-"""The signs that a link or button leads to the next page, and what each is worth."""
+"""The signs that a link or button leads to the next page, and what each is worth.
+
+label    its text or caption means "next"        arrow   its text ends in an arrow
+rel      it has rel="next"                       number  it is the number after the current page
+name     a class, id or image is named "next"    pager   it stands in a pager
+url      how its URL differs from the page's     widget  it belongs to a carousel or the like
+"""
 
 import re
 
 from ...markup import text_of
 from ..anchors import Anchor
-from .urls import Step
+from .urls import Change
 from .words import Meaning, meaning_of
 
 # A target is the next page if its signs add up to this. Each kind of sign counts once for a target.
 ENOUGH = 8
 # With this much, and a URL that agrees, it is not worth looking for a better one.
 SURE = 15
-_LABELS = {Meaning.NEXT: 9, Meaning.OLDER: 8, Meaning.ARROW: 5, Meaning.DOUBLE_ARROW: 4, Meaning.MORE: 3}
-STEPS = {Step.ONE_UP: 4, Step.UP: 3, Step.NUMBERED: 3, Step.OTHER: 0, Step.DOWN: -1, Step.OTHER_SITE: -6}
+_LABEL_WORTH = {Meaning.NEXT: 9, Meaning.OLDER: 8, Meaning.ARROW: 5, Meaning.DOUBLE_ARROW: 4, Meaning.MORE: 3}
+URL_WORTH = {
+    Change.ONE_UP: 4,
+    Change.UP: 3,
+    Change.NUMBERED: 3,
+    Change.OTHER: 0,
+    Change.DOWN: -1,
+    Change.OTHER_SITE: -6,
+}
 
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _NEXT_NAME = re.compile(
@@ -31,6 +44,7 @@ _NUMBER = re.compile(r"\W*(?:[^\W\d]{1,8}\W*)?(\d{1,6})\W*")
 _LAST_NUMBERS = re.compile(r"(?:(\d{1,6})\W+)?(?<![\d.,:/])(\d{1,6})\W*(?:\(?current\)?\W*)?$", re.IGNORECASE)
 _CAPTION_END = re.compile(r" [-–:(]")
 _ARROWS = tuple(">›»→")
+# How many characters before a link to search for its pager, and for a class named "next".
 _NEARBY = 1500
 NAME_REACH = 120
 # The inside of most links: words, in a span or two at most.
@@ -39,12 +53,17 @@ _ONLY_WORDS = re.compile(
 )
 _CAPTIONED = re.compile(r"(?:title|alt|aria-label)\s*=")
 
+# Each sign that a link has, and its worth.
 Signs = dict[str, int]
 
 
 def is_plainly_signless(anchor: Anchor) -> bool:
-    """Whether ``signs_of`` would find nothing. The raw markup tells, so most links are never parsed."""
-    text, (start, end) = anchor.page.text, anchor.tag.span()
+    """Whether the raw markup shows that ``signs_of`` would find nothing.
+
+    This is true of most links, which are then never parsed.
+    """
+    text = anchor.page.text
+    start, end = anchor.tag.span()
     inside = _ONLY_WORDS.match(text, end)
     if not inside or inside[2] != anchor.name or _CAPTIONED.search(anchor.tag[0].lower()):
         return False
@@ -58,68 +77,83 @@ def is_plainly_signless(anchor: Anchor) -> bool:
 
 
 def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
-    """The signs in the markup. ``is_here`` tells whether the previous link leads to this very page."""
-    meanings = [
-        meaning_of(anchor.text),
-        *(meaning_of(_CAPTION_END.split(each)[0]) for each in anchor.captions),
-    ]
+    """Return the signs in a link's markup.
+
+    ``previous`` is the link before it, and ``is_here`` tells whether that one leads to this same page.
+    """
+    meanings = [meaning_of(anchor.text)]
+    for caption in anchor.captions:
+        meanings.append(meaning_of(_CAPTION_END.split(caption)[0]))
     rel = anchor.attributes.get("rel", "").lower().split()
-    label = max((_LABELS.get(meaning, 0) for meaning in meanings if meaning), default=0)
-    if Meaning.ELSEWHERE in meanings and label < _LABELS[Meaning.OLDER]:
+    label = max((_LABEL_WORTH.get(meaning, 0) for meaning in meanings if meaning), default=0)
+    if Meaning.ELSEWHERE in meanings and label < _LABEL_WORTH[Meaning.OLDER]:
         return {}
     # A long label is a title: its link may be to the next article, which is no page of a list.
-    titled = not label and len(anchor.text or anchor.attributes.get("title", "")) > 12
+    has_title = not label and len(anchor.text or anchor.attributes.get("title", "")) > 12
     signs = {"label": label} if label else {}
     if not label and len(anchor.text) < 30 and anchor.text.endswith(_ARROWS):
         signs["arrow"] = 2
     if "next" in rel:
-        signs["rel"] = 5 if titled else 9
+        signs["rel"] = 5 if has_title else 9
     if _follows_current_number(anchor, previous, is_here):
         signs["number"] = 6
     if signs or "next" in anchor.page.text[max(0, anchor.tag.start() - NAME_REACH) : anchor.end].lower():
-        return _with_names(anchor, signs, titled)
+        return _with_names(anchor, signs, has_title)
     return signs
 
 
-def _with_names(anchor: Anchor, signs: Signs, titled: bool) -> Signs:
-    """Add what classes, ids and image files say."""
+def _with_names(anchor: Anchor, signs: Signs, has_title: bool) -> Signs:
+    """Add the signs in classes, ids and image files. A name such as "prev" cancels a weak label."""
     tags = [anchor.attributes, *anchor.inner, *anchor.wrappers[:1]]
     names = [
         f"{tag.get('class', '')} {tag.get('id', '')} {tag.get('src', '').rpartition('/')[2]}" for tag in tags
     ]
     words = [word.lower() for word in _NAME_WORDS.findall(" ".join(names))]
-    says_next, says_other = any(map(_NEXT_NAME.fullmatch, words)), any(map(_OTHER_NAME.fullmatch, words))
-    start = anchor.tag.start()
-    in_pager = _PAGER.search(anchor.page.text, max(0, start - _NEARBY), anchor.tag.end())
+    says_next = any(map(_NEXT_NAME.fullmatch, words))
+    says_other = any(map(_OTHER_NAME.fullmatch, words))
     if says_next and not says_other:
-        signs["name"] = 3 if titled else 5
-    elif says_other and not says_next and signs.get("label", 0) < _LABELS[Meaning.OLDER]:
+        signs["name"] = 3 if has_title else 5
+    elif says_other and not says_next and signs.get("label", 0) < _LABEL_WORTH[Meaning.OLDER]:
         signs.pop("label", None)
-    if signs and _WIDGET.search(" ".join([*names, *(each.get("class", "") for each in anchor.wrappers)])):
+    if not signs:
+        return signs
+    wrapper_classes = [wrapper.get("class", "") for wrapper in anchor.wrappers]
+    if _WIDGET.search(" ".join(names + wrapper_classes)):
         signs["widget"] = -6
-    if signs and in_pager:
-        signs["pager"] = 1 if titled else 3
+    if _PAGER.search(anchor.page.text, max(0, anchor.tag.start() - _NEARBY), anchor.tag.end()):
+        signs["pager"] = 1 if has_title else 3
     return signs
 
 
 def _follows_current_number(anchor: Anchor, previous: Anchor | None, is_here: bool) -> bool:
+    """Whether the link's number is one more than the current page's, which stands just before it."""
     number = _number(anchor.text)
-    if anchor.text in ("...", "…") and (page := re.search(r"Page\$(\d{1,6})", anchor.href or "")):
-        number = int(page[1])
+    # In ASP.NET, the "..." after a block of numbers is a postback that names its page.
+    if anchor.text in ("...", "…") and (postback := re.search(r"Page\$(\d{1,6})", anchor.href or "")):
+        number = int(postback[1])
     if number is None:
         return False
+    if unlinked := _LAST_NUMBERS.search(_text_before(anchor, previous)):
+        last_but_one, last = unlinked.groups()
+        # Several numbers in a row that are not links are the days of a calendar.
+        is_calendar = last_but_one is not None and int(last_but_one) == number - 2
+        return int(last) == number - 1 and not is_calendar
+    if previous is None or _number(previous.text) != number - 1:
+        return False
+    return is_here or _is_marked_current(previous)
+
+
+def _text_before(anchor: Anchor, previous: Anchor | None) -> str:
+    """Return the text between the previous link and this one, or its end if it is long."""
     start = max(previous.end if previous else 0, anchor.tag.start() - _NEARBY // 3)
-    between = anchor.page.text[start : anchor.tag.start()]
-    between = text_of(between if previous and start == previous.end else between.partition(">")[2])
-    if shown := _LAST_NUMBERS.search(between):
-        # Several numbers that are no links are the days of a calendar.
-        return int(shown[2]) == number - 1 and not (shown[1] and int(shown[1]) == number - 2)
-    return bool(
-        previous and _number(previous.text) == number - 1 and (is_here or _is_marked_current(previous))
-    )
+    markup = anchor.page.text[start : anchor.tag.start()]
+    if previous is None or start != previous.end:
+        markup = markup.partition(">")[2]  # It may begin in the middle of a tag.
+    return text_of(markup)
 
 
 def _number(label: str) -> int | None:
+    """Return the number in a label such as "3", "[3]" or "Page 3"."""
     found = _NUMBER.fullmatch(label.removesuffix("(current)")) if len(label) < 24 else None
     return int(found[1]) if found else None
 

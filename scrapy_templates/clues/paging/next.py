@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...markup import Page, PageLike
@@ -11,25 +12,40 @@ from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
 from ..links import Found, Link
-from .evidence import ENOUGH, NAME_REACH, STEPS, SURE, Signs, is_plainly_signless, signs_of
-from .urls import Step, step_between
+from .evidence import ENOUGH, NAME_REACH, SURE, URL_WORTH, Signs, is_plainly_signless, signs_of
+from .urls import Change, change_between
 
 _POSTBACK = re.compile(
     r"""(?:__doPostBack|PostBackOptions)\(\s*\\?["']([^"'\\]*)\\?["']\s*,\s*\\?["']([^"'\\]*)"""
 )
 _LOADS_MORE = re.compile(r"infinite.?scroll|(?:load|show).?more", re.IGNORECASE)
+_BUTTON_TYPES = ("submit", "image", "button")
+# An XPath that finds, in a form, a field that a person must fill in. ASP.NET wraps the whole page
+# in one form, so such a field says nothing there.
 _ASKS_FOR_DETAILS = (
     "self::*[not(.//input[@name='__VIEWSTATE'])]"
     "//input[@type='password' or @type='email' or (@required and not(@value))]"
 )
 
 
+class _Postback(NamedTuple):
+    """The arguments of ASP.NET's ``__doPostBack``."""
+
+    event_target: str
+    event_argument: str
+
+
 @dataclass
 class _Target:
+    """A place that may be the next page, with the signs of all the links that lead there."""
+
+    # The first of those links.
     anchor: Anchor
+    # None for a button or a postback.
     url: str | None = None
     signs: Signs = field(default_factory=dict)
     is_disabled: bool = False
+    # False if only a <link> in the head names it.
     is_shown: bool = False
 
     @property
@@ -38,33 +54,58 @@ class _Target:
 
     @property
     def is_sure(self) -> bool:
-        is_a_step_on = self.url is not None and self.signs["url"] > 0
-        return is_a_step_on and self.is_shown and not self.is_disabled and self.worth >= SURE
+        """Whether the signs are so strong that the page's other links need not be read."""
+        url_agrees = self.url is not None and self.signs["url"] > 0
+        return url_agrees and self.is_shown and not self.is_disabled and self.worth >= SURE
+
+    def add_signs(self, signs: Signs) -> None:
+        """Take in the signs of one more link. Each kind of sign counts once, at its best."""
+        for sign, worth in signs.items():
+            self.signs[sign] = max(worth, self.signs.get(sign, worth))
 
 
 class Next(Clue):
-    """The next page, found with no hint."""
+    """The next page of a list, found with no hint.
+
+    It weighs each link and button by ``rel="next"``, its label, arrows, class names, page numbers and
+    its URL, and takes the best one if that is good enough. The result may be a form's button or an
+    ASP.NET postback. A crawl submits those, and ``links`` leaves them out.
+
+    It takes the options of ``Clue``: ``within``, ``theme``, ``later`` and ``limit``.
+    """
 
     def _find(self, page: Page, response: PageLike) -> Found:
-        scope, found = self._in_scope(page, response), Found()
-        # Most pagers say "next" somewhere, and then the page's other links need not be read.
-        sure = [each.url for each in _targets(_beside_next(scope), found) if each.is_sure]
-        if len(sure) == 1 and sure[0]:
-            return Found([Link(sure[0])], found.malformed)
-        found, everything = Found(), anchors(scope, "a", "link", "area", "button", "input")
-        targets = [each for each in _targets(everything, found) if each.worth >= ENOUGH]
-        for target in targets:
-            target.is_disabled |= not target.is_shown and _belies_its_head(page)
-        found.disabled = any(target.is_disabled for target in targets)
-        # A plain link goes before a form: it can be fetched again, and by any worker.
-        for target in sorted(targets, key=lambda each: (each.url is None, -each.worth)):
-            if not target.is_disabled and (link := _link_to(target, page, response, found)):
-                return Found([link], found.malformed)
-        return found
+        scope = self._in_scope(page, response)
+        return _find_quickly(scope) or _find_thoroughly(scope, page, response)
 
 
-def _beside_next(page: Page) -> Iterator[Anchor]:
-    """The link before each place that has the word, and one that closely follows it."""
+def _find_quickly(scope: Page) -> Found | None:
+    """Weigh only the links near the word "next", which most pagers have. ``None`` means unsure."""
+    found = Found()
+    sure = [target.url for target in _targets(_links_near_next(scope), found) if target.is_sure]
+    if len(sure) == 1 and sure[0]:
+        return Found([Link(sure[0])], found.malformed)
+    return None
+
+
+def _find_thoroughly(scope: Page, page: Page, response: PageLike) -> Found:
+    """Weigh every link and button in scope."""
+    found = Found()
+    everything = anchors(scope, "a", "link", "area", "button", "input")
+    targets = [target for target in _targets(everything, found) if target.worth >= ENOUGH]
+    for target in targets:
+        if not target.is_shown and _head_link_is_doubtful(page):
+            target.is_disabled = True
+    found.disabled = any(target.is_disabled for target in targets)
+    # A plain link goes before a form: it can be fetched again, and by any worker.
+    for target in sorted(targets, key=lambda each: (each.url is None, -each.worth)):
+        if not target.is_disabled and (link := _link_to(target, page, response, found)):
+            return Found([link], found.malformed)
+    return found
+
+
+def _links_near_next(page: Page) -> Iterator[Anchor]:
+    """For each "next" in the markup, yield the link before it and one that closely follows it."""
     text, places = page.text, set()
     for word in ("next", "Next"):
         start = 0
@@ -76,84 +117,81 @@ def _beside_next(page: Page) -> Iterator[Anchor]:
             yield Anchor(page, tag)
 
 
-def _targets(candidates: Iterable[Anchor], found: Found) -> Iterator[_Target]:
+def _targets(candidates: Iterable[Anchor], found: Found) -> Iterable[_Target]:
+    """Group the links that have any sign by where they lead. ``found`` is told of those left out."""
     by_destination: dict[object, _Target] = {}
     previous = None
     for anchor in candidates:
-        if anchor.name == "input" and anchor.attributes.get("type", "").lower() not in (
-            "submit",
-            "image",
-            "button",
-        ):
+        if anchor.name == "input" and anchor.attributes.get("type", "").lower() not in _BUTTON_TYPES:
             continue
         if is_plainly_signless(anchor):
             previous = anchor
             continue
-        signs = signs_of(anchor, previous, anchor.text[-1:].isdigit() and _step_to(previous) is Step.SAME)
+        previous_is_here = anchor.text[-1:].isdigit() and _change_to(previous) is Change.SAME
+        signs = signs_of(anchor, previous, previous_is_here)
         previous = anchor
         if signs and (target := _target(anchor, signs, found)):
-            known = by_destination.setdefault(target.url or _postback(anchor) or anchor, target)
-            known.signs = {
-                sign: max(signs.get(sign, -99), known.signs.get(sign, -99)) for sign in signs | known.signs
-            }
+            destination = target.url or _postback(anchor) or anchor
+            known = by_destination.setdefault(destination, target)
+            known.add_signs(signs)
             known.is_shown |= anchor.name != "link"
             known.is_disabled |= target.is_disabled and "number" not in signs
-    yield from by_destination.values()
+    return by_destination.values()
 
 
 def _target(anchor: Anchor, signs: Signs, found: Found) -> _Target | None:
+    """Return where a link leads, and add the sign of its URL. ``None`` means that it leads nowhere new."""
     if postback := _postback(anchor):
-        signs["url"] = 9 if postback[1] == "Page$Next" else STEPS[Step.NUMBERED]
+        signs["url"] = 9 if postback.event_argument == "Page$Next" else URL_WORTH[Change.NUMBERED]
     if postback or anchor.name in ("input", "button") or (anchor.is_disabled and not anchor.href):
         return _Target(anchor, None, signs, anchor.is_disabled)
     url = found.resolve(anchor.href, anchor.page) if anchor.href else None
-    step = step_between(anchor.page.url or "", url) if url else None
-    if step is None or step is Step.SAME or (anchor.href or "").startswith("#"):
+    change = change_between(anchor.page.url or "", url) if url else None
+    if change is None or change is Change.SAME or (anchor.href or "").startswith("#"):
         is_next = sum(signs.values()) >= ENOUGH
-        found.same_page |= is_next and step is Step.SAME and not anchor.is_disabled
-        return _Target(anchor, None, signs, True) if anchor.is_disabled else None
-    signs["url"] = STEPS[step]
+        found.same_page |= is_next and change is Change.SAME and not anchor.is_disabled
+        return _Target(anchor, None, signs, is_disabled=True) if anchor.is_disabled else None
+    signs["url"] = URL_WORTH[change]
     return _Target(anchor, url, signs, anchor.is_disabled)
 
 
-def _belies_its_head(page: Page) -> bool:
-    """Whether a next page that only the head names is a content system's habit rather than a fact.
+def _head_link_is_doubtful(page: Page) -> bool:
+    """Whether to ignore a next page that only a ``<link>`` in the head names.
 
-    They name one after the last page of a pager, and on a front page that is no list.
+    Content systems write one even on the last page of a pager, and on a front page that is no list.
     """
     is_front_page = urlsplit(page.url or "").path in ("", "/") and "?" not in (page.url or "")
     has_links = False
     for anchor in anchors(page, "a"):
         has_links = True
-        if anchor.text.isdigit() and _step_to(anchor) is Step.DOWN:
+        if anchor.text.isdigit() and _change_to(anchor) is Change.DOWN:
             return True
     return has_links and is_front_page and not _LOADS_MORE.search(page.text)
 
 
-def _step_to(anchor: Anchor | None) -> Step | None:
+def _change_to(anchor: Anchor | None) -> Change | None:
+    """Return how a link's URL differs from its page's, if it has a web URL."""
     if anchor is None or anchor.href is None:
         return None
     url = Found().resolve(anchor.href, anchor.page)
-    return step_between(anchor.page.url or "", url) if url else None
+    return change_between(anchor.page.url or "", url) if url else None
 
 
-def _postback(anchor: Anchor) -> tuple[str, str] | None:
+def _postback(anchor: Anchor) -> _Postback | None:
     call = _POSTBACK.search(f"{anchor.href} {anchor.attributes.get('onclick')}".replace("%24", "$"))
-    return (call[1], call[2]) if call else None
+    return _Postback(call[1], call[2]) if call else None
 
 
 def _link_to(target: _Target, page: Page, response: PageLike, found: Found) -> Link | None:
+    """Return the request for a target: its URL, or the form that its button or postback submits."""
     if target.url:
         return Link(target.url)
-    anchor, postback = target.anchor, _postback(target.anchor)
+    anchor = target.anchor
+    postback = _postback(anchor)
     if not postback and anchor.attributes.get("type", "submit").lower() not in ("submit", "image"):
         return None
-    root = root_of(page, response).root
-    names = [name for name in ("id", "name", "value", "class", "onclick") if name in anchor.attributes]
-    for element in root.iter(anchor.name):
-        if all(element.get(name) == anchor.attributes[name] for name in names) and (
-            postback or anchor.text in " ".join([*element.text_content().split(), element.get("value", "")])
-        ):
+    for element in root_of(page, response).root.iter(anchor.name):
+        if _has_attributes_of(anchor, element) and (postback or anchor.text in _label_of(element)):
             try:
                 return _submit(element, postback, page, getattr(response, "encoding", "utf-8"))
             except ValueError:
@@ -161,12 +199,24 @@ def _link_to(target: _Target, page: Page, response: PageLike, found: Found) -> L
     return None
 
 
-def _submit(element: Element, postback: tuple[str, str] | None, page: Page, encoding: str) -> Link | None:
+def _has_attributes_of(anchor: Anchor, element: Element) -> bool:
+    """Whether an element of the tree can be this anchor, which was read without a tree."""
+    for name in ("id", "name", "value", "class", "onclick"):
+        if name in anchor.attributes and element.get(name) != anchor.attributes[name]:
+            return False
+    return True
+
+
+def _label_of(element: Element) -> str:
+    return " ".join([*element.text_content().split(), element.get("value", "")])
+
+
+def _submit(element: Element, postback: _Postback | None, page: Page, encoding: str) -> Link | None:
+    """Return the request of a postback or a button, or ``None`` if there is no form that is safe to send."""
     if postback:
-        forms = element.xpath(
-            "//form[.//input[@name='__VIEWSTATE' or @name='__EVENTTARGET']]"
-        ) or element.xpath("//form")
-        values = list(zip(("__EVENTTARGET", "__EVENTARGUMENT"), postback, strict=True))
+        asp_forms = element.xpath("//form[.//input[@name='__VIEWSTATE' or @name='__EVENTTARGET']]")
+        forms = asp_forms or element.xpath("//form")
+        values = [("__EVENTTARGET", postback.event_target), ("__EVENTARGUMENT", postback.event_argument)]
         return submission(forms[0], page, encoding, values) if forms else None
     forms = element.xpath("//form[@id=$id]", id=element.get("form", "")) or element.xpath("ancestor::form[1]")
     # The "Next" of a sign-in or checkout form is no pager, and pressing it could do harm.

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 
 class Meaning(Enum):
+    """What a label says. If its words say several things, the one listed first here counts."""
+
     NEXT = auto()
     OLDER = auto()
     # "More", "Continue": a next page only if its URL agrees.
@@ -14,16 +16,18 @@ class Meaning(Enum):
     ARROW = auto()
     # "»" is as often the last page.
     DOUBLE_ARROW = auto()
+    # "Previous", "First", "Last": a link of the pager, but not to the next page.
     ELSEWHERE = auto()
 
 
 def _plain(text: str) -> str:
-    """Without case and accents, which sites spell in several ways."""
+    """Remove letter case and accents, which sites spell in several ways."""
     text = unicodedata.normalize("NFKD", text.casefold())
     return text if text.isascii() else "".join(c for c in text if not unicodedata.combining(c))
 
 
 def _any_of(words: str) -> re.Pattern[str]:
+    """Compile a pattern for any one of the space-separated words, each itself a pattern."""
     return re.compile("|".join(map(_plain, words.split())))
 
 
@@ -70,6 +74,7 @@ _LONGEST = 60
 
 @lru_cache(maxsize=1024)
 def meaning_of(label: str) -> Meaning | None:
+    """Return what a label says, or ``None`` if it has a word that no pager uses."""
     if not label or len(label) > _LONGEST:
         return None
     label = _ICON_NAME.sub(">", _plain(label))
@@ -80,5 +85,17 @@ def meaning_of(label: str) -> Meaning | None:
     words = [word for word in _SEPARATORS.split(label) if word and not _FILLER.fullmatch(word)]
     if words and all(_ELSEWHERE.fullmatch(word) for word in words):
         return Meaning.ELSEWHERE
-    known = [next((meaning for each, meaning in _MEANINGS if each.fullmatch(word)), None) for word in words]
-    return None if not known or None in known else min(filter(None, known), key=lambda meaning: meaning.value)
+    meanings = []
+    for word in words:
+        meaning = _meaning_of_word(word)
+        if meaning is None:
+            return None
+        meanings.append(meaning)
+    return min(meanings, key=lambda meaning: meaning.value, default=None)
+
+
+def _meaning_of_word(word: str) -> Meaning | None:
+    for pattern, meaning in _MEANINGS:
+        if pattern.fullmatch(word):
+            return meaning
+    return None

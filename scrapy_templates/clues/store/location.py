@@ -7,6 +7,7 @@ from .store import ClueStore, StoreError
 
 
 def open_store(location: str, spider: str) -> ClueStore:
+    """Open one spider's clues in a SQLite file or at a Redis URL. Raise ``StoreError`` if that fails."""
     scheme, is_url, rest = location.strip().partition("://")
     if not is_url:
         return SqliteStore(Path(location).expanduser(), spider)

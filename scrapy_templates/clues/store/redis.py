@@ -13,18 +13,20 @@ import redis
 
 from .redis_scripts import SCRIPTS
 from .rows import FORMAT, to_rows
-from .store import ClueStore
+from .store import ClueStore, Count
 from .stored import Lease, Outcome, StoredClue, Taken, Ticket
 
 logger = logging.getLogger(__name__)
 
 _ROOT = "scrapy-templates"
 _WAIT_SECONDS = 10
-_STEP = 1000  # The server does nothing else while it runs a script.
+_BATCH_SIZE = 1000  # The server does nothing else while it runs a script.
 _STATUSES = ("start", "taken", "done", "failed")
 
 
 class RedisStore(ClueStore):
+    """A clue store whose every operation is a Lua script from ``redis_scripts``."""
+
     def __init__(self, url: str, spider: str) -> None:
         super().__init__(_without_login(url), spider)
         self._themes_key = f"{_ROOT}:{quote(spider)}:themes"
@@ -35,7 +37,7 @@ class RedisStore(ClueStore):
         except ValueError:  # Its words may quote the password.
             raise self._error("has a malformed URL; expected redis://[:PASSWORD@]HOST:PORT/NUMBER") from None
         self._scripts = {name: self._client.register_script(source) for name, source in SCRIPTS.items()}
-        with self._worded():
+        with self._as_store_errors():
             self._client.setnx(f"{_ROOT}:format", FORMAT)
             self._check_format(str(self._client.get(f"{_ROOT}:format")))
             self._warn_if_keys_are_evicted()
@@ -43,9 +45,9 @@ class RedisStore(ClueStore):
     def add(self, clues: Iterable[StoredClue]) -> int:
         added = 0
         for theme, rows in groupby(list(to_rows(clues)), attrgetter("theme")):
-            with self._worded():
+            with self._as_store_errors():
                 self._client.sadd(self._themes_key, theme)
-            added += sum(self._run("add", theme, step) for step in _steps(list(rows)))
+            added += sum(self._run("add", theme, batch) for batch in _json_batches(list(rows)))
         return added
 
     def take(self, lease: Lease, count: int) -> list[Taken]:
@@ -56,8 +58,8 @@ class RedisStore(ClueStore):
         ]
 
     def finish(self, lease: Lease, outcomes: Sequence[Outcome]) -> None:
-        for step in _steps(outcomes):
-            self._run("finish", lease.theme, lease.worker, step)
+        for batch in _json_batches(outcomes):
+            self._run("finish", lease.theme, lease.worker, batch)
 
     def renew(self, lease: Lease) -> None:
         self._run("renew", lease.theme, lease.worker, lease.seconds)
@@ -66,19 +68,19 @@ class RedisStore(ClueStore):
         self._run("release", lease.theme, lease.worker)
 
     def leases(self, theme: str) -> dict[str, float]:
-        with self._worded():
+        with self._as_store_errors():
             return dict(self._client.zrange(f"{self._prefix(theme)}leases", 0, -1, withscores=True))
 
     def retry(self) -> int:
         return sum(self._restart(theme, "failed") for theme in self._themes())
 
     def reset(self) -> int:
-        return sum(
-            self._run("forget_progress", theme)
-            + self._restart(theme, "done")
-            + self._restart(theme, "failed")
-            for theme in self._themes()
-        )
+        returned = 0
+        for theme in self._themes():
+            returned += self._run("forget_progress", theme)
+            returned += self._restart(theme, "done")
+            returned += self._restart(theme, "failed")
+        return returned
 
     def close(self) -> None:
         self._client.close()
@@ -99,30 +101,32 @@ class RedisStore(ClueStore):
                 policy,
             )
 
-    def _counts(self) -> Iterator[tuple[str, str, int]]:
+    def _counts(self) -> Iterator[Count]:
         for theme in self._themes():
             for status, count in zip(_STATUSES, self._run("counts", theme), strict=True):
-                yield theme, status, count
+                yield Count(theme, status, count)
 
     def _restart(self, theme: str, status: str) -> int:
+        """Return a theme's clues of one status to ``start``, a batch at a time, and count them."""
         total = 0
-        while (moved := self._run("restart", theme, status, _STEP)) == _STEP:
-            total += _STEP
+        while (moved := self._run("restart", theme, status, _BATCH_SIZE)) == _BATCH_SIZE:
+            total += _BATCH_SIZE
         return total + int(moved)
 
     def _themes(self) -> list[str]:
-        with self._worded():
+        with self._as_store_errors():
             return list(self._client.smembers(self._themes_key))
 
     def _prefix(self, theme: str) -> str:
         return f"{_ROOT}:{quote(self._spider)}:{quote(theme)}:"
 
     def _run(self, script: str, theme: str, *arguments: str | float) -> Any:
-        with self._worded():
+        with self._as_store_errors():
             return self._scripts[script](args=[self._prefix(theme), *arguments])
 
     @contextmanager
-    def _worded(self) -> Iterator[None]:
+    def _as_store_errors(self) -> Iterator[None]:
+        """Turn the client's exceptions into a ``StoreError`` that names the cause."""
         try:
             yield
         except (redis.ConnectionError, redis.TimeoutError) as error:
@@ -132,10 +136,11 @@ class RedisStore(ClueStore):
             raise self._error(f"{'is corrupt' if is_corrupt else 'cannot be used'}: {error}") from None
 
 
-def _steps(values: Sequence[object]) -> Iterator[str]:
-    return (json.dumps(values[start : start + _STEP]) for start in range(0, len(values), _STEP))
+def _json_batches(values: Sequence[object]) -> Iterator[str]:
+    return (json.dumps(values[start : start + _BATCH_SIZE]) for start in range(0, len(values), _BATCH_SIZE))
 
 
 def _without_login(url: str) -> str:
+    """Remove the password and the query from a URL, so that it can be logged."""
     scheme, _, rest = url.partition("://")
     return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"

@@ -1,4 +1,4 @@
-"""The steps of a Redis clue store, in Lua so that each is atomic. A change of keys needs a new ``FORMAT``.
+"""A Redis clue store's operations, in Lua so that each is atomic. A change of keys needs a new ``FORMAT``.
 
 Each theme of each spider has these keys, after a prefix that is every script's first argument:
 
@@ -34,17 +34,19 @@ end
 """
 
 _BODIES = {
+    # After the prefix: rows, as JSON.
     "add": """
         local added = 0
         for _, row in ipairs(cjson.decode(ARGV[2])) do
-            local key = row[2]
-            if run('HSETNX', 'clues', key, row[3]) == 1 then
+            local key, clue, merges = row[2], row[3], row[4]
+            if run('HSETNX', 'clues', key, clue) == 1 then
                 added = added + 1
                 run('RPUSH', 'start', key)
             end
-            for _, merge in ipairs(row[4]) do
-                if run('SADD', 'identities', merge[1]) == 1 then
-                    run('RPUSH', 'merges:' .. key, merge[2])
+            for _, merge in ipairs(merges) do
+                local identity, state = merge[1], merge[2]
+                if run('SADD', 'identities', identity) == 1 then
+                    run('RPUSH', 'merges:' .. key, state)
                     if run('SREM', 'done', key) + run('SREM', 'failed', key) > 0 then
                         run('RPUSH', 'start', key)
                     end
@@ -53,6 +55,7 @@ _BODIES = {
         end
         return added
     """,
+    # After the prefix: worker, lease in seconds, count.
     "take": """
         renew(ARGV[2], ARGV[3])
         release_until(now())
@@ -65,6 +68,7 @@ _BODIES = {
         run('LTRIM', 'start', #taken, -1)
         return taken
     """,
+    # After the prefix: worker, outcomes as JSON.
     "finish": """
         for _, outcome in ipairs(cjson.decode(ARGV[3])) do
             local key, merges, status = outcome[1][1], outcome[1][2], outcome[2]
@@ -78,6 +82,7 @@ _BODIES = {
     "renew": "renew(ARGV[2], ARGV[3])",
     "release": "release(ARGV[2])",
     "forget_progress": "run('UNLINK', 'merged') return release_until('+inf')",
+    # After the prefix: the status to move clues from, and how many at most.
     "restart": """
         local keys = run('SPOP', ARGV[2], ARGV[3])
         for _, key in ipairs(keys) do

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .rows import Row, to_rows
 from .sqlite_schema import APPLICATION_ID, SCHEMA
-from .store import ClueStore
+from .store import ClueStore, Count
 from .stored import Lease, Outcome, StoredClue, Taken, Ticket
 
 _LOCK_WAIT_SECONDS = 60
@@ -18,10 +18,12 @@ _TO_START = "UPDATE clues SET status = 'start', worker = NULL"
 
 
 class SqliteStore(ClueStore):
+    """A clue store whose every operation is one transaction on the tables of ``sqlite_schema``."""
+
     def __init__(self, path: Path, spider: str) -> None:
         super().__init__(str(path), spider)
         self._lock = threading.Lock()
-        with self._worded():
+        with self._as_store_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(
                 path.absolute(), timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
@@ -49,22 +51,16 @@ class SqliteStore(ClueStore):
             return [self._take(lease, *row) for row in rows.fetchall()]
 
     def finish(self, lease: Lease, outcomes: Sequence[Outcome]) -> None:
+        rows = []
+        for ticket, status in outcomes:
+            # The list records of a failed clue come out again when it is retried.
+            merged = ticket.merges if status == "done" else 0
+            rows.append((ticket.merges, status, merged, self._spider, lease.theme, ticket.key, lease.worker))
         with self._transaction():
             self._db.executemany(
                 "UPDATE clues SET worker = NULL, status = CASE WHEN merges > ? THEN 'start' ELSE ? END, "
                 f"merged = max(merged, ?) WHERE {_THEME} AND key = ? AND worker = ?",
-                (
-                    (
-                        merges,
-                        status,
-                        merges * (status == "done"),
-                        self._spider,
-                        lease.theme,
-                        key,
-                        lease.worker,
-                    )
-                    for (key, merges), status in outcomes
-                ),
+                rows,
             )
 
     def renew(self, lease: Lease) -> None:
@@ -92,14 +88,14 @@ class SqliteStore(ClueStore):
         with self._lock:
             self._db.close()
 
-    def _counts(self) -> list[tuple[str, str, int]]:
+    def _counts(self) -> list[Count]:
         with self._transaction():
             self._end_old_leases()
             query = "SELECT theme, status, count(*) FROM clues WHERE spider = ? GROUP BY theme, status"
-            return self._run(query, (self._spider,)).fetchall()
+            return [Count(*row) for row in self._run(query, (self._spider,))]
 
     def _prepare(self) -> None:
-        """Write nothing until the file is known to be new, or a sound store of our format."""
+        """Create the tables in a new file. Refuse any other that is not a sound store, unchanged."""
         with self._transaction():
             if not self._pragma("schema_version"):
                 for statement in SCHEMA:
@@ -108,8 +104,8 @@ class SqliteStore(ClueStore):
             if self._pragma("application_id") != APPLICATION_ID:
                 raise self._error("is some other SQLite database; name a new file")
             self._check_format(str(self._pragma("user_version")))
-            if (verdict := self._pragma("quick_check(1)")) != "ok":
-                raise self._error(f"is corrupt: {verdict}")
+            if (check := self._pragma("quick_check(1)")) != "ok":
+                raise self._error(f"is corrupt: {check}")
         with suppress(sqlite3.OperationalError):  # Only for speed, and refused while another worker opens it.
             self._run("PRAGMA journal_mode = WAL")
             self._run("PRAGMA synchronous = NORMAL")
@@ -119,14 +115,16 @@ class SqliteStore(ClueStore):
         return self._run(f"PRAGMA {name}").fetchone()[0]
 
     def _add(self, row: Row) -> int:
+        """Store a clue and its new list records. Return 1 if the clue is new, and 0 otherwise."""
         place = self._spider, row.theme, row.key
         insert = "INSERT OR IGNORE INTO clues (spider, theme, key, clue) VALUES (?, ?, ?, ?)"
         added = self._run(insert, (*place, row.clue)).rowcount
         for identity, state in row.merges:
-            if self._run(
+            is_new = self._run(
                 f"INSERT OR IGNORE INTO merges SELECT id, merges, ?, ? FROM clues WHERE {_THEME} AND key = ?",
                 (identity, state, *place),
-            ).rowcount:
+            ).rowcount
+            if is_new:
                 self._run(
                     "UPDATE clues SET merges = merges + 1, status = "
                     f"CASE status WHEN 'taken' THEN status ELSE 'start' END WHERE {_THEME} AND key = ?",
@@ -135,6 +133,7 @@ class SqliteStore(ClueStore):
         return added
 
     def _take(self, lease: Lease, row_id: int, key: str, text: str, merges: int, merged: int) -> Taken:
+        """Mark a clue as taken. Of its ``merges`` list records, the first ``merged`` have come out."""
         self._run("UPDATE clues SET status = 'taken', worker = ? WHERE id = ?", (lease.worker, row_id))
         query = "SELECT state FROM merges WHERE clue = ? AND position >= ? ORDER BY position"
         states = [state for (state,) in self._run(query, (row_id, merged))] if merges else []
@@ -156,12 +155,13 @@ class SqliteStore(ClueStore):
 
     @contextmanager
     def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[None]:
-        with self._lock, self._worded(), self._db:
+        with self._lock, self._as_store_errors(), self._db:
             self._run(f"BEGIN {kind}")
             yield
 
     @contextmanager
-    def _worded(self) -> Iterator[None]:
+    def _as_store_errors(self) -> Iterator[None]:
+        """Turn SQLite's exceptions into a ``StoreError`` that names the cause."""
         try:
             yield
         except (sqlite3.OperationalError, sqlite3.ProgrammingError, OSError) as error:

@@ -33,10 +33,14 @@ class Ticket(NamedTuple):
 
 
 class Taken(NamedTuple):
+    """A clue that a worker holds, with the ticket for reporting its outcome."""
+
     ticket: Ticket
     clue: StoredClue
 
 
 class Outcome(NamedTuple):
+    """How the work on a taken clue ended."""
+
     ticket: Ticket
     status: Literal["done", "failed"]

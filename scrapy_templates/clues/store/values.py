@@ -22,14 +22,17 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def dumps(value: object) -> str:
+    """Return a value as JSON. Raise ``TemplatesError`` if its type could not be restored."""
     return _encode(_plain(value))
 
 
 def loads(text: str) -> Any:
+    """Return the value that ``dumps`` was given."""
     return _decode(text)
 
 
 def _plain(value: object) -> object:
+    """Replace each value that JSON lacks with a tagged object, such as ``{"$decimal": "1.5"}``."""
     match value:
         case None | str() | int() | float():
             return value
@@ -58,6 +61,7 @@ def _plain(value: object) -> object:
 
 
 def _typed(fields: dict[str, Any]) -> Any:
+    """Turn a tagged object back into its value, and leave any other object as it is."""
     if len(fields) == 1:
         [(tag, value)] = fields.items()
         if tag in _READERS:
