@@ -12,7 +12,7 @@ from ..errors import did_you_mean
 from ..markup import Fragment
 from .appearance import has_several_runs, runs_of
 from .numbers import Number
-from .registry import BUILT_IN, Context, Filter, Form, UserFilters
+from .registry import BUILT_IN, Context, Filter, Reads, UserFilters
 
 logger = logging.getLogger("scrapy_templates")
 
@@ -25,9 +25,11 @@ _SHORT.maxstring = 80
 class Source(Protocol):
     """A captured stretch of the page."""
 
-    def text(self) -> str: ...
+    def text(self) -> str:
+        """Its text, with white space collapsed."""
 
-    def written(self) -> str: ...
+    def written(self) -> str:
+        """Its text, with white space as it is written."""
 
 
 class FilterError(ValueError):
@@ -39,6 +41,8 @@ class FilterError(ValueError):
 
 
 class Refusal(NamedTuple):
+    """A value that a filter could not read, and why."""
+
     field: str
     value: Any
     cause: str
@@ -48,6 +52,7 @@ class Refusals(list[Refusal]):
     """The values of one page that filters could not read."""
 
     def warn(self, url: str | None, already_warned: set[str]) -> None:
+        """Log the first refusal of each field that is not in ``already_warned``, and add it there."""
         for field, value, cause in self:
             if field not in already_warned:
                 already_warned.add(field)
@@ -56,6 +61,8 @@ class Refusals(list[Refusal]):
 
 
 class _Call(NamedTuple):
+    """One use of a filter in a chain. It has one argument or none."""
+
     name: str
     filter: Filter
     arguments: tuple[str, ...]
@@ -63,11 +70,26 @@ class _Call(NamedTuple):
 
 @dataclass(frozen=True)
 class Chain:
+    """A field's name with its filters, as in ``${sizes|split:,|int}``."""
+
     field: str
     calls: tuple[_Call, ...] = ()
 
     @property
-    def reads(self) -> Form:
+    def source(self) -> str:
+        """The filters as ``compile_chain`` reads them, such as ``|split:,|int``."""
+        source = ""
+        for call in self.calls:
+            source += f"|{call.name}"
+            for argument in call.arguments:
+                source += ":" + re.sub(r"[|}]", r"\\\g<0>", argument)
+                # A last backslash would escape the "|" or "}" that follows. The space is stripped again.
+                source += " " if argument.endswith("\\") else ""
+        return source
+
+    @property
+    def reads(self) -> Reads:
+        """What the first filter is given."""
         return self.calls[0].filter.reads if self.calls else "text"
 
     @property
@@ -85,19 +107,26 @@ class Chain:
 
     def apply(self, source: Source, page: Context, refusals: Refusals) -> Any:
         """The field's value; None if it is empty or unreadable."""
-        return self._from(0, source, True, page, refusals)
+        return self._apply_from(0, source, True, page, refusals)
 
     def apply_to_value(self, value: Any, page: Context, refusals: Refusals) -> Any:
         """The same for a value that is no longer a stretch of the page."""
-        return self._from(0, value, False, page, refusals)
+        return self._apply_from(0, value, False, page, refusals)
 
-    def _from(self, first: int, value: Any, is_source: bool, page: Context, refusals: Refusals) -> Any:
+    def _apply_from(self, first: int, value: Any, is_source: bool, page: Context, refusals: Refusals) -> Any:
+        """Apply the filters from number ``first`` on. ``is_source`` says that the value is a ``Source``.
+
+        This runs for every filtered value of every page, so its steps are not separate functions.
+        """
         for index, (name, filter_, arguments) in enumerate(self.calls[first:], first):
+            # Put the value in the form that the filter reads.
             convert, given = filter_.convert, value
             if is_source and filter_.reads != "markup":
                 given = value.text() if filter_.reads == "text" else value.written().strip()
             if given is None or given == "":
                 return None
+
+            # Choose the filter's function for this kind of value. A refusal quotes ``shown``.
             shown = given
             if is_source:
                 if filter_.convert_runs and type(value) is Fragment and has_several_runs(value.markup):
@@ -106,6 +135,7 @@ class Chain:
                 convert, arguments = filter_.convert_number, ()
             elif not filter_.reads_data and not isinstance(given, str):
                 given = shown = str(given)
+
             try:
                 value = convert(given, *arguments, page) if filter_.needs_page else convert(given, *arguments)
             except filter_.refuses_with as error:
@@ -113,8 +143,9 @@ class Chain:
                 shown = shown.text() if filter_.reads == "markup" else shown
                 refusals.append(Refusal(self.field, shown, cause))
                 return None
+
             if filter_.gives_list:
-                return [self._from(index + 1, member, False, page, refusals) for member in value]
+                return [self._apply_from(index + 1, member, False, page, refusals) for member in value]
             is_source = filter_.gives_markup
         value = value.text() if is_source else value
         return None if value == "" else value
@@ -136,7 +167,12 @@ def compile_chain(field: str, source: str, user_filters: UserFilters | None = No
 
 
 def _compile_call(name: str, argument: str | None, user_filters: UserFilters) -> _Call:
-    arguments = (re.sub(r"\\([|}])", r"\1", argument.strip()) or " ",) if argument else ()
+    """Look a filter up, the user's own first, and check its argument. Raises ValueError for a mistake."""
+    arguments: tuple[str, ...] = ()
+    if argument:
+        unescaped = re.sub(r"\\([|}])", r"\1", argument.strip())
+        # An argument of white space alone, as in "split: ", is one space.
+        arguments = (unescaped or " ",)
     if name in user_filters:
         _check_user_filter(name, user_filters[name], arguments)
         return _Call(name, Filter(user_filters[name], reads_data=True, refuses_with=Exception), arguments)

@@ -13,7 +13,8 @@ from .prices import read_price, read_price_of_runs
 from .unreadable import Unreadable
 
 UserFilters = Mapping[str, Callable[..., Any]]
-Form = Literal["text", "written", "markup"]
+# What a filter is given: the text with white space collapsed, the text as it is written, or the markup.
+Reads = Literal["text", "written", "markup"]
 
 
 class Context(Protocol):
@@ -26,15 +27,21 @@ class Context(Protocol):
 
 @dataclass(frozen=True)
 class Filter:
+    """One filter. ``convert`` gets the value, then the argument if there is one, then the page if needed."""
+
     convert: Callable[..., Any]
-    reads: Form = "text"
+    reads: Reads = "text"
     # Checks an argument; None where the filter takes none.
     argument: Callable[[str], object] | None = None
     # An example of its use, where it cannot do without an argument.
     usage: str | None = None
+    # The filters after it are applied to each member of its result.
     gives_list: bool = False
+    # Its result is still a stretch of the page, so a filter that reads markup may follow.
     gives_markup: bool = False
+    # ``convert`` takes a ``Context`` as its last argument.
     needs_page: bool = False
+    # It takes any value, such as decoded JSON. Other filters get such a value as a str.
     reads_data: bool = False
     # Takes the place of ``convert`` for a value with tags, and gets its runs of text.
     convert_runs: Callable[..., Any] | None = None
@@ -45,6 +52,7 @@ class Filter:
 
 
 def _of_seen_text(read: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a reader of text into a ``convert_runs`` that reads the text which a visitor sees."""
     return partial(_read_seen_text, read)
 
 
@@ -67,6 +75,8 @@ def _read_json(written: str) -> Any:
 
 
 def _one_of(*choices: str) -> Callable[[str], None]:
+    """A check that an argument is one of these."""
+
     def check(argument: str) -> None:
         if argument not in choices:
             raise ValueError("expected " + " or ".join(f'"{choice}"' for choice in choices))
@@ -86,7 +96,8 @@ def _check_selector(selector: str) -> None:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    return [member for part in text.split(separator) if (member := part.strip())]
+    members = [part.strip() for part in text.split(separator)]
+    return [member for member in members if member]
 
 
 def picked(data: Any, key: str = "") -> list[Any]:

@@ -238,8 +238,10 @@ class PlainMatcher:
         stops = place.fences + tuple((element, False) for element in place.following)
         fences = stops + tuple((first_required(nodes), True) for nodes in group.alternatives)
         ways = []
-        for nodes in group.alternatives:
-            cell = place.cell if len(nodes) == 1 and nodes[0].name == "dd" else None
+        for written in group.alternatives:
+            at = written.index(first_required(written))
+            nodes = (written[at], *filter(is_anywhere, written[:at]), *written[at + 1 :])
+            cell = place.cell if at == len(written) - 1 and nodes[0].name == "dd" else None
             found = self.seek(nodes[0], replace(state, values=()), replace(place, fences=stops, cell=cell))
             ways += [(start, nodes, first) for start, first in found]
         for _, nodes, first in sorted(ways, key=lambda way: way[0]):

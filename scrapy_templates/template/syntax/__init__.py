@@ -1,1 +1,33 @@
-"""The only code that reads or writes the source of a template."""
+"""The only code that reads or writes the source of a template.
+
+``parse`` turns a source into nodes, and ``to_source`` turns nodes into a source. ``build`` makes nodes by
+hand, and ``highlights`` finds the parts of a source to show in colour.
+"""
+
+from . import build
+from .detection import is_source
+from .highlighting import Highlight, highlights
+from .lexer import FIELD_NAME, GROUPS
+from .nodes import Attribute, Element, Gap, Group, Node, Nodes, Parts, Text, walk
+from .parser import parse
+from .printer import to_source
+
+__all__ = [
+    "FIELD_NAME",
+    "GROUPS",
+    "Attribute",
+    "Element",
+    "Gap",
+    "Group",
+    "Highlight",
+    "Node",
+    "Nodes",
+    "Parts",
+    "Text",
+    "build",
+    "highlights",
+    "is_source",
+    "parse",
+    "to_source",
+    "walk",
+]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .lexer import GROUPS
+from .lexer import GROUP_TAGS
 
 
 class Highlight(NamedTuple):
@@ -21,7 +21,7 @@ _COMMENT = r"<!--(?:-?>|.*?-->|.*)"
 _CAPTURE_IN_BRACES = r"\$\{\s*(?P<in_braces>\w[\w.-]*)(?![\w.-])(?:\\}|[^{}\n])*\}"
 # "$<b class=x>" and "$<br/>" do not fit this: they are a currency sign before a tag.
 _CAPTURE_IN_ANGLES = r"\$<\s*(?P<in_angles>\w[\w.-]*)\s*(?:\*\s*)?(?:\|[^<>\n]*)?>"
-_GROUP_TAG = rf"</?(?P<group>(?i:split|{'|'.join(GROUPS)}))(?:[\s/][^<>]*)?>"
+_GROUP_TAG = rf"</?(?P<group>(?i:{'|'.join(GROUP_TAGS)}))(?:[\s/][^<>]*)?>"
 _TEXT_WITHOUT_TAGS = r"(?P<verbatim><(?i:script|style)\b[^<>]*(?<!/)>|<!\[CDATA\[)"
 _END_OF_TEXT_WITHOUT_TAGS = r"(?P<end></(?i:script|style)\b|\]\]>)"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NoReturn
 
 from ...errors import TemplateSyntaxError
@@ -10,31 +11,40 @@ from ...filters import FilterError, UserFilters, compile_chain
 from ...markup import decode_attribute, decode_entities
 from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from ...markup.syntax import fold
-from .nodes import Attribute, Gap, Parts, Text
+from .nodes import Attribute, Gap, Parts, Text, join_literals
 
 GROUPS = ("optional", "repeat", "anywhere", "each")
+GROUP_TAGS = (*GROUPS, "split")
 FIELD_NAME = re.compile(r"\w[\w.-]*")
 
 # "$</b>", "$<br/>" and '$<b class="x">' are a currency sign before a tag.
 _SPECIAL = (
     r"(?P<escape>\\(?:\.\.\.|\$))|(?P<skip>\.\.\.\*?)|(?P<capture>\$\{|\$<(?![/!]|[\w:-]+(?:\s+\w|\s*/>)))"
 )
+# A backslash marks a real tag that has a group's name: <\repeat> and <\/repeat>.
 _TAG_START = r"<(?:/\\?|\\/?)?[^\W\d]"
+# Each _IN_ pattern finds the next escape, skip or capture or, with no named group, the end of the run.
 _IN_TEXT = re.compile(rf"{_SPECIAL}|{_TAG_START}|<[!?]|\Z")
 _IN_CDATA = re.compile(rf"{_SPECIAL}|\]\]>|\Z")
 _IN_RAW_TEXT = {name: re.compile(rf"{_SPECIAL}|(?i:</{name}\b)|\Z") for name in RAW_TEXT}
 _IN_VALUE = {quote: re.compile(rf"{_SPECIAL}|{quote}|\Z") for quote in "\"'"}
 _IN_BARE_VALUE = re.compile(rf"{_SPECIAL}|[\s<>]|\Z")
-_RAW_TEXT_BOUNDARY = re.compile(rf"(?i)</?(?:script|style|split|{'|'.join(GROUPS)})[\s/>]")
+# The tags that a script's text cannot run past.
+RAW_TEXT_BOUNDARY = re.compile(rf"(?i)</?(?:script|style|{'|'.join(GROUP_TAGS)})[\s/>]")
 _TAG_NAME = re.compile(r"<(?P<marks>[/\\]*)(?P<name>[^\s/<>$]+)")
+# The next attribute's name, or the end of the tag. A "..." between attributes means nothing.
 _IN_TAG = re.compile(r"""(?:[\s/]|\.\.\.)*(?:(?P<end>>)|(?P<name>[^\s/<>="'$]+)(?P<equals>\s*=\s*)?)?""")
+# The rest of a capture, by its opening bracket.
 _CAPTURES = {"{": re.compile(r"((?:\\}|[^{}\n])*)\}"), "<": re.compile(r"([^<>\n]*)>")}
 _CAPTURE_BODY = re.compile(r"(?P<name>[^|]*)(?P<filters>.*)")
+# Comments, doctypes and XML declarations.
 _IGNORED = re.compile(r"<!--(?:-?>|.*?-->)|<(?!!--)[!?][^>]*>", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Tag:
+    """A tag of the source, not yet paired. An ``escaped`` one is a real tag, whatever its name."""
+
     offset: int
     name: str
     attributes: tuple[Attribute, ...]
@@ -44,6 +54,8 @@ class Tag:
 
 
 class Lexer:
+    """Reads a source from start to end. ``at`` is how far it has come."""
+
     def __init__(self, source: str, filters: UserFilters | None) -> None:
         self.source, self.filters = source, filters
         self.at = int(source.startswith("\ufeff"))
@@ -52,28 +64,36 @@ class Lexer:
         raise TemplateSyntaxError(reason, self.source, offset)
 
     def tokens(self) -> Iterator[Tag | Text]:
+        """The tags and texts in order. Comments, and texts that are only white space, are left out."""
         holder = ""
         while self.at < len(self.source):
-            yield from self._as_text(self.at, self._text(), holder)
-            if self.at < len(self.source):
-                yield (tag := self._tag())
-                opens = not (tag.closing or tag.self_closed)
-                holder = tag.name if opens and tag.name in SHOWN_TEXT else ""
-                if opens and tag.name in RAW_TEXT:
-                    yield from self._raw_text(tag)
+            start = self.at
+            if text := self._text_node(start, self._text(), holder):
+                yield text
+            if self.at >= len(self.source):
+                break
+            tag = self._tag()
+            yield tag
+            opens = not (tag.closing or tag.self_closed)
+            holder = tag.name if opens and tag.name in SHOWN_TEXT else ""
+            if opens and tag.name in RAW_TEXT:
+                yield from self._raw_text(tag)
 
-    def _as_text(self, start: int, parts: list[str | Gap], holder: str) -> Iterator[Text]:
-        if any(isinstance(part, Gap) or part.strip() for part in parts):
-            written = self.source[start : self.at]
-            yield Text(self.at - len(written.lstrip()), self._checked(parts), holder in RAW_TEXT, holder)
+    def _text_node(self, start: int, parts: list[str | Gap], holder: str) -> Text | None:
+        """The parts that were just read from ``start`` on, as a node; None if they are only white space."""
+        if not any(isinstance(part, Gap) or part.strip() for part in parts):
+            return None
+        offset = self.at - len(self.source[start : self.at].lstrip())
+        return Text(offset, self._checked(parts), raw=holder in RAW_TEXT, holder=holder)
 
     def _text(self) -> list[str | Gap]:
+        """Read up to the next tag, through comments and CDATA."""
         parts = self._parts(_IN_TEXT, decode_entities)
         while self.source.startswith(("<!", "<?"), self.at):
             if self.source.startswith("<![CDATA[", self.at):
                 start, self.at = self.at, self.at + len("<![CDATA[")
                 parts += self._parts(_IN_CDATA, str)
-                self._pass("]]>", 'unclosed CDATA; expected "]]>"', start)
+                self._expect("]]>", 'unclosed CDATA; expected "]]>"', start)
             elif ignored := _IGNORED.match(self.source, self.at):
                 self.at = ignored.end()
             else:
@@ -83,50 +103,60 @@ class Lexer:
         return parts
 
     def _raw_text(self, tag: Tag) -> Iterator[Tag | Text]:
-        start, boundary = self.at, _RAW_TEXT_BOUNDARY.search(self.source, self.at)
-        if boundary and boundary[0].lower().startswith(f"</{tag.name}"):
-            yield from self._as_text(start, self._parts(_IN_RAW_TEXT[tag.name], str), tag.name)
-        elif text := list(self._as_text(start, self._parts(_IN_TEXT, str), tag.name)):
-            # A script's text ends with the script, so the end tag goes without saying.
-            yield from text
-            yield Tag(self.at, tag.name, (), closing=True, self_closed=False, escaped=False)
+        """Read the content of a script or style, whose opening tag was just read."""
+        start = self.at
+        boundary = RAW_TEXT_BOUNDARY.search(self.source, start)
+        has_end_tag = boundary is not None and boundary[0].lower().startswith(f"</{tag.name}")
+        parts = self._parts(_IN_RAW_TEXT[tag.name] if has_end_tag else _IN_TEXT, str)
+        if text := self._text_node(start, parts, tag.name):
+            yield text
+            if not has_end_tag:
+                # A script's text ends with the script, so the template may leave the end tag out.
+                yield Tag(self.at, tag.name, (), closing=True, self_closed=False, escaped=False)
 
     def _tag(self) -> Tag:
-        start, head = self.at, _TAG_NAME.match(self.source, self.at)
+        start = self.at
+        head = _TAG_NAME.match(self.source, start)
         assert head
-        name, attributes, self.at = fold(head["name"]), [], head.end()
-        while (piece := _IN_TAG.match(self.source, self.at)) and piece["name"]:
+        name = fold(head["name"])
+        self.at = head.end()
+        attributes = []
+        while True:
+            piece = _IN_TAG.match(self.source, self.at)
+            assert piece
             self.at = piece.end()
-            attribute = Attribute(
-                piece.start("name"), fold(piece["name"]), self._value() if piece["equals"] else ()
-            )
-            attributes.append(attribute)
-        assert piece
-        self.at = piece.end()
-        if self.source.startswith("$", self.at) and not piece["end"]:
-            self.fail("a capture inside a tag must be in an attribute's value", self.at)
+            if not piece["name"]:
+                break
+            value = self._value() if piece["equals"] else ()
+            attributes.append(Attribute(piece.start("name"), fold(piece["name"]), value))
         if not piece["end"]:
+            if self.source.startswith("$", self.at):
+                self.fail("a capture inside a tag must be in an attribute's value", self.at)
             self.fail(f'unclosed tag <{name}>; expected an attribute or ">"', start)
         closing = "/" in head["marks"]
         if closing and attributes:
             self.fail(f"the end tag </{name}> cannot have attributes", attributes[0].offset)
-        return Tag(start, name, tuple(attributes), closing, piece[0].endswith("/>"), "\\" in head["marks"])
+        self_closed = piece[0].endswith("/>")
+        return Tag(start, name, tuple(attributes), closing, self_closed, escaped="\\" in head["marks"])
 
     def _value(self) -> Parts:
+        """Read an attribute's value, quoted or not."""
         start, quote = self.at, self.source[self.at : self.at + 1]
         if quote not in _IN_VALUE:
             return self._checked(self._parts(_IN_BARE_VALUE, decode_attribute))
         self.at += 1
         parts = self._parts(_IN_VALUE[quote], decode_attribute)
-        self._pass(quote, f"unclosed attribute value; expected {quote}", start)
+        self._expect(quote, f"unclosed attribute value; expected {quote}", start)
         return self._checked(parts)
 
-    def _pass(self, expected: str, reason: str, offset: int) -> None:
+    def _expect(self, expected: str, reason: str, offset: int) -> None:
+        """Step over the expected text, or fail for this reason."""
         if not self.source.startswith(expected, self.at):
             self.fail(reason, offset)
         self.at += len(expected)
 
     def _parts(self, until: re.Pattern[str], decode: Callable[[str], str]) -> list[str | Gap]:
+        """Read literals and gaps up to the end that ``until`` finds, decoding each literal."""
         parts: list[str | Gap] = []
         while found := until.search(self.source, self.at):
             parts.append(decode(self.source[self.at : found.start()]))
@@ -136,26 +166,27 @@ class Lexer:
             self.at = found.end()
             if found["escape"]:
                 parts.append(found[0][1:])
+            elif found["skip"]:
+                parts.append(Gap(found.start(), greedy=found[0].endswith("*")))
             else:
-                skip = Gap(found.start(), greedy=found[0].endswith("*"))
-                parts.append(skip if found["skip"] else self._capture(found.start()))
+                parts.append(self._capture(found.start()))
         return parts
 
     def _checked(self, parts: list[str | Gap]) -> Parts:
-        """Drop empty literals, and refuse two captures that touch."""
-        kept: list[str | Gap] = []
-        for part in filter(None, parts):
-            if kept and isinstance(part, Gap) and part.chain and getattr(kept[-1], "chain", None):
-                self.fail(f"two captures with nothing between them{self._dollar_hint(kept[-1])}", part.offset)
-            kept.append(part)
-        return tuple(kept)
+        """Join the literals, and refuse two captures that touch."""
+        joined = join_literals(parts)
+        for left, right in pairwise(joined):
+            if isinstance(left, Gap) and left.chain and isinstance(right, Gap) and right.chain:
+                self.fail(f"two captures with nothing between them{self._dollar_hint(left)}", right.offset)
+        return joined
 
-    def _dollar_hint(self, previous: str | Gap) -> str:
-        if isinstance(previous, Gap) and self.source.startswith("$<", previous.offset):
+    def _dollar_hint(self, previous: Gap) -> str:
+        if self.source.startswith("$<", previous.offset):
             return '; for a dollar sign before a tag, write "\\$"'
         return "; put the text or tag that separates them"
 
     def _capture(self, start: int) -> Gap:
+        """Read the rest of the capture whose "$" is at ``start``."""
         bracket = self.source[start + 1]
         whole = _CAPTURES[bracket].match(self.source, self.at)
         if not whole:
@@ -163,7 +194,8 @@ class Lexer:
             self.fail(f'unclosed capture; expected "{closer}"', start)
         body = _CAPTURE_BODY.match(self.source, self.at, whole.end(1))
         assert body
-        written, self.at = body["name"].strip(), whole.end()
+        self.at = whole.end()
+        written = body["name"].strip()
         name = written.removesuffix("*").rstrip()
         if not name:
             self.fail("empty capture; expected a field's name, as in ${title}", start)

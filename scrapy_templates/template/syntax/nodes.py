@@ -1,54 +1,75 @@
 """What a parsed template is made of. ``offset`` is always a place in its source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
 
 from ...filters import Chain
 
 
 @dataclass(frozen=True, eq=False)
 class Gap:
-    """A capture, or with no chain an ellipsis."""
+    """A place where any text may stand: a capture, ``${name}``, or with no ``chain`` a skip, ``...``.
+
+    A ``greedy`` gap, written with a star, takes as much text as it can, and any other as little.
+    """
 
     offset: int
     chain: Chain | None = None
     greedy: bool = False
 
 
+# The literals and gaps of a text or of an attribute's value. Entities and escapes are decoded.
 Parts = tuple[str | Gap, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Text:
+    """A pattern for the page's text between two tags."""
+
     offset: int
     parts: Parts
+    # It is the text of a script or style, in which nothing is a tag or an entity.
     raw: bool = False
-    # The name of the element that it starts, if HTML lets that element hold only text.
+    # The name of the opening tag just before it, if that element holds only text, as a title does.
     holder: str = ""
 
     @property
     def only_skips(self) -> bool:
-        return all(part.isspace() if isinstance(part, str) else not part.chain for part in self.parts)
+        """Whether it has no words and no captures, as ``...`` has none."""
+        for part in self.parts:
+            says_something = not part.isspace() if isinstance(part, str) else part.chain is not None
+            if says_something:
+                return False
+        return True
 
 
 @dataclass(frozen=True, eq=False)
 class Attribute:
+    """An attribute that a tag must have. With no ``parts``, any value fits."""
+
     offset: int
     name: str
     parts: Parts = ()
 
     @property
     def is_plain(self) -> bool:
+        """Whether the value has no gaps, and so is a set of words and not a pattern."""
         return all(isinstance(part, str) for part in self.parts)
 
     @property
     def words(self) -> list[str]:
+        """The words of the value's literals."""
         return [word for part in self.parts if isinstance(part, str) for word in part.split()]
 
 
 @dataclass(frozen=True, eq=False)
 class Element:
-    """A pair, or with no ``content`` a landmark."""
+    """A pair, which is an opening tag with its end tag, or a landmark, which is a tag with no partner.
+
+    A landmark's ``content`` is None. Only a landmark can be ``closing``, as a lone ``</ul>`` is.
+    """
 
     offset: int
     name: str
@@ -61,6 +82,11 @@ class Element:
 
 @dataclass(frozen=True, eq=False)
 class Group:
+    """An ``<optional>``, ``<repeat>``, ``<anywhere>`` or ``<each>``; ``kind`` is that name.
+
+    ``<split>`` separates its ``alternatives``. ``field`` is the name in ``<repeat as="name">``.
+    """
+
     offset: int
     kind: str
     alternatives: "tuple[tuple[Node, ...], ...]"
@@ -71,11 +97,30 @@ Node = Text | Element | Group
 Nodes = tuple[Node, ...]
 
 
+class PlacedChain(NamedTuple):
+    """A capture's place in the source, and its field with its filters."""
+
+    offset: int
+    chain: Chain
+
+
+def join_literals(parts: Iterable[str | Gap]) -> Parts:
+    """The parts with neighbouring literals made one, and empty ones left out."""
+    joined: list[str | Gap] = []
+    for is_literal, run in groupby(parts, key=lambda part: isinstance(part, str)):
+        if not is_literal:
+            joined.extend(run)
+        elif literal := "".join(map(str, run)):
+            joined.append(literal)
+    return tuple(joined)
+
+
 def is_anywhere(node: Node) -> bool:
     return isinstance(node, Group) and node.kind == "anywhere"
 
 
 def first_required(nodes: Sequence[Node]) -> Element | None:
+    """The first element that is in no group, which every match of these nodes must have."""
     return next((node for node in nodes if isinstance(node, Element)), None)
 
 
@@ -88,27 +133,35 @@ def walk(nodes: Sequence[Node]) -> Iterator[Node]:
         if isinstance(node, Element):
             waiting.extend(reversed(node.content or ()))
         elif isinstance(node, Group):
-            waiting.extend(inner for each in reversed(node.alternatives) for inner in reversed(each))
+            for alternative in reversed(node.alternatives):
+                waiting.extend(reversed(alternative))
 
 
-def own_captures(node: Node) -> Iterator[tuple[int, Chain]]:
-    """The captures of a text or of a tag's attributes, with their offsets."""
-    holders = node.attributes if isinstance(node, Element) else [node] if isinstance(node, Text) else []
-    for holder in holders:
-        yield from (
-            (part.offset, part.chain) for part in holder.parts if isinstance(part, Gap) and part.chain
-        )
+def own_captures(node: Node) -> Iterator[PlacedChain]:
+    """The captures of a text or of a tag's attributes, but not those of the nodes inside it."""
+    parts: list[str | Gap] = []
+    if isinstance(node, Text):
+        parts.extend(node.parts)
+    elif isinstance(node, Element):
+        for attribute in node.attributes:
+            parts.extend(attribute.parts)
+    for part in parts:
+        if isinstance(part, Gap) and part.chain:
+            yield PlacedChain(part.offset, part.chain)
 
 
 def captures_something(nodes: Sequence[Node]) -> bool:
+    """Whether the nodes have a capture at any depth."""
     return any(any(own_captures(node)) for node in walk(nodes))
 
 
 def is_bare_tbody(node: Node) -> bool:
+    """Whether it is a ``<tbody>`` with no attributes, which a browser may have added to the page."""
     return isinstance(node, Element) and node.name == "tbody" and not node.attributes
 
 
 def without_bare_tbody(nodes: Sequence[Node]) -> Nodes:
+    """The nodes with each bare ``<tbody>``, at any depth, replaced by its content."""
     kept: list[Node] = []
     for node in nodes:
         if isinstance(node, Group):

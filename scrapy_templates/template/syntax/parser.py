@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...errors import TemplateSyntaxError, line_and_column
 from ...filters import UserFilters
 from ..cells import is_label
-from .lexer import FIELD_NAME, GROUPS, Lexer, Tag
+from .lexer import FIELD_NAME, GROUP_TAGS, Lexer, Tag
 from .nodes import (
     Element,
     Group,
@@ -31,13 +32,17 @@ class _OpenGroup:
     """A group being read; the template itself is the one with no tag."""
 
     tag: Tag | None = None
+    # The alternatives that have ended, and the nodes of the one being read.
     alternatives: list[Nodes] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     # For each of the nodes, how many pairs deep it goes.
     depths: list[int] = field(default_factory=list)
     deepest: int = 0
+    # For each name, where in ``nodes`` the opening tags are that an end tag may still close.
     unpaired: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    last_split: int = 0
+    # The offset of the group's latest <split>.
+    last_split: int | None = None
+    # It is an <optional> that comes directly after a label's cell.
     follows_label: bool = False
 
     def add(self, node: Node, depth: int = 0) -> None:
@@ -46,49 +51,64 @@ class _OpenGroup:
         self.deepest = max(self.deepest, depth)
 
     def add_tag(self, tag: Tag) -> None:
+        """Add a tag as a landmark or, if it closes an earlier one, make the two a pair."""
         if tag.closing and self.unpaired[tag.name]:
             self._pair(self.unpaired[tag.name][-1])
             return
         if not (tag.closing or tag.self_closed):
             self.unpaired[tag.name].append(len(self.nodes))
-        self.add(
-            Element(tag.offset, tag.name, tag.attributes, tag.closing, follows_label=self.ends_in_label())
-        )
+        follows_label = self.ends_in_label()
+        self.add(Element(tag.offset, tag.name, tag.attributes, tag.closing, follows_label=follows_label))
 
     def ends_in_label(self) -> bool:
         return is_label(self.nodes[-1]) if self.nodes else self.follows_label
 
     def _pair(self, index: int) -> None:
+        """Make the opening tag at ``index`` a pair that holds all the nodes after it."""
         opening, *content = self.nodes[index:]
         assert isinstance(opening, Element)
+        # The tags that are still open inside the pair stay landmarks.
         for node in self.nodes[index:]:
-            if isinstance(node, Element) and (places := self.unpaired[node.name]) and places[-1] >= index:
-                places.pop()
+            if isinstance(node, Element):
+                places = self.unpaired[node.name]
+                if places and places[-1] >= index:
+                    places.pop()
         depth = max(self.depths[index:]) + 1
         del self.nodes[index:], self.depths[index:]
         self.add(replace(opening, content=tuple(content)), depth)
 
 
-def peel(alternatives: tuple[Nodes, ...], source: str) -> tuple[list[Element], tuple[Nodes, ...]]:
+class Peeled(NamedTuple):
     """The pairs around an ``<each>``, outermost first, and the template inside it."""
+
+    holders: list[Element]
+    alternatives: tuple[Nodes, ...]
+
+
+def peel(alternatives: tuple[Nodes, ...], source: str) -> Peeled:
+    """Take a template's ``<each>`` apart. One without it has no holders; a misplaced one is refused."""
     holders: list[Element] = []
-    nodes = alternatives[0] if len(alternatives) == 1 else ()
-    while len(nodes) == 1 and isinstance(pair := nodes[0], Element) and not any(own_captures(pair)):
-        holders.append(pair)
-        nodes = pair.content or ()
-    if holders and len(nodes) == 1 and isinstance(each := nodes[0], Group) and each.kind == "each":
-        alternatives = each.alternatives
+    inner = _only_node(alternatives[0]) if len(alternatives) == 1 else None
+    while isinstance(inner, Element) and not any(own_captures(inner)):
+        holders.append(inner)
+        inner = _only_node(inner.content or ())
+    if holders and isinstance(inner, Group) and inner.kind == "each":
+        alternatives = inner.alternatives
     else:
         holders = []
     for node in walk([node for nodes in alternatives for node in nodes]):
         if isinstance(node, Group) and node.kind == "each":
             reason = "<each> must be all that is in a pair with no captures, and that pair the whole template"
             raise TemplateSyntaxError(reason, source, node.offset)
-    return holders, alternatives
+    return Peeled(holders, alternatives)
+
+
+def _only_node(nodes: Nodes) -> Node | None:
+    return nodes[0] if len(nodes) == 1 else None
 
 
 def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
-    """The template's top-level alternatives."""
+    """The template's top-level alternatives. Raises TemplateSyntaxError for a mistake."""
     if len(source) > MAX_SIZE:
         raise TemplateSyntaxError(
             f"the template is longer than the limit of {MAX_SIZE >> 20} MB", source[:80], 0
@@ -102,6 +122,8 @@ def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
 
 
 class _Parser:
+    """``open`` is the stack of groups being read, with the template itself at the bottom."""
+
     def __init__(self, lexer: Lexer) -> None:
         self.lexer, self.fail = lexer, lexer.fail
         self.open = [_OpenGroup()]
@@ -110,14 +132,13 @@ class _Parser:
         for token in self.lexer.tokens():
             if isinstance(token, Text):
                 self.open[-1].add(token)
-            elif token.escaped or token.name not in (*GROUPS, "split"):
+            elif token.escaped or token.name not in GROUP_TAGS:
                 self.open[-1].add_tag(token)
             else:
                 self._group_tag(token)
-            if self.open[-1].deepest > MAX_PAIR_DEPTH:
-                self.fail(
-                    f"elements are nested more than {MAX_PAIR_DEPTH} deep", self.open[-1].nodes[-1].offset
-                )
+            group = self.open[-1]
+            if group.deepest > MAX_PAIR_DEPTH:
+                self.fail(f"elements are nested more than {MAX_PAIR_DEPTH} deep", group.nodes[-1].offset)
         if tag := self.open[-1].tag:
             self.fail(f"unclosed <{tag.name}>; expected </{tag.name}>", tag.offset)
         self._end_alternative()
@@ -134,7 +155,7 @@ class _Parser:
             if not (attribute.is_plain and FIELD_NAME.fullmatch(" ".join(attribute.words))):
                 self.fail('expected a field\'s name, as in <repeat as="offers">', attribute.offset)
         if tag.name == "split":
-            self.open[-1].last_split = tag.offset + 1
+            self.open[-1].last_split = tag.offset
             self._end_alternative()
         elif len(self.open) > MAX_GROUP_DEPTH:
             self.fail(f"groups are nested more than {MAX_GROUP_DEPTH} deep", tag.offset)
@@ -161,8 +182,8 @@ class _Parser:
     def _end_alternative(self) -> None:
         group = self.open[-1]
         if all(isinstance(node, Text) and node.only_skips for node in group.nodes):
-            if group.last_split:
-                self.fail("expected a tag on each side of <split>", group.last_split - 1)
+            if group.last_split is not None:
+                self.fail("expected a tag on each side of <split>", group.last_split)
             if group.tag:
                 self.fail(f"empty <{group.tag.name}>; expected a tag inside it", group.tag.offset)
         group.alternatives.append(tuple(group.nodes))
@@ -180,6 +201,7 @@ def check_starts(nodes: Nodes, source: str) -> None:
 
 
 def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
+    """Check what precedes the first required tag. ``kind`` is the group's, or None for the template."""
     first = first_required(nodes)
     for node in nodes:
         if node is first:
@@ -188,11 +210,18 @@ def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
             what = f"<{kind}>" if kind else "the template"
             reason = f"{what} starts with text; start with the tag before that text"
             raise TemplateSyntaxError(reason, source, node.offset)
-        needs_anchor = kind == "repeat" or (first and kind != "optional")
-        if isinstance(node, Group) and needs_anchor and not (first and is_anywhere(node)):
+        if isinstance(node, Group) and not _may_lead(node, kind, has_required_tag=first is not None):
             reason = (
                 f"<{node.kind}> before the first required tag; start with the element that wraps the record"
             )
             raise TemplateSyntaxError(reason, source, node.offset)
     if not nodes and kind:
         raise TemplateSyntaxError(f"empty <{kind}>", source, 0)
+
+
+def _may_lead(group: Group, outer_kind: str | None, has_required_tag: bool) -> bool:
+    """Whether a group may come before the first required tag of the template or group that it is in."""
+    if has_required_tag:
+        return outer_kind == "optional" or is_anywhere(group)
+    # Each round of a repeat needs a tag to start at. Anything else may be made only of groups.
+    return outer_kind != "repeat"
