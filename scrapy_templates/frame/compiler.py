@@ -1,13 +1,13 @@
-"""Nested lists to checked opcodes."""
+"""Checks a frame's nested lists, and compiles them to opcodes."""
 
 import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import FrameError, did_you_mean
 from ..filters import UserFilters
-from .arguments import Arguments, Findings, Setting
+from .arguments import Arguments, FrameFacts, Surroundings
 from .hits import Kind
 from .opcodes import OPCODES, STARTS
 from .run import Block, Opcode
@@ -16,39 +16,60 @@ MAX_DEPTH = 50
 MAX_SIZE = 1024 * 1024
 
 
-def compile_frame(ops: Any, filters: UserFilters | None) -> tuple[Opcode, Findings]:
-    findings = Findings(filters, [Kind()])
+class CompiledFrame(NamedTuple):
+    """A frame's outermost opcode, and what is known about the whole."""
+
+    start: Opcode
+    facts: FrameFacts
+
+
+def compile_frame(ops: Any, filters: UserFilters | None) -> CompiledFrame:
+    """Compile a frame's lists, or raise ``FrameError`` with the path to the mistake."""
+    facts = FrameFacts(filters, [Kind()])
     if _name_of(ops).lower() not in map(str.lower, STARTS):
         raise FrameError(
             f'a frame starts with "HTML" or "TidyXML", as in ["HTML", [...]]; got {reprlib.repr(ops)}'
         )
-    start = _compile(ops, STARTS, Setting(findings, findings.kinds[0], _block), "")
-    for kind in findings.kinds:
+    start = _compile(ops, STARTS, Surroundings(facts, facts.kinds[0], _block), "")
+    _set_shapes(facts)
+    return CompiledFrame(start, facts)
+
+
+def _set_shapes(facts: FrameFacts) -> None:
+    """Give each kind of hit the fields that are named in it, around it or inside it."""
+    for kind in facts.kinds:
         around = set(kind.lineage())
-        for name, is_list, owner in findings.fields:
-            if owner in around or kind in owner.lineage():
-                kind.shape.setdefault(name, is_list)
-    return start, findings
+        for field in facts.fields:
+            if field.kind in around or kind in field.kind.lineage():
+                kind.shape.setdefault(field.name, field.is_list)
 
 
-def _block(ops: Sequence[Any], setting: Setting) -> Block:
-    path, kinds_before = " > ".join(setting.path), len(setting.findings.kinds)
-    if len(setting.path) > MAX_DEPTH:
+def _block(ops: Sequence[Any], surroundings: Surroundings) -> Block:
+    """Compile a list of opcodes."""
+    path = " > ".join(surroundings.path)
+    kinds_before = len(surroundings.facts.kinds)
+    if len(surroundings.path) > MAX_DEPTH:
         raise FrameError(f"{path}: opcodes are nested more than {MAX_DEPTH} deep")
     if _name_of(ops):
         raise FrameError(f"{path}: expected a list of opcodes, got one opcode; put another [ ] around it")
-    inside = replace(setting, loose_fields=[])
-    opcodes = tuple(_compile(op, OPCODES, inside, f"{path} > [{index}] ") for index, op in enumerate(ops))
-    paths = tuple(f"{path} > [{index}] {_name_of(op)}" for index, op in enumerate(ops))
-    if len(setting.findings.kinds) > kinds_before and setting.path[-1] not in ("HIT", "HIT*", *STARTS):
-        return Block(opcodes, paths, tuple(inside.loose_fields))
-    setting.loose_fields.extend(inside.loose_fields)
-    return Block(opcodes, paths)
+    inside = replace(surroundings, loose_fields=[])
+    opcodes, paths = [], []
+    for index, op in enumerate(ops):
+        place = f"{path} > [{index}] "
+        opcodes.append(_compile(op, OPCODES, inside, place))
+        paths.append(place + _name_of(op))
+
+    has_hits_inside = len(surroundings.facts.kinds) > kinds_before
+    if has_hits_inside and surroundings.path[-1] not in ("HIT", "HIT*", *STARTS):
+        return Block(tuple(opcodes), tuple(paths), section_fields=tuple(inside.loose_fields))
+    surroundings.loose_fields.extend(inside.loose_fields)
+    return Block(tuple(opcodes), tuple(paths))
 
 
 def _compile(
-    op: Any, known: dict[str, Callable[[Arguments], Opcode]], setting: Setting, place: str
+    op: Any, known: dict[str, Callable[[Arguments], Opcode]], surroundings: Surroundings, place: str
 ) -> Opcode:
+    """Compile one opcode, whose name must be among the ``known`` in any letter case."""
     if not (written := _name_of(op)):
         raise FrameError(
             f'{place.strip()}: expected an opcode such as ["TD", "name"], got {reprlib.repr(op)}'
@@ -57,16 +78,19 @@ def _compile(
     if name is None:
         hint = "; it can only start a frame" if written in STARTS else did_you_mean(written, known)
         raise FrameError(f'{place.strip()}: unknown opcode "{written}"{hint}')
-    findings = setting.findings
-    findings.opcodes.add(name)
-    findings.size += sum(len(each) + 4 if isinstance(each, str) else 4 for each in op)
-    if findings.size > MAX_SIZE:
+    facts = surroundings.facts
+    facts.opcodes.add(name)
+    facts.size += sum(len(each) + 4 if isinstance(each, str) else 4 for each in op)
+    if facts.size > MAX_SIZE:
         raise FrameError(f"the frame is larger than the limit of {MAX_SIZE >> 20} MB")
-    arguments = Arguments(name, op[1:], setting, place + name)
+    arguments = Arguments(name, op[1:], surroundings, place + name)
     opcode = known[name](arguments)
     arguments.done()
     return opcode
 
 
 def _name_of(op: Any) -> str:
-    return op[0].strip() if isinstance(op, list | tuple) and op and isinstance(op[0], str) else ""
+    """Return an opcode's name as it is written, or "" if this is no opcode."""
+    if isinstance(op, list | tuple) and op and isinstance(op[0], str):
+        return op[0].strip()
+    return ""

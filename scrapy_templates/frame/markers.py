@@ -12,6 +12,8 @@ from .run import Run
 
 
 class Marked(NamedTuple):
+    """A stretch from ``start`` to ``end``. The outer offsets include its markers."""
+
     outer_start: int
     start: int
     end: int
@@ -20,6 +22,8 @@ class Marked(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Markers:
+    """The two patterns of a BODY, DATA or CALLBACK. Either may be missing."""
+
     start: Pattern | None
     end: Pattern | None
     # Whether a region with no end pattern ends at the next start, rather than with the scope.
@@ -30,24 +34,27 @@ class Markers:
     is_value: bool = False
 
     def find(self, region: Region, run: Run) -> Marked | None:
-        """The first unconsumed stretch. One that lacks its end marker ends at the next start."""
+        """Return the first unconsumed stretch. One that lacks its end marker ends at the next start."""
         opening = None if self in region.resume else self._opening(region, run)
         if opening is None:
             return None
+        outer_start, start = opening
         if self.end is None:
-            return Marked(*opening, end := self._open_end(region, *opening, run), end)
-        closing = self._closing(self.end, region, opening[1], run)
+            end = self._open_end(region, outer_start, start, run)
+            return Marked(outer_start, start, end, end)
+        closing = self._closing(self.end, region, start, run)
         early_end = self._end_without_marker(region, opening, closing, run)
         if early_end is not None:
             # Later regions need not look through the same markup for an end marker again.
             region.resume[self.end] = closing[0] if closing else region.end + 1
-            return Marked(*opening, early_end, early_end)
+            return Marked(outer_start, start, early_end, early_end)
         if closing:
-            return Marked(*opening, *closing)
-        region.resume[self] = region.end  # no later start can have an end either
+            return Marked(outer_start, start, *closing)
+        region.resume[self] = region.end  # No later start can have an end either.
         return None
 
     def consume(self, region: Region, marked: Marked) -> None:
+        """Consume a stretch that ``find`` returned."""
         # An end marker is left for the next region to start with, unless it is like the second of two quotes.
         consumes_end = self.start is None or (self.is_value and self._are_alike)
         region.consume(marked.outer_start, marked.outer_end if consumes_end else marked.end)
@@ -58,19 +65,23 @@ class Markers:
         return self.start is not None and self.end is not None and self.start.source == self.end.source
 
     def _opening(self, region: Region, run: Run) -> Span | None:
+        """Return the next start marker or, with no pattern, an empty span where the residue begins."""
         if self.start is None:
-            gap = next(region.unspent(region.start), None)
-            return gap and (gap[0], gap[0])
+            for start, _ in region.residue_spans():
+                return start, start
+            return None
         found = self.start.first(region, run)
         return (region.start + found.start(), region.start + found.end()) if found else None
 
     def _closing(self, end: Pattern, region: Region, after: int, run: Run) -> Span | None:
+        """Return the next end marker that has not ended another stretch."""
         for found in end.matches(region, max(after, region.resume.get(end, 0)), run):
             if not region.sheet.end_markers.covers(region.start + found.start()):
                 return region.start + found.start(), region.start + found.end()
         return None
 
     def _open_end(self, region: Region, outer_start: int, start: int, run: Run) -> int:
+        """Return where a stretch ends if there is no end pattern."""
         if self.start and self.ends_at_next_start:
             for found in self.start.matches(region, max(start, outer_start + 1), run):
                 return region.start + int(found.start())
@@ -82,36 +93,34 @@ class Markers:
         """Where the region ends if ``closing``, the next end marker, is missing or is a later region's."""
         if self.start is None or self.end is None or self._are_alike or self.start.is_anchored:
             return None
+        outer_start, start = opening
+        limit = closing[0] if closing else region.end
         if closing:
-            following = next(self.start.matches(region, opening[1], run), None)
-            if following is None or region.start + following.end() > closing[0]:
+            following = next(self.start.matches(region, start, run), None)
+            if following is None or region.start + following.end() > limit:
                 return None  # The usual case, settled without reading any markup.
-        page = region.sheet.page
-        element = paired_element(page, opening[0], self.end.source, region.end)
+        element = paired_element(region.sheet.page, outer_start, self.end.source, region.end)
         if not self.repeats and (element is None or element.has_end_tag):
             # A region that is taken once may well hold its start again, as from the first <h2> to the footer.
             return None
-        limit = closing[0] if closing else region.end
-        next_start = self._next_start(self.start, region, (opening[1], limit), element, run)
+        next_start = self._next_start(self.start, region, start, limit, element, run)
         if next_start is not None or closing or not self.repeats:
             return next_start
         if element:
             return region.end if element.end is None else element.end
-        if not region.sheet.end_markers.covers(opening[0]) and self.start.path not in run.warnings:
-            line = f" at line {line_and_column(page.text, opening[0])[0]}" if page is run.page else ""
-            run.warnings[self.start.path] = (
-                f'the last "{self.start.source}"{line} has no "{self.end.source}" after it, and is left out'
-            )
+        if not region.sheet.end_markers.covers(outer_start):
+            _warn_of_missing_end(self.start, self.end, region, outer_start, run)
         return None
 
     def _next_start(
-        self, start: Pattern, region: Region, inside: Span, element: PairedElement | None, run: Run
+        self, marker: Pattern, region: Region, start: int, limit: int, element: PairedElement | None, run: Run
     ) -> int | None:
-        """The first start within a span that begins a region of its own."""
-        text, blank_to = region.sheet.page.text, inside[0]
-        for found in start.matches(region, inside[0], run):
+        """Return the first start marker between two offsets that begins a region of its own."""
+        text = region.sheet.page.text
+        blank_to = start
+        for found in marker.matches(region, start, run):
             begins, ends = region.start + int(found.start()), region.start + int(found.end())
-            if ends > inside[1] or begins == ends == inside[0]:
+            if ends > limit or begins == ends == start:
                 return None
             if element and element.surely_holds(begins):
                 continue
@@ -121,3 +130,15 @@ class Markers:
                 continue
             return begins
         return None
+
+
+def _warn_of_missing_end(start: Pattern, end: Pattern, region: Region, offset: int, run: Run) -> None:
+    if start.path in run.warnings:
+        return
+    where = ""
+    if region.sheet.page is run.page:
+        line, _ = line_and_column(run.page.text, offset)
+        where = f" at line {line}"
+    run.warnings[start.path] = (
+        f'the last "{start.source}"{where} has no "{end.source}" after it, and is left out'
+    )

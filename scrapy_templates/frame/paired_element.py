@@ -16,6 +16,8 @@ _ENDED_BY_A_SIBLING = ("li", "dt", "dd", "tr", "td", "th")
 
 
 class PairedElement(NamedTuple):
+    """The element whose opening tag is a region's start marker."""
+
     name: str
     # Where its inside ends; None if nothing ends it.
     end: int | None
@@ -29,10 +31,15 @@ class PairedElement(NamedTuple):
 
 def paired_element(page: Page, start: int, end_marker: str, limit: int) -> PairedElement | None:
     """The element that opens at ``start``, if ``end_marker``, a pattern or literal text, is its end tag."""
-    end_tag, tag = _END_TAG.match(end_marker), TOKEN.match(page.text, start, limit)
-    if not (end_tag and tag and tag["name"]) or tag["closing"] or name_of(tag) != end_tag[1].lower():
+    named_by_marker = _END_TAG.match(end_marker)
+    tag = TOKEN.match(page.text, start, limit)
+    if not (named_by_marker and tag) or tag["closing"]:
         return None
-    end = page.elements.end(name_of(tag), tag, limit)
-    if end is None:
-        return PairedElement(name_of(tag), None, has_end_tag=False)
-    return PairedElement(name_of(tag), end[0], has_end_tag=end[0] < end[1])
+    name = name_of(tag)
+    if name != named_by_marker[1].lower():
+        return None
+    end_tag = page.elements.end(name, tag, limit)
+    if end_tag is None:
+        return PairedElement(name, None, has_end_tag=False)
+    inner_end, outer_end = end_tag
+    return PairedElement(name, inner_end, has_end_tag=inner_end < outer_end)

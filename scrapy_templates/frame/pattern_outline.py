@@ -24,6 +24,8 @@ _LEADING_WILDCARD = re.compile(r"(?:\.[*+]\??|\((?:\?:|\?P<\w+>)?\.[*+]\??\))(?!
 
 @dataclass(frozen=True)
 class Outline:
+    """What is known about every match of a pattern."""
+
     # Texts that every match holds, in this order.
     literals: tuple[str, ...] = ()
     # A pattern that starts with ".*" and does not match where the search begins matches nowhere later.
@@ -56,6 +58,7 @@ def outline_of(source: str) -> Outline:
 
 
 def _read_piece(piece: re.Match[str], groups: list[_Group]) -> None:
+    """Add one piece of the pattern to the groups that are open."""
     if piece["group"] or piece["lookaround"]:
         groups.append(_Group(is_lookaround=bool(piece["lookaround"])))
     elif piece["close"]:

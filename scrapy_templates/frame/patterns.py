@@ -1,4 +1,4 @@
-"""A frame's own regular expressions, which run against the clock."""
+"""A frame's regular expressions, each of which has a time limit on each page."""
 
 import re
 from collections.abc import Iterator
@@ -23,12 +23,16 @@ def flags_of(compiled: Any) -> int:
     if isinstance(compiled, re.Pattern):
         names = [name for name in ("ASCII", "MULTILINE", "VERBOSE") if compiled.flags & getattr(re, name)]
         return sum(getattr(regex, name) for name in names)
-    return int(
-        getattr(compiled, "flags", 0) & ~(regex.REVERSE | regex.DEBUG | regex.UNICODE | regex.VERSION0)
-    )
+    ignored = regex.REVERSE | regex.DEBUG | regex.UNICODE | regex.VERSION0
+    return int(getattr(compiled, "flags", 0) & ~ignored)
 
 
 class Pattern:
+    """A regular expression that ignores letter case, and whose "." crosses lines.
+
+    ``path`` is that of its opcode. A source that is no regular expression raises ``ValueError``.
+    """
+
     def __init__(self, source: str, path: str, own_flags: int = 0) -> None:
         import regex
 
@@ -51,6 +55,7 @@ class Pattern:
         self._literals = [regex.compile(regex.escape(literal), flags) for literal in self._outline.literals]
 
     def search(self, text: str, start: int, run: Run) -> Found | None:
+        """Return the first match from ``start`` on. Raise ``LimitError`` once its time is used up."""
         began = perf_counter()
         try:
             if (left := SECONDS_A_PAGE - run.seconds_spent[self]) <= 0:
@@ -66,6 +71,7 @@ class Pattern:
             run.seconds_spent[self] += perf_counter() - began
 
     def _has_literals(self, text: str, start: int) -> bool:
+        """Whether the text holds, in order, the literal parts that any match needs."""
         for literal in self._literals:
             if (found := literal.search(text, start)) is None:
                 return False
@@ -73,10 +79,10 @@ class Pattern:
         return True
 
     def matches(self, region: Region, start: int, run: Run) -> Iterator[Found]:
-        """The matches from a place on that begin in unconsumed markup."""
+        """Yield the matches from ``start`` on that begin in unconsumed markup."""
         consumed = region.sheet.consumed
         while start <= region.end:
-            start = consumed.next_gap(start, region.end)[0]
+            start, _ = consumed.next_gap(start, region.end)
             if (found := self.search(region.markup, start - region.start, run)) is None:
                 return
             start = region.start + found.start()
@@ -85,7 +91,7 @@ class Pattern:
                 start += 1
 
     def first(self, region: Region, run: Run) -> Found | None:
-        """The first such match that holds anything. Asking again reads nothing twice."""
+        """Return the first unconsumed match that is not empty. The next call resumes there."""
         for found in self.matches(region, region.resume.get(self, region.start), run):
             if found[0] or any(found.groups()) or not self.groups:
                 region.resume[self] = region.start + found.start()

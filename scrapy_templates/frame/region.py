@@ -2,64 +2,94 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from ..markup import Page, Span, Stretches, Token, tags_named
 
 
 class Sheet:
-    """One text that opcodes work on: the page, or markup that a callback or an XPath gave."""
+    """One text that opcodes work on: the page itself, or markup that a callback or an XPath gave."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, log: list[Span] | None = None) -> None:
         self.page = page
         self.consumed = Stretches()
-        # End markers are spent, yet may still begin whatever comes next.
+        # An end marker is no part of the residue, but is not consumed: it may begin the next region.
         self.end_markers = Stretches()
+        # How often something new was consumed. A HIT* stops when this no longer grows.
         self.consumptions = 0
+        # If given, each span that an opcode consumes is appended to it.
+        self.log = log
+
+
+class FoundElement(NamedTuple):
+    """An element in a region."""
+
+    tag: Token
+    # Where its end tag starts, and where it ends. They are equal if it has none.
+    inner_end: int
+    end: int
 
 
 class Region:
+    """The part of a sheet from ``start`` to ``end``."""
+
     def __init__(self, sheet: Sheet, start: int, end: int) -> None:
-        self.sheet, self.start, self.end = sheet, start, end
-        # For each seeker, the place before which it has nothing left to find.
+        self.sheet = sheet
+        self.start = start
+        self.end = end
+        # For each opcode or pattern that has searched here, the place where its next search begins.
         self.resume: dict[object, int] = {}
 
     @classmethod
-    def of(cls, page: Page) -> "Region":
-        return cls(Sheet(page), 0, len(page.text))
+    def of(cls, page: Page, log: list[Span] | None = None) -> "Region":
+        """Return the whole of a page, with nothing consumed."""
+        return cls(Sheet(page, log), 0, len(page.text))
 
     @cached_property
     def markup(self) -> str:
+        """All its markup, consumed or not."""
         return self.sheet.page.text[self.start : self.end]
 
     def part(self, start: int, end: int) -> "Region":
+        """Return a smaller region. What is consumed in one is consumed in both."""
         return Region(self.sheet, start, end)
 
     def consume(self, start: int, end: int) -> None:
-        if self.sheet.consumed.next_gap(start, end)[0] < end:
-            self.sheet.consumed.add(start, end)
-            self.sheet.consumptions += 1
+        """Hide a span from the opcodes that run later."""
+        sheet = self.sheet
+        if sheet.log is not None:
+            sheet.log.append((start, end))
+        first_unconsumed, _ = sheet.consumed.next_gap(start, end)
+        if first_unconsumed < end:
+            sheet.consumed.add(start, end)
+            sheet.consumptions += 1
 
     def left_between(self, start: int, end: int) -> str:
-        """The markup between two places that is not consumed."""
+        """Return the unconsumed markup between two places, with a space for each consumed part."""
         text = self.sheet.page.text
-        return " ".join([text[a:b] for a, b in self.sheet.consumed.gaps(start, end)])
+        return " ".join([text[first:last] for first, last in self.sheet.consumed.gaps(start, end)])
 
-    def unspent(self, start: int) -> Iterator[Span]:
-        for gap in self.sheet.consumed.gaps(start, self.end):
-            yield from self.sheet.end_markers.gaps(*gap)
+    def left(self) -> str:
+        """Return all its unconsumed markup."""
+        return self.left_between(self.start, self.end)
 
-    def residue(self) -> str:
-        return " ".join([self.sheet.page.text[a:b] for a, b in self.unspent(self.start)])
+    def residue_spans(self) -> Iterator[Span]:
+        """Yield the parts that are neither consumed nor an end marker."""
+        for start, end in self.sheet.consumed.gaps(self.start, self.end):
+            yield from self.sheet.end_markers.gaps(start, end)
 
-    def next_element(self, name: str, start: int) -> tuple[Token, Span] | None:
-        """The first unconsumed element of this name from a place on: its opening tag and its end."""
+    def next_element(self, name: str, start: int) -> FoundElement | None:
+        """Return the first unconsumed element of this name from ``start`` on."""
         page, consumed = self.sheet.page, self.sheet.consumed
-        while tag := page.document.find(tags_named(name), consumed.next_gap(start, self.end)[0], self.end):
+        while True:
+            start, _ = consumed.next_gap(start, self.end)
+            tag = page.document.find(tags_named(name), start, self.end)
+            if tag is None:
+                return None
             start = tag.end()
-            if not (tag["closing"] or consumed.covers(tag.start())):
-                if end := page.elements.end(name, tag, self.end):
-                    return tag, end
-                # A marker may have cut the region short of the end tag.
-                if self.end < len(page.text):
-                    return tag, (self.end, self.end)
-        return None
+            if tag["closing"] or consumed.covers(tag.start()):
+                continue
+            if end_tag := page.elements.end(name, tag, self.end):
+                return FoundElement(tag, *end_tag)
+            if self.end < len(page.text):  # A marker may have cut the region short of the end tag.
+                return FoundElement(tag, self.end, self.end)

@@ -5,28 +5,37 @@ They are read with our own markup reader, so names ignore letter case and no ent
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..errors import FrameError, did_you_mean, line_and_column
 from ..filters import FilterError, UserFilters, compile_chain
 from ..markup import Token, attributes, decode_attribute, name_of, scan
 from .compiler import MAX_DEPTH, MAX_SIZE
 
-# For each element, the attributes and the children that it may have.
+
+class _Allowed(NamedTuple):
+    """What an element of a scaffold may have."""
+
+    attributes: tuple[str, ...]
+    children: tuple[str, ...]
+
+
 _GRAMMAR = {
-    "": ((), ("HTML",)),
-    "HTML": ((), ("BODY", "TABLE", "NEXT")),
-    "BODY": ((), ("TABLE", "NEXT")),
-    "TABLE": (("NAME", "NUMBER"), ("TR", "TABLE", "NEXT")),
-    "TR": (("TYPE",), ("TD", "TH", "NEXT")),
-    "TD": (("BIND", "PARSE"), ("TABLE", "NEXT")),
-    "TH": (("BIND", "PARSE"), ("TABLE", "NEXT")),
-    "NEXT": (("TEXT",), ()),
+    "": _Allowed((), ("HTML",)),
+    "HTML": _Allowed((), ("BODY", "TABLE", "NEXT")),
+    "BODY": _Allowed((), ("TABLE", "NEXT")),
+    "TABLE": _Allowed(("NAME", "NUMBER"), ("TR", "TABLE", "NEXT")),
+    "TR": _Allowed(("TYPE",), ("TD", "TH", "NEXT")),
+    "TD": _Allowed(("BIND", "PARSE"), ("TABLE", "NEXT")),
+    "TH": _Allowed(("BIND", "PARSE"), ("TABLE", "NEXT")),
+    "NEXT": _Allowed(("TEXT",), ()),
 }
 
 
 @dataclass
 class _Part:
+    """An element of the scaffold, with the opcodes of its children so far."""
+
     name: str
     offset: int = 0
     attributes: dict[str, str] = field(default_factory=dict)
@@ -34,23 +43,29 @@ class _Part:
 
 
 def scaffold_to_ops(xml: str, filters: UserFilters | None) -> list[Any]:
+    """Return the lists of the frame that a scaffold describes, or raise ``FrameError``."""
     if len(xml) > MAX_SIZE:
         raise FrameError(f"the scaffold is larger than the limit of {MAX_SIZE >> 20} MB")
     return _Reader(xml.removeprefix("\ufeff"), filters).read()
 
 
 class _Reader:
+    """Reads a scaffold tag by tag, and makes an element's opcodes when it ends."""
+
     def __init__(self, xml: str, filters: UserFilters | None) -> None:
         self.xml, self.filters = xml, filters
+        # The elements that are open, from the outside in. The first stands for the document.
         self.open = [_Part("")]
+        # NEXT opcodes run first, before any table has consumed their link.
         self.nexts: list[Any] = []
         self.binds = False
 
     def fail(self, reason: str, offset: int) -> NoReturn:
-        path = "".join(
-            f"{', ' if index == 0 else ' > '}{part.name}" for index, part in enumerate(self.open[1:])
-        )
-        raise FrameError(f"scaffold line {line_and_column(self.xml, offset)[0]}{path}: {reason}") from None
+        line, _ = line_and_column(self.xml, offset)
+        place = f"scaffold line {line}"
+        if path := " > ".join(part.name for part in self.open[1:]):
+            place += f", {path}"
+        raise FrameError(f"{place}: {reason}") from None
 
     def read(self) -> list[Any]:
         for text, token in scan(self.xml):
@@ -82,7 +97,7 @@ class _Reader:
             self.open[-1].ops += ops
 
     def _open(self, name: str, tag: Token) -> None:
-        children = _GRAMMAR[self.open[-1].name][1]
+        children = _GRAMMAR[self.open[-1].name].children
         if name not in children:
             expected = " or ".join(f"<{child}>" for child in children) or f"</{self.open[-1].name}>"
             self.fail(f"expected {expected}, got <{name}>", tag.start())
@@ -90,11 +105,13 @@ class _Reader:
             self.fail(f"elements are nested more than {MAX_DEPTH} deep", tag.start())
         found = {key.upper(): decode_attribute(value).strip() for key, value in attributes(tag).items()}
         self.open.append(_Part(name, tag.start(), found))
+        allowed = _GRAMMAR[name].attributes
         for key in found:
-            if key not in _GRAMMAR[name][0]:
-                self.fail(f"unknown attribute {key}{did_you_mean(key, _GRAMMAR[name][0])}", tag.start())
+            if key not in allowed:
+                self.fail(f"unknown attribute {key}{did_you_mean(key, allowed)}", tag.start())
 
     def _ops_of(self, part: _Part) -> list[Any]:
+        """Return the opcodes that an element adds to its parent's."""
         if part.name == "NEXT":
             if not (words := part.attributes.get("TEXT", "").split()):
                 self.fail("expected the link's TEXT", part.offset)
@@ -111,10 +128,15 @@ class _Reader:
 
     def _row(self, part: _Part) -> list[Any]:
         row = ["TR", part.ops]
-        kinds = {"": row, "header": ["TR"], "detail": ["HIT", [row]], "detail*": ["HIT*", [row]]}
+        kinds: dict[str, list[Any]] = {
+            "": row,
+            "header": ["TR"],
+            "detail": ["HIT", [row]],
+            "detail*": ["HIT*", [row]],
+        }
         if (kind := part.attributes.get("TYPE", "").lower()) not in kinds:
             self.fail(f'expected the TYPE "header", "detail" or "detail*", got "{kind}"', part.offset)
-        return kinds[kind]  # type: ignore[return-value]
+        return kinds[kind]
 
     def _cell(self, part: _Part) -> list[Any]:
         name, parse = part.attributes.get("BIND"), part.attributes.get("PARSE")
@@ -123,9 +145,11 @@ class _Reader:
         if not name:
             return [part.name, part.ops]
         self.binds = True
-        if parse is None or parse.lower() in ("", "anchor"):
-            return [part.name, [["A", name]] if parse else name]
-        if parse not in (self.filters or {}):
+        if not parse:
+            return [part.name, name]
+        if parse.lower() == "anchor":
+            return [part.name, [["A", name]]]
+        if parse not in (self.filters or {}):  # A built-in filter's name may be in any letter case.
             parse = re.sub("^[^:|]*", lambda filter_name: filter_name[0].lower(), parse)
         try:
             compile_chain(name, f"|{parse}", self.filters)

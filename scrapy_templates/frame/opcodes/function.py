@@ -10,6 +10,8 @@ from ..scope import Scope
 
 
 class Function:
+    """``F function *fields``: stores what the function returns for the scope's unconsumed markup."""
+
     def __init__(self, arguments: Arguments) -> None:
         if not callable(arguments.peek()):
             arguments.expected("a function")
@@ -19,11 +21,10 @@ class Function:
             self.fields.append(arguments.field_or_none())
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        region = scope.region
-        result = call_user(self.function, region.left_between(region.start, region.end), self.path)
+        result = call_user(self.function, scope.region.left(), self.path)
         for field, value in zip(self.fields, self._values(result), strict=False):
             if field:
-                field.store_value(value, run)
+                field.store_value(value, run, place=None)
         # Nothing is consumed, and a round of HIT* that takes nothing is no hit. So the first call counts.
         if self not in scope.memory:
             scope.memory[self] = True

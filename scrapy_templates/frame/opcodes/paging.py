@@ -13,6 +13,7 @@ from ..run import Run, call_user
 from ..scope import Scope
 from .elements import links
 
+# A link to the same page, or with another scheme, such as "javascript:". It may be relative.
 _LEADS_NOWHERE = re.compile(r"#|$|(?!https?:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 # A scale word stays with its number, so that "2 million" is never read as 2.
 _NUMBER = re.compile(
@@ -20,25 +21,32 @@ _NUMBER = re.compile(
 )
 
 
-class Count:
+class ReadCount:
+    """``COUNT pattern``: reads the site's total of results. The first that is found counts."""
+
     def __init__(self, arguments: Arguments) -> None:
         self.pattern, self.chain = arguments.pattern(), compile_chain("COUNT", "|int")
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        if run.count is not None or not (found := self.pattern.first(scope.region, run)):
+        found = self.pattern.first(scope.region, run) if run.count is None else None
+        if not found:
             return
         if self.pattern.groups:
-            number = Fragment((found[1] or "").rstrip(".,"))
-        elif len(numbers := _NUMBER.findall(text := text_of(found[0]))) == 1:
-            number = Fragment(numbers[0])
+            number = (found[1] or "").rstrip(".,")
         else:
-            cause = f"it holds {len(numbers)} numbers; put a group, ( ), around the total in the pattern"
-            run.refusals.append(Refusal("COUNT", text, cause))
-            return
-        run.count = self.chain.apply(number, run.page, run.refusals)
+            text = text_of(found[0])
+            numbers = _NUMBER.findall(text)
+            if len(numbers) != 1:
+                cause = f"it holds {len(numbers)} numbers; put a group, ( ), around the total in the pattern"
+                run.refusals.append(Refusal("COUNT", text, cause))
+                return
+            number = numbers[0]
+        run.count = self.chain.apply(Fragment(number), run.page, run.refusals)
 
 
-class Next:
+class FindNext:
+    """``NEXT pattern or function``: finds the link to the next page. The first that is found counts."""
+
     def __init__(self, arguments: Arguments) -> None:
         arguments.number_1_or_2()  # It makes no difference.
         self.function = arguments.take() if callable(arguments.peek()) else None
@@ -46,22 +54,26 @@ class Next:
         self.path = arguments.path
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        for link in () if run.next_url else self._candidates(scope.region, run):
-            url = None if _LEADS_NOWHERE.match(link) else absolute_or_none("NEXT", link, run)
+        if run.next_url:
+            return
+        for link in self._candidates(scope.region, run):
+            if _LEADS_NOWHERE.match(link):
+                continue
+            url = absolute_or_none("NEXT", link, run)
             if url and not _LEADS_NOWHERE.match(url):
                 run.next_url = url
                 return
 
     def _candidates(self, region: Region, run: Run) -> Iterator[str]:
         if self.function:
-            link = call_user(self.function, region.left_between(region.start, region.end), self.path)
+            link = call_user(self.function, region.left(), self.path)
             if not isinstance(link, str | None):
                 raise FrameError(
                     f"{self.path}: the function must return a URL or None, not {type(link).__name__}"
                 )
             yield (link or "").strip()
         elif self.pattern:
-            for tag, end, link in links(region, self):
-                label = tag.string[tag.end() : end[0]]
+            for element, href in links(region, self):
+                label = region.sheet.page.text[element.tag.end() : element.inner_end]
                 if self.pattern.search(label, 0, run) or self.pattern.search(text_of(label), 0, run):
-                    yield link
+                    yield href

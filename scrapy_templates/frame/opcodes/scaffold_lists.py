@@ -2,8 +2,8 @@
 
 from ..arguments import Arguments
 from ..run import Opcode
-from .control import Hits
-from .elements import Element, container, holder
+from .control import HitLoop
+from .elements import TakeElement, container, holder
 
 _HEADER_ROW = _TEXT_CELL = 1
 
@@ -14,11 +14,11 @@ def row(arguments: Arguments) -> Opcode:
     if kind is None:
         return container(arguments)
     if kind == _HEADER_ROW:
-        return Element("tr", None)
+        return TakeElement("tr", None)
     if not arguments.at_block():
         arguments.expected("a list of opcodes")
     each_row = [["TR", arguments.take()]]
-    return Hits(Arguments("HIT*", [each_row], arguments.setting, arguments.path))
+    return HitLoop(Arguments("HIT*", [each_row], arguments.surroundings, arguments.path))
 
 
 def cell(arguments: Arguments) -> Opcode:
@@ -28,4 +28,4 @@ def cell(arguments: Arguments) -> Opcode:
     if not isinstance(arguments.peek(), str):
         arguments.expected("a field's name")
     link = [["A", *arguments.rest()]]
-    return holder(Arguments(arguments.name, [link], arguments.setting, arguments.path))
+    return holder(Arguments(arguments.name, [link], arguments.surroundings, arguments.path))

@@ -11,6 +11,7 @@ from ..scope import Scope, parse
 
 
 def remove_scripts(markup: str) -> str:
+    """Drop what is in each <script>, with its tags."""
     document, kept, start = Document(markup), [], 0
     while tag := document.find(tags_named("script"), start, len(markup)):
         kept.append(markup[start : tag.start()])
@@ -24,7 +25,9 @@ def remove_head_gap(markup: str) -> str:
     while tag := document.find(tags_named("head", "body"), start, len(markup)):
         start = tag.end()
         if name_of(tag) == "body":
-            return markup[:head_end] + markup[tag.start() :] if head_end and not tag["closing"] else markup
+            if head_end and not tag["closing"]:
+                return markup[:head_end] + markup[tag.start() :]
+            return markup
         head_end = start if tag["closing"] else None
     return markup
 
@@ -33,6 +36,8 @@ CLEANERS = {"remove_scripts": remove_scripts, "remove_head_gap": remove_head_gap
 
 
 class Html:
+    """``HTML ops``: runs the opcodes on the page as it is written."""
+
     def __init__(self, arguments: Arguments) -> None:
         self.block = arguments.block()
 
@@ -41,6 +46,8 @@ class Html:
 
 
 class TidyXml:
+    """``TidyXML *cleaners ops``: runs the opcodes on the tree that parsel makes of the cleaned page."""
+
     def __init__(self, arguments: Arguments) -> None:
         self.cleaners: list[Callable[[str], str]] = []
         while arguments and not arguments.at_block():
@@ -57,4 +64,6 @@ class TidyXml:
             markup = call_user(cleaner, markup, self.path)
             if not isinstance(markup, str):
                 raise FrameError(f"{self.path}: a cleaner must return text, not {type(markup).__name__}")
-        self.block(scope.at_node(parse(Page(markup).text)), run)
+        # Offsets in markup that a cleaner has changed say nothing about the page.
+        tree_span = (0, len(markup)) if markup == run.page.text else None
+        self.block(scope.at_node(parse(Page(markup).text), tree_span), run)

@@ -15,8 +15,12 @@ logger = logging.getLogger("scrapy_templates")
 
 
 def read_markers(arguments: Arguments) -> Markers:
-    start, end, setting = arguments.marker(), arguments.marker(), arguments.setting
-    return Markers(start, end, ends_at_next_start=setting.in_repeated_hit, repeats=setting.repeats_in_scope)
+    """Take a start and an end marker."""
+    start, end = arguments.marker(), arguments.marker()
+    surroundings = arguments.surroundings
+    return Markers(
+        start, end, ends_at_next_start=surroundings.in_repeated_hit, repeats=surroundings.repeats_in_scope
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +35,29 @@ class Between:
             if isinstance(self.target, Block):
                 self.target(scope.within(marked.start, marked.end), run)
             elif self.target:
-                self.target.store(Fragment(scope.region.left_between(marked.start, marked.end)), run)
+                self.target.store_between(scope.region, marked.start, marked.end, run)
             self.markers.consume(scope.region, marked)
 
 
 def body(arguments: Arguments) -> Opcode:
+    """Compile ``BODY start end [field or ops]``."""
     if arguments.at_block():  # The BODY of a scaffold only groups its opcodes.
-        return arguments.block(repeats_in_scope=arguments.setting.repeats_in_scope)
+        return arguments.block(repeats_in_scope=arguments.surroundings.repeats_in_scope)
     markers, target = read_markers(arguments), arguments.target()
     return Between(replace(markers, is_value=isinstance(target, Field)), target)
 
 
 def data(arguments: Arguments) -> Opcode:
+    """Compile ``DATA start end field``."""
     return Between(replace(read_markers(arguments), is_value=True), arguments.field())
 
 
 class Regex:
+    """``REGEX pattern *fields``: consumes the next match, after storing each of its groups."""
+
     def __init__(self, arguments: Arguments) -> None:
-        self.pattern, self.fields = arguments.pattern(), []
+        self.pattern = arguments.pattern()
+        self.fields: list[Field | None] = []
         while arguments:
             self.fields.append(arguments.field_or_none())
         groups = self.pattern.groups
@@ -67,13 +76,19 @@ class Regex:
             for group, field in enumerate(self.fields, 1):
                 if field and found[group]:
                     start, end = found.span(group)
-                    field.store(Fragment(region.left_between(region.start + start, region.start + end)), run)
+                    field.store_between(region, region.start + start, region.start + end, run)
             region.consume(region.start + found.start(), region.start + found.end())
 
 
 class Residue:
+    """``RESIDUE field``: stores the text that nothing has consumed."""
+
     def __init__(self, arguments: Arguments) -> None:
         self.field = arguments.field()
 
     def __call__(self, scope: Scope, run: Run) -> None:
-        self.field.store(Fragment(scope.region.residue()), run)
+        page = scope.region.sheet.page
+        parts = list(scope.region.residue_spans())
+        markup = " ".join([page.text[start:end] for start, end in parts])
+        place = run.places.of_parts(parts) if run.places and page is run.page else None
+        self.field.store(Fragment(markup), run, place)

@@ -18,7 +18,7 @@ class NextMatch:
             self.template: Template = (
                 arguments.take()
                 if isinstance(arguments.peek(), Template)
-                else Template(arguments.text("a template"), arguments.setting.findings.filters)
+                else Template(arguments.text("a template"), arguments.surroundings.facts.filters)
             )
         except TemplateSyntaxError as error:
             arguments.fail(str(error))

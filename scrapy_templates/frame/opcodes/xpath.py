@@ -4,15 +4,17 @@ from typing import Any
 
 from ...markup import Fragment, Verbatim
 from ..arguments import Arguments
-from ..paths import Path
+from ..paths import PathQuery
 from ..run import Block, Run
-from ..scope import Scope, inner_markup
+from ..scope import Scope, inner_markup, is_element
 
 
 class XPath:
+    """``XPath path [field or ops]``: stores the next node's text, or runs opcodes inside it."""
+
     def __init__(self, arguments: Arguments) -> None:
         try:
-            self.path = Path(arguments.text("an XPath"), arguments.setting.counters, arguments.path)
+            self.path = PathQuery(arguments.text("an XPath"), arguments.surroundings.counters, arguments.path)
         except ValueError as error:
             arguments.fail(str(error))
         self.target = arguments.target()
@@ -30,16 +32,23 @@ class XPath:
             return
 
     def _take(self, result: Any, scope: Scope, run: Run) -> None:
-        is_element = isinstance(getattr(result, "tag", None), str)
+        tree_span = scope.tree_span
+        if run.places and tree_span:
+            run.places.take_node(result, tree_span)
         if isinstance(self.target, Block):
-            self.target(scope.at_node(result) if is_element else scope.of_markup(_text(result)), run)
-        elif self.target and is_element and (len(result) or self.target.chain.reads == "markup"):
-            self.target.store(Fragment(inner_markup(result)), run)
+            inside = (
+                scope.at_node(result, tree_span) if is_element(result) else scope.of_markup(_text(result))
+            )
+            self.target(inside, run)
         elif self.target:
-            self.target.store(Verbatim(_text(result)), run)
+            has_markup = is_element(result) and (len(result) or self.target.chain.reads == "markup")
+            source = Fragment(inner_markup(result)) if has_markup else Verbatim(_text(result))
+            place = run.places.of_node(result, tree_span, source.text()) if run.places and tree_span else None
+            self.target.store(source, run, place)
 
 
 def _identity(result: Any) -> object:
+    """Return what tells a node from all others, or None for a result that is no node."""
     if hasattr(result, "tag"):
         return result
     parent = result.getparent() if hasattr(result, "getparent") else None
@@ -47,6 +56,7 @@ def _identity(result: Any) -> object:
 
 
 def _text(result: Any) -> str:
+    """Return a result as XPath itself would write it."""
     if hasattr(result, "tag"):
         return result.text or ""
     if isinstance(result, bool):

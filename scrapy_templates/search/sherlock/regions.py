@@ -52,8 +52,8 @@ def banner_stretches(text: str, markers: Markers) -> Stretches:
     return banners
 
 
-def between(item: str, markers: Markers) -> str | None:
-    """A value's markup. A marker that is not set stands for that end of the item."""
+def value_span(item: str, markers: Markers) -> Span | None:
+    """Return a value's span in an item. A marker that is not set stands for that end of the item."""
     if not (opening := _find(markers.start, item)):
         return None
     start, end = opening.end(), len(item)
@@ -66,7 +66,7 @@ def between(item: str, markers: Markers) -> str | None:
         tag = TOKEN.match(item, _start_of_tag(item, 0, start - 1, len(item)))
         if tag and start < tag.end() <= end:
             start = tag.end()
-    return item[start:end]
+    return start, end
 
 
 def _up_to_each(closer: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
