@@ -27,14 +27,22 @@ class LearnError(TemplatesError):
 
 
 class TemplateSyntaxError(TemplatesError):
-    """A mistake at ``offset`` in a template's source."""
+    """A mistake in the source of a template or a Sherlock plugin.
+
+    It has the ``reason``, the ``source``, the ``filename`` if that is known, and the mistake's place, both
+    as an ``offset`` and as a ``line`` and ``column``. Its message shows that line with a caret.
+    """
 
     def __init__(self, reason: str, source: str, offset: int, filename: str | None = None) -> None:
         super().__init__(reason, source, offset, filename)
-        self.reason, self.source, self.offset, self.filename = reason, source, offset, filename
+        self.reason = reason
+        self.source = source
+        self.offset = offset
+        self.filename = filename
         self.line, self.column = line_and_column(source, offset)
 
     def in_file(self, filename: str) -> "TemplateSyntaxError":
+        """Return the same error, naming the file that the source came from."""
         return TemplateSyntaxError(self.reason, self.source, self.offset, filename)
 
     def __str__(self) -> str:
@@ -45,6 +53,7 @@ class TemplateSyntaxError(TemplatesError):
 
 
 def line_and_column(source: str, offset: int) -> tuple[int, int]:
+    """Return the line and the column of an offset, both counted from 1."""
     return source.count("\n", 0, offset) + 1, offset - source.rfind("\n", 0, offset)
 
 
@@ -63,7 +72,11 @@ def inert(text: str, invisible_too: bool = False) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+    """Return a number with its noun, as in "1 record" or "2 near misses"."""
+    if number == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith("s") else "s"
+    return f"{number} {noun}{ending}"
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

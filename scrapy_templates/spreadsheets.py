@@ -20,7 +20,7 @@ _SEPARATOR_LINE = re.compile(r"sep=(.)\n", re.IGNORECASE)  # Excel's own way to 
 
 
 def parse_file(name: str, data: bytes, parse: Callable[[str], T]) -> T:
-    """``parse`` raises ValueError for a mistake in the text."""
+    """Decode a file and parse it. A ``ValueError`` from ``parse`` becomes an error that names the file."""
     try:
         return parse(decode(name, data))
     except (ValueError, RecursionError, csv.Error) as error:
@@ -39,7 +39,7 @@ def decode(name: str, data: bytes) -> str:
 
 
 def readings(text: str) -> list[Grid]:
-    """The cells, by each separator that the text may use."""
+    """Return the text's cells once for each separator that it may use. The caller picks the best."""
     if named := _SEPARATOR_LINE.match(text):
         return [_grid(text[named.end() :], named[1])]
     return [_grid(text, separator) for separator in _SEPARATORS]

@@ -1,14 +1,16 @@
 """Puts the report together."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..errors import counted
+from ..template.syntax.highlighting import Highlight, highlights
 from . import styles
+from .marks import Marks
 from .page_copy import PageCopy
 from .trial import Trial
 
@@ -18,27 +20,17 @@ _POLICY = (
     '<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'\">\n"
 )
-# A capture in either spelling. "$<b class=x>" and "$<br/>" are a currency sign before a tag.
-_CAPTURE = re.compile(
-    r"(?<!\\)\$(?:\{\s*(\w[\w.-]*)(?:\\}|[^{}\n])*\}|<\s*(\w[\w.-]*)\s*\*?\s*(?:\|[^<>\n]*)?>)"
-)
+# The number of each field's colour.
 Colours = Mapping[str, int]
 
 
 def render(name: str, source: str, trials: Sequence[Trial]) -> bytes:
-    """``name`` and ``source`` are those of the template or frame."""
+    """Return the report's file. ``name`` and ``source`` are those of the template or frame."""
     marks = [trial.marks() for trial in trials]
-    fields = [
-        *(field for trial in trials for record in trial.records for field in record),
-        *(text[2] for each in marks for text in sorted(each.texts)),
-        *(field for each in marks for labels in each.labels.values() for field in labels),
-        *(found[1] or found[2] for found in _CAPTURE.finditer(source)),
-    ]
-    colours = {field: number for number, field in enumerate(dict.fromkeys(fields))}
-    sections = "".join(
-        _section(trial, source, PageCopy(trial.page.text, each, colours), colours)
-        for trial, each in zip(trials, marks, strict=True)
-    )
+    colours = _colours(source, trials, marks)
+    sections = ""
+    for trial, page_marks in zip(trials, marks, strict=True):
+        sections += _section(trial, source, PageCopy(trial.page.text, page_marks, colours), colours)
     return (
         f'{_START}{_POLICY}<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>Match report: {escape(name)}</title>\n"
@@ -48,14 +40,36 @@ def render(name: str, source: str, trials: Sequence[Trial]) -> bytes:
 
 
 def is_report(path: Path) -> bool:
+    """Whether a file is a report, and so may be overwritten."""
     with path.open("rb") as file:
         return file.read(len(_START)) == _START.encode()
 
 
+def _colours(source: str, trials: Sequence[Trial], marks: Sequence[Marks]) -> Colours:
+    """Number the fields of the records, then any others that are marked on a page or in the source."""
+    fields: list[str] = []
+    for trial in trials:
+        fields += _fields_of(trial.records)
+    for page_marks in marks:
+        fields += page_marks.fields
+    fields += [capture.name for capture in _captures_in(source)]
+    return {field: number for number, field in enumerate(dict.fromkeys(fields))}
+
+
+def _fields_of(records: Sequence[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(records)))
+
+
+def _captures_in(source: str) -> list[Highlight]:
+    return [highlight for highlight in highlights(source) if highlight.kind == "capture"]
+
+
 def _section(trial: Trial, source: str, copy: PageCopy, colours: Colours) -> str:
+    """Return the part of the report for one page."""
     page = f"<!DOCTYPE html>{_POLICY}<style>{styles.PAGE}{styles.colours(len(colours))}</style>{copy}"
     badges = _badge(len(trial.records), "record", is_good=bool(trial.records))
-    badges += _badge(trial.near_misses, "near miss", is_good=False) if trial.near_misses else ""
+    if trial.near_misses:
+        badges += _badge(trial.near_misses, "near miss", is_good=False)
     remarks = f"<h3>Explanation</h3><pre>{escape(trial.remarks)}</pre>" if trial.remarks else ""
     return (
         f"<section><h2>{escape(trial.name)} {badges}</h2>\n"
@@ -71,12 +85,12 @@ def _badge(number: int, noun: str, is_good: bool) -> str:
 
 
 def _source(source: str, colours: Colours) -> str:
+    """Return the source with numbered lines and coloured captures."""
     marked, done = "", 0
-    for found in _CAPTURE.finditer(source):
-        marked += escape(source[done : found.start()]) + _mark(
-            escape(found[0]), colours[found[1] or found[2]]
-        )
-        done = found.end()
+    for capture in _captures_in(source):
+        marked += escape(source[done : capture.start])
+        marked += _mark(escape(source[capture.start : capture.end]), colours[capture.name])
+        done = capture.end
     marked += escape(source[done:].rstrip())
     return "\n".join(f"<i>{number}</i>{line}" for number, line in enumerate(marked.split("\n"), 1))
 
@@ -84,12 +98,14 @@ def _source(source: str, colours: Colours) -> str:
 def _table(records: Sequence[Mapping[str, Any]], colours: Colours) -> str:
     if not records:
         return ""
-    fields = list(dict.fromkeys(field for record in records for field in record))
+    fields = _fields_of(records)
     head = "".join(f"<th>{_mark(escape(field), colours[field])}" for field in fields)
-    rows = "\n".join(
-        "<tr>" + "".join(f"<td>{_cell(record.get(field))}" for field in fields) for record in records
-    )
-    return f'<h3>Records</h3><div class="records"><table><tr>{head}\n{rows}</table></div>'
+    rows = []
+    for record in records:
+        cells = "".join(f"<td>{_cell(record.get(field))}" for field in fields)
+        rows.append(f"<tr>{cells}")
+    body = "\n".join(rows)
+    return f'<h3>Records</h3><div class="records"><table><tr>{head}\n{body}</table></div>'
 
 
 def _cell(value: Any) -> str:

@@ -1,51 +1,78 @@
-"""What to draw on a page, by places in its markup."""
+"""What to draw on a page, worked out from an extractor's result."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ..markup import Span, decode_entities, scan
-from ..markup.text import ENTITY
+from ..extractor import Capture, Result
+from ..markup import Span, Stretches
+from ..markup.syntax import TOKEN
 
-_CHARACTER = re.compile(rf"{ENTITY.pattern}|\S")
+
+class MarkedText(NamedTuple):
+    """A stretch of the page that holds a field's value, or a part of it."""
+
+    start: int
+    end: int
+    field: str
 
 
 @dataclass
 class Marks:
-    # Stretches of text, each with its field.
-    texts: set[tuple[int, int, str]] = field(default_factory=set)
+    """Every place in it is an offset in the page's text."""
+
+    texts: set[MarkedText] = field(default_factory=set)
     # Values that a browser does not show, as in attributes and scripts: by their tag's start, and field.
     labels: dict[int, dict[str, str]] = field(default_factory=dict)
     # Where the first tag of a record, or of a near miss, starts.
     records: set[int] = field(default_factory=set)
     misses: set[int] = field(default_factory=set)
 
-    def label(self, place: int, name: str, value: str) -> None:
-        self.labels.setdefault(place, {}).setdefault(name, value)
-
-    def highlight(self, characters: list[Span], name: str, stretches: Iterable[Span]) -> None:
-        """From the first character to the last, but only within the stretches."""
-        for start, end in stretches if characters else ():
-            start, end = max(start, characters[0][0]), min(end, characters[-1][1])
-            if start < end:
-                self.texts.add((start, end, name))
+    @property
+    def fields(self) -> list[str]:
+        """The field of each text in page order, and then of each label."""
+        names = [text.field for text in sorted(self.texts)]
+        for labels in self.labels.values():
+            names.extend(labels)
+        return names
 
 
-def visible(markup: str, stretches: Iterable[Span]) -> tuple[str, list[Span]]:
-    """The text of some stretches without its white space, and where each character is written."""
-    text: list[str] = []
-    places: list[Span] = []
-    for start, end in stretches:
-        for run, token in scan(markup, start, end):
-            stop = token.start() if token else end
-            for written in _CHARACTER.finditer(markup, stop - len(run), stop):
-                text.append(unspaced(decode_entities(written[0])))
-                places += [written.span()] * len(text[-1])
-            if token and token["cdata"]:
-                text.append(unspaced(token["cdata"]))
-                places += [token.span()] * len(text[-1])
-    return "".join(text), places
+def marks_of(result: Result, markup: str) -> Marks:
+    """Return the marks for the result of ``run(..., spans=True)`` on a page. Bogus hits have none."""
+    marks = Marks(misses={miss.start for miss in result.misses})
+    captures: dict[Capture, None] = {}  # Many hits may share one, such as the page's heading.
+    for hit in result.hits:
+        if hit.bogus:
+            continue
+        captures.update(dict.fromkeys(hit.captures))
+        if hit.span:
+            start, _ = hit.span
+            if _is_opening_tag(markup, start):
+                marks.records.add(start)
+
+    for capture in captures:
+        if capture.tag_start is not None:
+            marks.labels.setdefault(capture.tag_start, {}).setdefault(capture.field, capture.text)
+        else:
+            for start, end in _parts(capture, markup):
+                marks.texts.add(MarkedText(start, end, capture.field))
+    return marks
 
 
-def unspaced(text: str) -> str:
-    return "".join(text.split())
+def _is_opening_tag(markup: str, offset: int) -> bool:
+    tag = TOKEN.match(markup, offset)
+    return bool(tag and tag["name"] and not tag["closing"])
+
+
+def _parts(capture: Capture, markup: str) -> Iterator[Span]:
+    """Yield the parts of a capture's span that are outside its holes, without white space at their ends."""
+    holes = Stretches()
+    for hole in capture.holes:
+        holes.add(*hole)
+    for start, end in holes.gaps(*capture.span):
+        while start < end and markup[start].isspace():
+            start += 1
+        while start < end and markup[end - 1].isspace():
+            end -= 1
+        if start < end:
+            yield start, end

@@ -7,11 +7,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from html import escape
+from itertools import pairwise
 
 from ..markup import Token, attributes, decode_attribute, decode_entities, name_of, scan
 from ..markup.names import BLOCK, INLINE, VOID
 from ..markup.syntax import resume_after
-from .marks import Marks
+from .marks import MarkedText, Marks
 
 _HARMLESS = (BLOCK | INLINE | {"br", "button"}) - {"html", "head", "body", "dialog", "details", "mark"}
 _KEPT_ATTRIBUTES = ("class", "id", "style", "colspan", "rowspan", "dir")
@@ -21,48 +22,61 @@ _LONGEST_LABEL = 120
 
 
 class PageCopy:
+    """``str()`` of it is the copy's markup. ``colours`` gives each field the number of its colour."""
+
     def __init__(self, markup: str, marks: Marks, colours: Mapping[str, int]) -> None:
-        self._markup, self._marks, self._colours = markup, marks, colours
+        self._markup = markup
+        self._marks = marks
+        self._colours = colours
         self._edges, self._fields = _innermost(marks)
+        # The tags whose labels are not written yet, the next one last.
         self._labelled = sorted(marks.labels, reverse=True)
         # The copy opens at the first record; with none, at the first value or else the first near miss.
         has_values = bool(marks.texts or marks.labels)
-        self._opening_tag = min(marks.records or (() if has_values else marks.misses), default=None)
+        self._opening_tag = min(marks.records, default=None)
+        if self._opening_tag is None and not has_values:
+            self._opening_tag = min(marks.misses, default=None)
         self._opens_at_next_mark = self._opening_tag is None
 
     def __str__(self) -> str:
         parts: list[str] = []
-        for run, token in scan(self._markup):
+        for text, token in scan(self._markup):
             end = token.start() if token else len(self._markup)
-            parts += [*self._labels(end), *self._text(end - len(run), end)]
+            parts += self._labels(end)
+            parts += self._text(end - len(text), end)
             if token and token["name"]:
                 parts += self._tag(token)
             elif token and token["cdata"]:
-                parts.append(self._highlighted(token["cdata"], token.start()))
+                parts += self._text(*token.span("cdata"), is_cdata=True)
         return "".join(parts)
 
-    def _text(self, start: int, end: int) -> Iterator[str]:
+    def _text(self, start: int, end: int, is_cdata: bool = False) -> Iterator[str]:
+        """Yield a text in pieces, cut wherever its highlight changes."""
         cuts = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
-        for first, last in zip([start, *cuts], [*cuts, end], strict=True):
-            yield self._highlighted(decode_entities(self._markup[first:last]), first)
+        for first, last in pairwise([start, *cuts, end]):
+            text = self._markup[first:last]
+            yield self._highlighted(text if is_cdata else decode_entities(text), first)
 
     def _highlighted(self, text: str, place: int) -> str:
         name = self._fields[bisect_right(self._edges, place) - 1]
         return self._mark(name, escape(text)) if name and text.strip() else escape(text)
 
-    def _mark(self, name: str, content: str, kind: str = "") -> str:
+    def _mark(self, name: str, content: str, attributes: str = "") -> str:
         colour = self._colours.get(name, 0)
         if self._opens_at_next_mark:
-            kind, self._opens_at_next_mark = f"{kind} data-first", False
-        return f'<mark data-colour="{colour}" title="{escape(name)}"{kind}>{content}</mark>'
+            attributes += " data-first"
+            self._opens_at_next_mark = False
+        return f'<mark data-colour="{colour}" title="{escape(name)}"{attributes}>{content}</mark>'
 
     def _labels(self, before: int) -> Iterator[str]:
+        """Yield the labels, not yet written, of the tags that start before an offset."""
         while self._labelled and self._labelled[-1] < before:
             for name, value in self._marks.labels[self._labelled.pop()].items():
                 short = value if len(value) <= _LONGEST_LABEL else f"{value[:_LONGEST_LABEL]}…"
                 yield self._mark(name, escape(f"{name}: {short}"), " data-label")
 
     def _tag(self, tag: Token) -> Iterator[str]:
+        """Yield a harmless form of a tag, with its labels."""
         name = name_of(tag)
         # With no script to define it, a custom element does nothing.
         own = name if name in _HARMLESS else "x-" + re.sub("[^a-z0-9]", "-", name)
@@ -93,19 +107,23 @@ class PageCopy:
 
 
 def _css(text: str) -> str:
+    """Spoil whatever in a style could load something or hide a value."""
     return _UNWANTED_CSS.sub(lambda found: " unknown(" if found[0].endswith("(") else " unknown ", text)
 
 
 def _innermost(marks: Marks) -> tuple[list[int], list[str | None]]:
-    """The places where the highlight changes, and the field from each place on."""
-    waiting = sorted(marks.texts, key=lambda text: (-text[0], text[1], text[2]))
-    edges = sorted({0, *(place for text in waiting for place in text[:2])})
-    begun: list[tuple[int, int, str]] = []
+    """Return the offsets at which the highlight changes, and the field from each on.
+
+    Where one value lies inside another, the inner one is shown.
+    """
+    waiting = sorted(marks.texts, key=lambda text: (-text.start, text.end, text.field))
+    edges = sorted({0} | {text.start for text in waiting} | {text.end for text in waiting})
+    begun: list[MarkedText] = []
     fields: list[str | None] = []
     for edge in edges:
-        while waiting and waiting[-1][0] <= edge:
+        while waiting and waiting[-1].start <= edge:
             begun.append(waiting.pop())
-        while begun and begun[-1][1] <= edge:
+        while begun and begun[-1].end <= edge:
             begun.pop()
-        fields.append(begun[-1][2] if begun else None)
+        fields.append(begun[-1].field if begun else None)
     return edges, fields

@@ -1,36 +1,43 @@
 """One template or frame, tried on one page."""
 
-from ..frame import Frame
+from typing import Protocol, runtime_checkable
+
+from ..extractor import Extractor
 from ..markup import Page, PageLike
-from ..template import Template
-from ..template.explanations.circumstances import redirect
-from .frame_marks import frame_marks
-from .marks import Marks
-from .template_marks import template_marks
+from .marks import Marks, marks_of
+
+
+@runtime_checkable
+class _Remarking(Protocol):
+    """An extractor whose explanation is long even when all went well, and which has a shorter one."""
+
+    def remarks(self, page: PageLike, url: str | None = None) -> str: ...
 
 
 class Trial:
-    def __init__(self, extractor: Template | Frame, name: str, page: Page, response: PageLike = None) -> None:
-        self.extractor, self.name, self.page = extractor, name, page
+    """Runs an extractor on a page, and keeps what ``scrapy templates try`` and the report show.
+
+    ``name`` is the page's. ``response`` is the page as it was given, which may know of a redirect.
+    """
+
+    def __init__(self, extractor: Extractor, name: str, page: Page, response: PageLike = None) -> None:
+        self.extractor = extractor
+        self.name = name
+        self.page = page
         result = extractor.run(page)
         self.records = result.records
-        self.near_misses: int = getattr(result, "near_misses", 0)
-        self.explanation = extractor.explain(page.text, page.url)
-        self._redirect = list(redirect(response, page))
-
-    @property
-    def remarks(self) -> str:
-        """The explanation, and the redirect by which the page came."""
-        return "\n".join(filter(None, [self._of_interest(), *self._redirect]))
-
-    def _of_interest(self) -> str:
-        """The explanation, less what is of no interest once there are records."""
-        if not self.records or self.near_misses:
-            return self.explanation
-        text = self.explanation.partition("\nTimes that each opcode")[0]
-        return text if "\n" in text else ""
+        self.near_misses = result.near_misses
+        # The explanation; empty if there is nothing to say but how many records there are.
+        self.remarks = self._remarks(page.text if response is None else response)
 
     def marks(self) -> Marks:
-        if isinstance(self.extractor, Frame):
-            return frame_marks(self.extractor, self.page)
-        return template_marks(self.extractor, self.page)
+        """Return what to draw on the page. This runs the extractor again, with spans."""
+        return marks_of(self.extractor.run(self.page, spans=True), self.page.text)
+
+    def _remarks(self, page: PageLike) -> str:
+        if isinstance(self.extractor, _Remarking):
+            return self.extractor.remarks(page, self.page.url)
+        explanation = self.extractor.explain(page, self.page.url)
+        went_well = self.records and not self.near_misses
+        is_only_a_summary = "\n" not in explanation
+        return "" if went_well and is_only_a_summary else explanation

@@ -52,3 +52,20 @@ def test_a_frames_values_are_marked_but_not_its_bogus_ones():
     frame = Frame(["HTML", [["TABLE", [["HIT*", [row]], ["BOGUS", -1]]]]])
     page = '<table><tr><td><a href="/1">Cook</a><td>Cook<td>21<tr><td>Mean<td><td>21</table>'
     assert marked(copy_of(frame, page)) == [("url", "url: /1"), ("title", "Cook"), ("pay", "21")]
+
+
+def test_a_frames_value_is_marked_as_written_though_a_filter_changed_it():
+    frame = Frame(["HTML", [["HIT*", [["XPath", "//li", [["XPath", "b", "pay|int"]]]]]]])
+    copy = copy_of(frame, "<p>21000</p><li><b> 21,000 </b></li>")
+    assert marked(copy) == marked(copy, "[data-record]") == [("pay", "21,000")]
+
+
+def test_remarks_hold_only_what_calls_for_attention():
+    def remarks(extractor, page):
+        return Trial(extractor, "page", Page(page)).remarks
+
+    frame = Frame(["HTML", [["TAG", "b", "name"], ["TAG", "i", "note"]]])
+    assert remarks(frame, "<b>x</b><i>y</i>") == remarks(Template("<b>${name}</b>"), "<b>x</b>") == ""
+    assert "never took anything" in remarks(frame, "<b>x</b>")
+    assert "Times that" not in remarks(frame, "<b>x</b>")
+    assert remarks(frame, "<p>") == frame.explain("<p>")

@@ -1,10 +1,11 @@
 """TEMPLATE: the next match of a template."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...errors import TemplateSyntaxError
+from ...extractor import Capture
 from ...template import Template
-from ...template.search import Match
+from ...template.records import RecordMatch
 from ..arguments import Arguments
 from ..fields import store
 from ..region import Region
@@ -13,33 +14,54 @@ from ..scope import Scope
 
 
 class NextMatch:
+    """``TEMPLATE source``: consumes the template's next match, and stores its fields."""
+
     def __init__(self, arguments: Arguments) -> None:
-        try:
-            self.template: Template = (
-                arguments.take()
-                if isinstance(arguments.peek(), Template)
-                else Template(arguments.text("a template"), arguments.surroundings.facts.filters)
-            )
-        except TemplateSyntaxError as error:
-            arguments.fail(str(error))
-        for name, is_list in self.template.shape.items():
-            arguments.declare(name, is_list)
+        self.template = _take_template(arguments)
+        list_fields = self.template.traits.list_fields
+        for name in self.template.fields:
+            arguments.declare(name, is_list=name in list_fields)
 
     def __call__(self, scope: Scope, run: Run) -> None:
+        region = scope.region
         if self not in scope.memory:
-            scope.memory[self] = self._take_each(scope.region)
-        if match := next(scope.memory[self], None):
-            scope.turns += 1
-            for name, value in self.template.record(match, scope.region.sheet.page, run.refusals).items():
-                store(name, value, run)
+            scope.memory[self] = self._consume_each(region)
+        match: RecordMatch | None = next(scope.memory[self], None)
+        if match is None:
+            return
+        scope.turns += 1
+        record = match.record(run.refusals)
+        captures = match.captures() if run.places and region.sheet.page is run.page else ()
+        for name, value in record.items():
+            store(name, value, run, captures and self._captures_of(name, captures))
 
-    def _take_each(self, region: Region) -> Iterator[Match]:
+    def _consume_each(self, region: Region) -> Iterator[RecordMatch]:
+        """Yield the matches that begin in unconsumed markup, consuming each as it is asked for."""
         taken_to = region.start
-        for match in self.template.matches(region.sheet.page, region.start, region.end, []):
+        for match in self.template.find(region.sheet.page, region.start, region.end):
+            start, end = match.span
             if match.whole_page:
                 yield match
             # A record nested in the last one was consumed with it, and is still a record.
-            elif match.start < taken_to or not region.sheet.consumed.covers(match.start):
-                region.consume(match.start, match.end)
-                taken_to = max(taken_to, match.end)
+            elif start < taken_to or not region.sheet.consumed.covers(start):
+                region.consume(start, end)
+                taken_to = max(taken_to, end)
                 yield match
+
+    def _captures_of(self, name: str, captures: Sequence[Capture]) -> list[Capture]:
+        """Return the captures of one field. Those in a named repeat go with the template's first list."""
+        fields = self.template.fields
+        own = [capture for capture in captures if capture.field == name]
+        if name == min(self.template.traits.list_fields, key=fields.index, default=None):
+            own += [capture for capture in captures if capture.field not in fields]
+        return own
+
+
+def _take_template(arguments: Arguments) -> Template:
+    if isinstance(arguments.peek(), Template):
+        template: Template = arguments.take()
+        return template
+    try:
+        return Template(arguments.text("a template"), arguments.surroundings.facts.filters)
+    except TemplateSyntaxError as error:
+        arguments.fail(str(error))
