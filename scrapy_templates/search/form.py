@@ -1,3 +1,5 @@
+"""Sends a search by filling in the site's own form."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
@@ -16,9 +18,10 @@ if TYPE_CHECKING:
 
 
 class Form(FrontEnd):
-    """Loads ``url``, fills in a form and submits it.
+    """A spider's ``SEARCH`` that loads the page at ``url``, fills in a form and submits it.
 
-    ``form`` is its name, its id, a selector or its number from 0. By default it is the one with the fields.
+    ``form`` is the form's name, its id, a CSS or XPath selector, or its number from 0. By default it is the
+    one that has most of the fields. The other keywords are those of ``Query``.
     """
 
     def __init__(self, url: str, form: str | int | None = None, **options: Any) -> None:
@@ -26,15 +29,18 @@ class Form(FrontEnd):
         self.url, self.form = url, form
 
     def prepare(self, read: ReadFile) -> str:
+        """Check the arguments, and return the URL of the page with the form."""
         check_url(self.url)
         if not isinstance(self.form, str | int | None):
             raise TemplatesError(f"expected a form's name, id, selector or number, got {self.form!r}")
         return self.url
 
     def link(self, fields: Fields, page: Response | None) -> Link:
+        """Return the request that the form on ``page`` makes with these fields filled in."""
         response: Any = page
         form = self._choose(response, {name for name, _ in fields})
-        values, button = filled(form, fields), submit_button(form, fields)
+        values = filled(form, fields)
+        button = submit_button(form, fields)
         try:
             link = submit(form, Page(response), response.encoding, values, button, self.charset)
         except ValueError:
@@ -45,6 +51,7 @@ class Form(FrontEnd):
         return link
 
     def _choose(self, response: Any, names: set[str]) -> HtmlForm:
+        """Return the form to fill in with the fields ``names``, or say which forms the page has."""
         forms = forms_in(response.text) if hasattr(response, "selector") else []
         if not forms:
             raise TemplatesError("the page has no form; if a script builds it, use Query")
@@ -52,20 +59,22 @@ class Form(FrontEnd):
             names = names or {name for name in self.translate.values() if isinstance(name, str)}
             return max(forms, key=lambda form: len(names & controls_of(form).keys()))
         if named := self._named(forms, response):
-            return named[0]
+            return named
         labels = [next(iter(_names(form)), str(number)) for number, form in enumerate(forms)]
         hint = did_you_mean(str(self.form), labels)
         raise TemplatesError(f'the page has no form "{self.form}"; it has: {", ".join(labels)}{hint}')
 
-    def _named(self, forms: list[HtmlForm], response: Any) -> list[HtmlForm]:
+    def _named(self, forms: list[HtmlForm], response: Any) -> HtmlForm | None:
+        """Return the form that the argument ``form`` means, if the page has it."""
         if not isinstance(self.form, str):
-            return [form for number, form in enumerate(forms) if number == self.form]
-        if named := [form for form in forms if self.form in _names(form)]:
-            return named
+            return forms[self.form] if self.form is not None and 0 <= self.form < len(forms) else None
+        for form in forms:
+            if self.form in _names(form):
+                return form
         for element in _selected(self.form, response):
-            if form := counterpart(element, forms):
-                return [form]
-        return []
+            if selected := counterpart(element, forms):
+                return selected
+        return None
 
 
 def _names(form: HtmlForm) -> list[str]:
@@ -73,6 +82,7 @@ def _names(form: HtmlForm) -> list[str]:
 
 
 def _selected(selector: str, response: Any) -> list[Element]:
+    """Return the forms that a selector picks, or picks something inside of."""
     from cssselect import SelectorError
 
     select = response.xpath if selector.startswith(("/", "./", "(")) else response.css

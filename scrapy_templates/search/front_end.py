@@ -1,4 +1,4 @@
-"""The base of the ways to send a search."""
+"""The base class of ``Query``, ``Form`` and ``Sherlock``, the three ways to send a search."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..clues import Link
     from ..frame import Frame
 
-# Native names and values, in order. A name may repeat.
+# The site's own field names with their values, in order. A name may repeat.
 Fields = Sequence[tuple[str, str]]
 # Gives the bytes of a file named relative to the spider's package.
 ReadFile = Callable[[str], bytes]

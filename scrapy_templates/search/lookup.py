@@ -1,3 +1,5 @@
+"""Lookup tables, which turn a requested value into the site's own codes for it."""
+
 from __future__ import annotations
 
 import os
@@ -16,12 +18,18 @@ _MOST_LISTED = 10
 
 @dataclass(frozen=True)
 class Lookup:
-    """Fills the field ``native`` through a table: a mapping, or the name of a JSON or CSV file."""
+    """A translation that fills the site's field ``native`` from a table.
+
+    ``table`` is a mapping, or the name of a JSON or CSV file in the spider's package. It gives a value or
+    a list of values for each key, as in ``Lookup("area", {"Oakland": ["510", "925"]})``. Each value takes
+    a search of its own. Keys ignore letter case and outer spaces.
+    """
 
     native: str
     table: Mapping[Any, Any] | str | os.PathLike[str]
 
     def load(self, read: ReadFile) -> Table:
+        """Check the arguments and read the table. A crawl does this as it starts."""
         if not isinstance(self.native, str) or not self.native:
             raise TemplatesError(f"expected the name of the site's field first, got {self.native!r}")
         if isinstance(self.table, Mapping):
@@ -32,10 +40,11 @@ class Lookup:
 
 
 class Table:
-    """A key that is listed more than once has all its values."""
+    """The table of a ``Lookup``, once it is read. A key that is listed more than once has all its values."""
 
     def __init__(self, native: str, rows: Iterable[tuple[Any, Any]]) -> None:
         self.native = native
+        # Both are indexed by the folded key.
         self._spellings: dict[str, str] = {}
         self._values: dict[str, list[Any]] = {}
         for key, value in rows:
@@ -48,15 +57,19 @@ class Table:
             raise TemplatesError("the lookup table is empty")
 
     def values(self, key: object) -> list[Any]:
+        """Return a key's values, or raise ``TemplatesError`` with the keys that are near it."""
         if folded(key) in self._values:
             return self._values[folded(key)]
         if near := get_close_matches(folded(key), self._spellings):
             hint = "did you mean " + " or ".join(f'"{self._spellings[each]}"' for each in near) + "?"
         else:
             known = list(self._spellings.values())
-            hint = f"it has: {', '.join(known[:_MOST_LISTED])}{', ...' if known[_MOST_LISTED:] else ''}"
+            hint = "it has: " + ", ".join(known[:_MOST_LISTED])
+            if len(known) > _MOST_LISTED:
+                hint += ", ..."
         raise TemplatesError(f'the lookup table has no key "{key}"; {hint}')
 
 
 def folded(key: object) -> str:
+    """Return a key as it is compared: letter case, spacing and the form of accents do not count."""
     return " ".join(unicodedata.normalize("NFC", str(key)).casefold().split())

@@ -16,12 +16,15 @@ _NOTES_HEADING = re.compile(r"(note|remark|comment|description)s?", re.IGNORECAS
 
 
 class _Object(dict[str, Any]):
+    """A JSON object that also keeps its pairs as they were written, repeated keys included."""
+
     def __init__(self, rows: Rows) -> None:
         super().__init__(rows)
         self.rows = rows
 
 
 def read_table(name: str, read: ReadFile) -> Rows:
+    """Return the keys and values in a JSON or CSV file, or raise ``TemplatesError``."""
     parse = {".json": _json, ".csv": _csv, ".tsv": _csv}.get(os.path.splitext(name)[1].lower())
     if parse is None:
         raise TemplatesError(f'expected a .json or .csv file as the lookup table, got "{name}"')
@@ -55,21 +58,34 @@ def _csv(text: str) -> Rows:
 
 def _check_values(rows: Rows) -> None:
     """A header cannot be told from a row, so a column of notes is refused rather than left out."""
+    _, first_values = rows[0]
     header: list[str] = next((values for _, values in rows if len(values) > 1), [])
     for key, values in rows:
-        notes = list(filter(_NOTES_HEADING.fullmatch, values)) if values is header else []
-        if any(map(str.isdigit, values)):
+        notes = []
+        if values is header:
+            notes += [each for each in values if _NOTES_HEADING.fullmatch(each)]
+        if any(map(str.isdigit, values)):  # Beside a number, words are a note.
             notes += [each for each in values if " " in each or not any(map(str.isdigit, each))]
         if notes:
             raise ValueError(
                 f'"{notes[0]}" in the row of "{key}" looks like a note, but would be sent as a value; '
                 "remove its column, or give the value a row of its own"
             )
-        if values is not rows[0][1] and any("\n" in each for each in values):
+        if values is not first_values and any("\n" in each for each in values):
             raise ValueError(f'a value of "{key}" runs over several lines; is a closing quote missing?')
 
 
-def _rows(rows: Grid) -> Rows:
-    filled = ([place for place, cell in enumerate(row) if cell] for row in rows)
-    first = min((places[0] for places in filled if len(places) > 1), default=0)
-    return [(row[first], values) for row in rows if (values := list(filter(None, row[first + 1 :])))]
+def _rows(grid: Grid) -> Rows:
+    """Return the key and the values of each row that has values. Empty columns on the left are skipped."""
+    first_columns = []
+    for cells in grid:
+        filled = [column for column, cell in enumerate(cells) if cell]
+        if len(filled) > 1:
+            first_columns.append(filled[0])
+    key_column = min(first_columns, default=0)
+
+    rows: Rows = []
+    for cells in grid:
+        if values := [cell for cell in cells[key_column + 1 :] if cell]:
+            rows.append((cells[key_column], values))
+    return rows

@@ -1,11 +1,11 @@
-"""From the requested values to each search's native fields."""
+"""Turns the requested values into the fields that each search sends to the site."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import date
 from enum import Enum
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -17,9 +17,14 @@ MOST_SEARCHES = 10_000
 
 
 def alternatives(rule: Any, value: Any) -> list[Fields]:
-    """What one canonical value is sent as. Each alternative takes a search of its own."""
+    """Return what one requested value is sent as, by its ``rule`` in ``translate``.
+
+    Each alternative takes a search of its own. Only a lookup table gives more than one.
+    """
     if isinstance(rule, Table):
-        natives = [native for key in _each(value) for native in rule.values(_text(key))]
+        natives = []
+        for key in _each(value):
+            natives += rule.values(_text(key))
         return list(dict.fromkeys(pairs({rule.native: native}) for native in natives))
     if isinstance(rule, str):
         return [pairs({rule: value})]
@@ -33,28 +38,39 @@ def alternatives(rule: Any, value: Any) -> list[Fields]:
 
 
 def searches(defaults: Mapping[str, Any], choices: list[list[Fields]]) -> list[Fields]:
+    """Return the fields of every search: one for each way to pick an alternative of each value."""
     if (count := prod(map(len, choices))) > MOST_SEARCHES:
         raise LimitError(f"the request takes {count:,} searches; the limit is {MOST_SEARCHES:,}")
-    return [_over(pairs(defaults), [pair for part in parts for pair in part]) for parts in product(*choices)]
+    return [
+        _with_defaults(list(chain.from_iterable(chosen)), pairs(defaults)) for chosen in product(*choices)
+    ]
 
 
 def pairs(fields: Mapping[str, Any]) -> Fields:
-    """A list repeats its name, and ``None`` is left out."""
-    return tuple((str(name), _text(each)) for name, value in fields.items() for each in _each(value))
+    """Return a mapping as fields to send. A list repeats its name, and ``None`` is left out."""
+    found = []
+    for name, value in fields.items():
+        for each in _each(value):
+            found.append((str(name), _text(each)))
+    return tuple(found)
 
 
-def _over(defaults: Fields, fields: Fields) -> Fields:
+def _with_defaults(fields: Fields, defaults: Fields) -> Fields:
     names = {name for name, _ in fields}
-    return [*fields, *(pair for pair in defaults if pair[0] not in names)]
+    unset = [(name, value) for name, value in defaults if name not in names]
+    return [*fields, *unset]
 
 
 def _each(value: Any) -> list[Any]:
+    """Return the members of a collection, or a single value as a list."""
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
-    return [each for each in (value if isinstance(value, list | tuple) else [value]) if each is not None]
+    members = value if isinstance(value, list | tuple) else [value]
+    return [each for each in members if each is not None]
 
 
 def _text(value: Any) -> str:
+    """Return a value as it is sent."""
     if isinstance(value, Enum):
         return _text(value.value)
     if isinstance(value, bool):

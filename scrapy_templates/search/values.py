@@ -8,23 +8,34 @@ from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import TemplatesError
 from .lookup import folded
 
+
+class _Reader(NamedTuple):
+    read: Callable[[str], Any]
+    # What to ask for if it fails.
+    wanted: str
+
+
 _TRUTH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
-_READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
-    bool: (lambda text: _TRUTH[text.lower()], "yes or no"),
-    int: (int, "a whole number, such as 50"),
-    float: (lambda text: float(_finite(text)), "a number, such as 49.5"),
-    Decimal: (lambda text: _finite(text), "a number, such as 49.50"),
-    date: (date.fromisoformat, "a date, such as 2024-06-28"),
-    datetime: (datetime.fromisoformat, "a date and time, such as 2024-06-28T09:30"),
+_READERS: dict[Any, _Reader] = {
+    bool: _Reader(lambda text: _TRUTH[text.lower()], "yes or no"),
+    int: _Reader(int, "a whole number, such as 50"),
+    float: _Reader(lambda text: float(_finite(text)), "a number, such as 49.5"),
+    Decimal: _Reader(lambda text: _finite(text), "a number, such as 49.50"),
+    date: _Reader(date.fromisoformat, "a date, such as 2024-06-28"),
+    datetime: _Reader(datetime.fromisoformat, "a date and time, such as 2024-06-28T09:30"),
 }
 
 
 def typed(value: Any, kind: Any) -> Any:
+    """Convert a text to the type annotation ``kind``, or raise ``TemplatesError`` with what is expected.
+
+    A value that is no text, or whose type is unknown, is returned as it is.
+    """
     if not isinstance(value, str):
         return value
     origin, arguments = get_origin(kind) or kind, get_args(kind)
@@ -32,7 +43,8 @@ def typed(value: Any, kind: Any) -> Any:
         return _first_that_fits(value, [each for each in arguments if each is not NoneType])
     if origin in (list, tuple, set, frozenset, Sequence):
         cells = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True), [])
-        members = [typed(cell.strip(), next(iter(arguments), str)) for cell in cells if cell.strip()]
+        member_kind = arguments[0] if arguments else str
+        members = [typed(cell.strip(), member_kind) for cell in cells if cell.strip()]
         return members if origin is Sequence else origin(members)
     if origin is Literal:
         return _chosen(value, {str(each): each for each in arguments})
@@ -58,6 +70,7 @@ def _first_that_fits(text: str, kinds: list[Any]) -> Any:
 
 
 def _chosen(text: str, choices: dict[str, Any]) -> Any:
+    """Return the choice that a text names, in any letter case."""
     if text.strip() in choices:  # Some differ only in letter case.
         return choices[text.strip()]
     by_key = {folded(name): choice for name, choice in choices.items()}

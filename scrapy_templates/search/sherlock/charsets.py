@@ -45,6 +45,7 @@ _BY_NUMBER = {
 
 
 def query_charset(search: Tag) -> str:
+    """Return the charset in which a <search> tag says to send the fields."""
     name = search.get("queryCharset").strip() or _numbered(search, "queryEncoding", "queryCharset") or "utf-8"
     charset = _codec(name)
     if charset is None:
@@ -63,20 +64,22 @@ def result_charset(interprets: list[Tag]) -> str | None:
 
 
 def read_in_charset(page: PageLike, url: str | None, charset: str | None) -> Page:
-    """A page's bytes in the plugin's charset, unless they show that the site has since moved to another."""
-    own = page if isinstance(page, Page) else Page(page, url)
+    """Decode a page in the plugin's charset, unless its bytes show that the site uses another."""
+    as_declared = page if isinstance(page, Page) else Page(page, url)
     body = getattr(page, "body", page)
     if charset is None or not isinstance(body, bytes):
-        return own
-    if not body.isascii() and own.text.encode(errors="replace") == body:  # It is well-formed UTF-8.
-        return own
-    text = html_to_unicode(f"charset={charset}", body)[1]
-    if "\ufffd" in text and "\ufffd" not in own.text:
-        return own
-    return Page(text, own.url)
+        return as_declared
+    is_utf8 = not body.isascii() and as_declared.text.encode(errors="replace") == body
+    if is_utf8:
+        return as_declared
+    _, text = html_to_unicode(f"charset={charset}", body)
+    if "\ufffd" in text and "\ufffd" not in as_declared.text:
+        return as_declared
+    return Page(text, as_declared.url)
 
 
 def _numbered(tag: Tag, attribute: str, alternative: str) -> str | None:
+    """Return the charset for a Mac OS number. ``alternative`` is the attribute that takes a name."""
     number = tag.get(attribute).strip()
     if not re.fullmatch("[0-9]{1,10}", number):
         return None
@@ -86,6 +89,7 @@ def _numbered(tag: Tag, attribute: str, alternative: str) -> str | None:
 
 
 def _codec(name: str) -> str | None:
+    """Return Python's name for a charset, or None if it has no such text encoding."""
     try:
         charset = resolve_encoding(name) or name
         "a".encode(charset)

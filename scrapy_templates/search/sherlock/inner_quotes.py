@@ -15,14 +15,19 @@ _NEXT_ATTRIBUTE = re.compile(r"\s(?:name|value|action|method|factor|\w+(?:start|
 
 
 def end_of_value(source: str, text: str, quote_at: int) -> int | None:
-    """The place after the value's last quote, if the quote that follows ``text`` is only an inner one."""
-    quote, rest = source[quote_at], source[quote_at + 1 : quote_at + _LONGEST_REST]
+    """Return the offset after a value's last quote, or None if the quote at ``quote_at`` is that one.
+
+    ``text`` is the value from its opening quote up to ``quote_at``.
+    """
+    quote = source[quote_at]
+    rest = source[quote_at + 1 : quote_at + _LONGEST_REST]
     if "<" not in text and _NEXT_ATTRIBUTE.search(text[-_LONGEST_REST:]):
         return None
     words = _before(_ANY_SYNTAX, rest)
     is_markup = "<" in text or text.endswith(("=", "\\"))
     # After a value's true end come a space or ">", and no other quote until an "=" has.
-    goes_on = quote in words or not (_AFTER_A_VALUE.match(rest) or (rest[0] == "#" and text[-1:] != "="))
+    comment_follows = rest.startswith("#") and not text.endswith("=")
+    goes_on = quote in words or not (_AFTER_A_VALUE.match(rest) or comment_follows)
     if is_markup and goes_on:
         later = _places_after(quote, _before(_PLUGIN_SYNTAX, rest))
         # In markup, inner quotes come in pairs, so every second later quote is the likeliest end.

@@ -6,38 +6,51 @@ from urllib.parse import parse_qsl, urlsplit
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.search.front_end import Fields
 
-from .plugin import InputNext, Plugin
+from .plugin import Plugin
 
 # Stands for the user input's name, which is not known until the plugin has been read.
 USER_INPUT = "<input user>"
 
 
 def page_fields(plugin: Plugin, asked: Fields, pages_read: int) -> Fields:
-    fields = _over(tuple((name, value or "") for name, value in plugin.inputs), _named(plugin, asked))
-    if (step := plugin.next) is None:
+    """Return the plugin's inputs, changed by the fields that were ``asked`` and set to the next page."""
+    inputs = [(name, value or "") for name, value in plugin.inputs]
+    fields = _changed(inputs, _with_user_input_named(plugin, asked))
+    paging = plugin.next
+    if paging is None:
         return fields
-    given = dict([*parse_qsl(urlsplit(plugin.action).query), *fields]).get(step.name, "")
-    if not pages_read and (given or not step.first):
+    # The action's URL, an input or the user may already say where to start.
+    sent = dict([*parse_qsl(urlsplit(plugin.action).query), *fields])
+    given = sent.get(paging.name, "")
+    if pages_read == 0 and (given or not paging.first):
         return fields
-    return _over(fields, [(step.name, str(_first(step, given) + pages_read * step.factor))])
+    first = int(given) if re.fullmatch(r"[0-9]{1,18}", given.strip()) else paging.first
+    return _changed(fields, [(paging.name, str(first + pages_read * paging.factor))])
 
 
-def _named(plugin: Plugin, asked: Fields) -> Fields:
-    names = [name for name, value in plugin.inputs if value is None]
+def _with_user_input_named(plugin: Plugin, asked: Fields) -> Fields:
+    """Put the names of the plugin's user inputs in place of ``USER_INPUT``."""
     words = [value for name, value in asked if name == USER_INPUT]
-    if words and not names:
-        raise TemplatesError('the plugin has no input for "query"; mark one, as in <input name="q" user>')
-    others = [pair for pair in asked if pair[0] != USER_INPUT]
-    return _over(others, [(name, " ".join(words)) for name in names if words])
+    others = [(name, value) for name, value in asked if name != USER_INPUT]
+    user_inputs = []
+    if words:
+        user_inputs = [(name, " ".join(words)) for name, value in plugin.inputs if value is None]
+        if not user_inputs:
+            raise TemplatesError('the plugin has no input for "query"; mark one, as in <input name="q" user>')
+    return _changed(others, user_inputs)
 
 
-def _over(fields: Fields, changes: Fields) -> Fields:
-    """The fields in their own order, since some engines mind it."""
-    changed = {name for name, _ in changes}
-    merged = [*(pair for pair in fields if pair[0] not in changed), *changes]
-    places = {name: place for place, name in enumerate(dict([*fields, *changes]))}
-    return sorted(merged, key=lambda pair: places[pair[0]])
+def _changed(fields: Fields, changes: Fields) -> Fields:
+    """Replace or add fields. They keep their order, since some engines mind it."""
+    values: dict[str, list[str]] = {}
+    for name, value in fields:
+        values.setdefault(name, []).append(value)
+    for name, _ in changes:
+        values[name] = []
+    for name, value in changes:
+        values[name].append(value)
 
-
-def _first(step: InputNext, given: str) -> int:
-    return int(given) if re.fullmatch(r"[0-9]{1,18}", given.strip()) else step.first
+    merged = []
+    for name, own_values in values.items():
+        merged += [(name, value) for value in own_values]
+    return merged

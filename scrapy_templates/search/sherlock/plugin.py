@@ -1,12 +1,15 @@
-"""What a plugin says, checked."""
+"""Checks a plugin's tags, and keeps what they say.
+
+Pickled frames hold these classes, so their module, their names and their fields must stay.
+"""
 
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from scrapy_templates.errors import TemplateSyntaxError, did_you_mean
 from scrapy_templates.markup import decode_attribute
+from scrapy_templates.urls import is_web_url
 
 from .charsets import query_charset, result_charset
 from .tags import Tag, read_tags
@@ -17,6 +20,8 @@ _TAGS = ("search", "input", "inputnext", "inputprev", "interpret", "browser")
 
 
 class Markers(NamedTuple):
+    """The literal texts before and after something on the results page; "" for one that is not set."""
+
     start: str
     end: str
 
@@ -25,6 +30,8 @@ _NO_MARKERS = Markers("", "")
 
 
 class InputNext(NamedTuple):
+    """The field that pages: it is ``first`` on the first page, and each page adds ``factor``."""
+
     name: str
     factor: int
     first: int
@@ -32,17 +39,21 @@ class InputNext(NamedTuple):
 
 @dataclass(frozen=True)
 class Interpret:
+    """One <interpret>: the markers of a list, of its items and of their extra fields."""
+
     type: str
     list: Markers
     item: Markers
     fields: tuple[tuple[str, Markers], ...]
     skips_local: bool
-    # Later fields have defaults, which pickles without them fall back on.
+    # A pickle that lacks this field falls back on the default.
     banner: Markers = _NO_MARKERS
 
 
 @dataclass(frozen=True)
 class Plugin:
+    """A plugin, read and checked. ``charset`` is that of the query."""
+
     action: str
     method: str
     charset: str
@@ -65,25 +76,29 @@ def parse_plugin(source: str) -> Plugin:
         others[0].fail("a plugin has one <search>; put this one in a file of its own")
     _warn_of_cut_values([*tags["input"], *tags["interpret"]])
     return Plugin(
-        _action(search),
-        _method(search),
-        query_charset(search),
-        tuple(_input(tag) for tag in tags["input"] if tag.get("mode").lower() != "browser"),
-        next((_input_next(tag) for tag in tags["inputnext"] if tag.get("name")), None),
-        tuple(map(_interpret, tags["interpret"])),
-        result_charset(tags["interpret"]),
+        action=_action(search),
+        method=_method(search),
+        charset=query_charset(search),
+        inputs=tuple(_input(tag) for tag in tags["input"] if tag.get("mode").lower() != "browser"),
+        next=next((_input_next(tag) for tag in tags["inputnext"] if tag.get("name")), None),
+        interprets=tuple(map(_interpret, tags["interpret"])),
+        result_charset=result_charset(tags["interpret"]),
     )
 
 
 def _by_name(source: str) -> dict[str, list[Tag]]:
-    """Browsers added tags of their own, so only one that looks like a slip is a mistake."""
+    """Group the known tags by name.
+
+    Browsers added tags of their own, so an unknown one is a mistake only if it looks like a misspelling.
+    """
     tags: dict[str, list[Tag]] = {name: [] for name in _TAGS}
     foreign = set()
     for tag in read_tags(source):
         if tag.name in tags:
             tags[tag.name].append(tag)
         elif tags["search"] and not tag.name.startswith("/") and tag.name not in foreign:
-            if hint := did_you_mean(tag.name, [name for name in _TAGS if abs(len(name) - len(tag.name)) < 2]):
+            about_as_long = [name for name in _TAGS if abs(len(name) - len(tag.name)) < 2]
+            if hint := did_you_mean(tag.name, about_as_long):
                 tag.fail(f"unknown tag <{tag.name}>{hint}")
             foreign.add(tag.name)
     return tags
@@ -91,12 +106,7 @@ def _by_name(source: str) -> dict[str, list[Tag]]:
 
 def _action(search: Tag) -> str:
     action = decode_attribute(search.get("action")).strip()
-    try:
-        parts = urlsplit(action)
-        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        is_web = False
-    if not is_web:
+    if not is_web_url(action):
         search.fail('<search> needs an action that is a full URL, as in action="https://..."', "action")
     return action
 
@@ -109,7 +119,7 @@ def _method(search: Tag) -> str:
 
 
 def _warn_of_cut_values(tags: list[Tag]) -> None:
-    """One warning, for the first. A value that is cut may be sent wrongly, or fit too much of a page."""
+    """Warn of the first value that was cut. It may be sent wrongly, or fit too much of a page."""
     for tag in tags:
         cut = [name for name, value in tag.attributes.items() if value.is_cut]
         if cut:
@@ -141,10 +151,10 @@ def _interpret(tag: Tag) -> Interpret:
         return Markers(tag.get(f"{name}Start"), tag.get(f"{name}End"))
 
     return Interpret(
-        tag.get("browserResultType").strip() or "result",
-        markers("resultList"),
-        markers("resultItem"),
-        tuple((name, markers(name)) for name in EXTRA_FIELDS if any(markers(name))),
-        tag.is_on("skipLocal"),
-        markers("banner"),
+        type=tag.get("browserResultType").strip() or "result",
+        list=markers("resultList"),
+        item=markers("resultItem"),
+        fields=tuple((name, markers(name)) for name in EXTRA_FIELDS if any(markers(name))),
+        skips_local=tag.is_on("skipLocal"),
+        banner=markers("banner"),
     )

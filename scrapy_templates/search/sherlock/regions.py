@@ -16,10 +16,15 @@ _LINK_END = re.compile(r"</a\s*>|\Z", re.IGNORECASE)
 
 
 def list_span(text: str, markers: Markers, after: int) -> Span | None:
-    """The list's inside. One that follows the previous list, which ends at ``after``, is preferred."""
+    """Return the span inside a list's markers.
+
+    Its start is sought first from ``after``, where the previous list ended, and then anywhere.
+    """
     start = 0
     if markers.start:
-        if not (opening := _literal(markers.start).search(text, after) or _find(markers.start, text)):
+        opener = _literal(markers.start)
+        opening = opener.search(text, after) or opener.search(text)
+        if opening is None:
             return None
         start = opening.end()
     closing = _literal(markers.end).search(text, start) if markers.end else None
@@ -40,12 +45,15 @@ def item_spans(page: Page, markers: Markers, start: int, end: int) -> Iterator[S
 
 def banner_stretches(text: str, markers: Markers) -> Stretches:
     """The page's banners, with their markers. One that lacks its end marker ends with its first link."""
-    banners, opener, after = Stretches(), _literal(markers.start), 0
+    banners = Stretches()
+    opener = _literal(markers.start)
+    after = 0
     while markers.start and (opening := opener.search(text, after)):
         following = opener.search(text, opening.end())
         limit = following.end() if following else len(text)
         closing = _literal(markers.end).search(text, opening.end(), limit) if markers.end else None
-        closing = closing or _LINK_END.search(text, opening.end(), following.start() if following else limit)
+        if closing is None:
+            closing = _LINK_END.search(text, opening.end(), following.start() if following else limit)
         end = closing.end() if closing else limit
         banners.add(_start_of_tag(text, after, opening.start(), end), end)
         after = end
@@ -54,7 +62,8 @@ def banner_stretches(text: str, markers: Markers) -> Stretches:
 
 def value_span(item: str, markers: Markers) -> Span | None:
     """Return a value's span in an item. A marker that is not set stands for that end of the item."""
-    if not (opening := _find(markers.start, item)):
+    opening = _literal(markers.start).search(item)
+    if opening is None:
         return None
     start, end = opening.end(), len(item)
     if markers.end:
@@ -70,6 +79,7 @@ def value_span(item: str, markers: Markers) -> Span | None:
 
 
 def _up_to_each(closer: re.Pattern[str], text: str, start: int, end: int) -> Iterator[Span]:
+    """Yield items that have no start marker: each runs from the previous end marker through its own."""
     for closing in closer.finditer(text, start, end):
         yield start, closing.end()
         start = closing.end()
@@ -79,14 +89,15 @@ def _from_each(page: Page, markers: Markers, start: int, end: int) -> Iterator[S
     """Items that begin at a start marker or a link. One that lacks its end marker ends at the next start."""
     text = page.text
     opener = _literal(markers.start) if markers.start else _LINK
-    is_closed = markers.end.lower() not in ("", markers.start.lower())
+    has_end_marker = markers.end.lower() not in ("", markers.start.lower())
     opening = opener.search(text, start, end)
-    closing = _literal(markers.end).search(text, start, end) if is_closed else None
+    closing = _literal(markers.end).search(text, start, end) if has_end_marker else None
     while opening:
         if closing and closing.start() < opening.end():
             closing = closing.re.search(text, opening.end(), end)
         limit = closing.start() if closing else end
         following = opener.search(text, opening.end(), limit)
+        # A start inside a nested list or table begins no item.
         if following and (element := paired_element(page, opening.start(), markers.end, end)):
             while following and element.surely_holds(following.start()):
                 following = opener.search(text, following.end(), limit)
@@ -99,21 +110,23 @@ def _from_each(page: Page, markers: Markers, start: int, end: int) -> Iterator[S
 
 
 def _start_of_tag(text: str, floor: int, start: int, end: int) -> int:
-    """A marker such as ``href=`` lies inside a tag, whose rest would be taken for text."""
+    """Move a start that lies inside a tag, as a marker such as ``href=`` does, back to the tag's start.
+
+    Otherwise the rest of that tag would be taken for text. The tag is sought no earlier than ``floor``.
+    """
     at = text.rfind("<", floor, start)
     tag = TOKEN.match(text, at, end) if at >= 0 else None
     return at if tag and tag.end() > start else start
 
 
-def _find(marker: str, text: str) -> re.Match[str] | None:
-    return _literal(marker).search(text)
-
-
 @lru_cache(maxsize=256)
 def _literal(marker: str) -> re.Pattern[str]:
-    """Any letter case, any line ends, and accents either composed or not."""
+    """Return a pattern for a marker in any letter case, with any line ends, and accents composed or not."""
     forms = dict.fromkeys(
         [marker, unicodedata.normalize("NFC", marker), unicodedata.normalize("NFD", marker)]
     )
-    patterns = (r"(?:\r\n?|\n)".join(map(re.escape, form.split("\n"))) for form in forms)
+    patterns = []
+    for form in forms:
+        lines = [re.escape(line) for line in form.split("\n")]
+        patterns.append(r"(?:\r\n?|\n)".join(lines))
     return re.compile("|".join(patterns), re.IGNORECASE)

@@ -1,3 +1,5 @@
+"""Sends a search as a Sherlock plugin describes it."""
+
 from __future__ import annotations
 
 import os
@@ -21,7 +23,11 @@ if TYPE_CHECKING:
 
 
 class Sherlock(FrontEnd):
-    """Takes the request, the frame and the paging from ``plugin``: a file beside the spider, or a URL."""
+    """A spider's ``SEARCH`` that takes the request, the frame and the paging from a Sherlock plugin.
+
+    ``plugin`` is a URL, or the name of a file beside the spider. The field ``query`` fills the plugin's user
+    input. The other keywords are those of ``Query``.
+    """
 
     implied: ClassVar[Mapping[str, Any]] = {"query": USER_INPUT}
     supplies_frame = True
@@ -32,6 +38,7 @@ class Sherlock(FrontEnd):
         self._parsed: Plugin | None = None
 
     def prepare(self, read: ReadFile) -> str | None:
+        """Read the plugin's file, or return its URL for the crawl to download."""
         name = os.fspath(self.plugin) if isinstance(self.plugin, str | os.PathLike) else ""
         if not name.strip() or "<" in name:
             raise TemplatesError(f"expected a plugin's file name or URL, got {self.plugin!r:.80}")
@@ -45,6 +52,7 @@ class Sherlock(FrontEnd):
         return None
 
     def link(self, fields: Fields, page: Response | None) -> Link:
+        """Return the request for the first page of results. ``page`` is the downloaded plugin, if any."""
         if self._parsed is None:
             assert page is not None
             content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
@@ -52,6 +60,7 @@ class Sherlock(FrontEnd):
         return self._link(self._parsed, fields, 0)
 
     def frame(self) -> Frame | None:
+        """Return the frame that reads the results, or None until the plugin is downloaded."""
         if self._parsed is None:
             return None
         if not self._parsed.interprets:
@@ -61,6 +70,7 @@ class Sherlock(FrontEnd):
         return PluginFrame(self._parsed)
 
     def next_link(self, fields: Fields, pages_read: int) -> Link | None:
+        """Return the request for the next page, if the plugin has an <inputnext>."""
         plugin = self._parsed
         return self._link(plugin, fields, pages_read) if plugin and plugin.next else None
 
