@@ -1,4 +1,11 @@
-"""Finds tags, element ends and text in a page, reading no more of it than it must."""
+"""Finds tags, element ends and text in a page, reading no more of it than it must.
+
+``Page`` is the way in. Its ``Document`` says which "<" start real tags, and its ``Elements`` where elements
+end. ``TagFinder`` seeks one kind of tag, and ``text_of`` gives the text of some markup.
+
+A place is an index into the page's text, and a ``Span`` is two places. Spans, and the results of ``scan``
+and ``TagFinder.find``, are plain tuples because one is made for nearly every tag that is looked at.
+"""
 
 from .document import Document, Span
 from .ends import Elements

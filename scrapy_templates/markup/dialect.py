@@ -7,6 +7,7 @@ from typing import Literal
 
 from .names import HTML_ELEMENTS, SHOWN_TEXT, TEXT_ONLY
 
+# What the server or the caller says that a page is; None if neither says.
 ServedAs = Literal["html", "xml"] | None
 
 _FLAGS = re.ASCII | re.IGNORECASE
@@ -64,7 +65,9 @@ class Dialect:
         text = self._text
         if name == "script":
             found = _SCRIPT_END_OR_COMMENT.search(text, start)
-            return found.start() if found and found[1] else self._end_of_escaped_script(start)
+            if found and found[1]:  # The end tag comes before any "<!--".
+                return found.start()
+            return self._end_of_escaped_script(start)
         end = self._next_end_tag(name, start)
         # A browser would take the rest of the page for the text of a title that is never closed.
         if end == len(text) and name in SHOWN_TEXT:
@@ -74,6 +77,7 @@ class Dialect:
         return end
 
     def _next_end_tag(self, name: str, start: int) -> int:
+        """Where the next end tag of this name starts, or the end of the text if there is none."""
         since, end = self._end_tags.get(name, (0, -1))
         if not since <= start <= end:
             found = _END_TAGS[name].search(self._text, start)
@@ -82,7 +86,10 @@ class Dialect:
         return end
 
     def _end_of_escaped_script(self, start: int) -> int:
-        """Between "<!--" and "-->", a script may write a whole other script, with its end tag."""
+        """Where a script that holds "<!--" ends.
+
+        Between "<!--" and "-->" a script may write a whole other script, whose end tag does not count.
+        """
         in_comment = in_inner_script = False
         for found in _IN_SCRIPT.finditer(self._text, start):
             mark = found[0].lower()
@@ -102,8 +109,11 @@ class Dialect:
         """Tells HTML's title from that of an SVG picture, or of a feed's item, which may hold markup."""
         if _CDATA.match(self._text, start) or (self._is_excerpt and self._root not in ("html", "head")):
             return False
-        before = bisect_right(self._svg_tags, start, key=re.Match.start)
-        return before == 0 or self._svg_tags[before - 1][1] == "/"
+        svg_tags_before = bisect_right(self._svg_tags, start, key=re.Match.start)
+        if svg_tags_before == 0:
+            return True
+        last_svg_tag = self._svg_tags[svg_tags_before - 1]
+        return last_svg_tag[0].startswith("</")
 
     @cached_property
     def _svg_tags(self) -> list[re.Match[str]]:

@@ -7,6 +7,7 @@ from .dialect import Dialect, ServedAs
 from .names import TEXT_ONLY
 from .syntax import END_OF_NAME, FLAGS, TOKEN, Token, caseless
 
+# A start and an end in the page's text.
 Span = tuple[int, int]
 
 
@@ -21,33 +22,50 @@ def _openers(*names: str) -> re.Pattern[str]:
     return re.compile(f"<[{firsts}][{seconds}](?:{'|'.join(choices)})", FLAGS)
 
 
+# A hider opens a stretch that holds no tags: a comment, CDATA, or an element such as a script.
 _HIDER = _openers("!--", "![CDATA[", *sorted(TEXT_ONLY))
 _RARE_HIDER = _openers("![CDATA[", *sorted(TEXT_ONLY - {"script"}))
 _SCRIPT = _openers("script")
 _LONGEST_HIDER = len("<![CDATA[") + 1
 _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
+# The furthest that a lookup has to read back, and the least that a scan for hiders reads ahead.
 _STRIDE = 4096
 _LOOK_AHEAD = 1024
-# By the first three characters of what they close.
+# What closes each hider, by the hider's first three characters.
 _CLOSERS = {"<!-": "-->", "<![": "]]>"} | {f"<{name[:2]}": f"</{name}>" for name in TEXT_ONLY}
 
 
 class Document:
-    """A page's text, and what has been found out about it so far."""
+    """A page's text, and which stretches of it are known to hide tags.
 
-    __slots__ = ("_ceiling", "_ends", "_floor", "_leapt_to", "_scanned", "_starts", "dialect", "size", "text")
+    In ``<!-- <b> -->``, ``<script>"<b>"</script>`` and ``<a title="<b>">`` the ``<b>`` is hidden. Any
+    other tag is real.
+    """
+
+    __slots__ = (
+        "_ceiling",
+        "_ends",
+        "_floor",
+        "_scan_start",
+        "_scanned",
+        "_starts",
+        "dialect",
+        "size",
+        "text",
+    )
 
     def __init__(self, text: str, served_as: ServedAs = None) -> None:
         self.text = text
         self.dialect = Dialect(text, served_as)
         self.size = len(text)
-        # The stretches that hold no tags, known as far as _scanned. Each ends outside any tag, and
-        # empty ones are added as footholds, so that no question looks back further than a stride.
+        # The hidden stretches found before _scanned, in order. Each ends outside any tag, so tags can be
+        # read from there. Empty ones are added as checkpoints, so that no lookup reads back very far.
         self._starts, self._ends = [0], [0]
         self._scanned = 0
-        # The first question leaps over what is before it, until another question needs that.
-        self._leapt_to: int | None = None
-        # The range between two such stretches that the last question was about.
+        # The first lookup skips the text before its position. That part is scanned only if a later
+        # lookup needs it. This is where scanning began, or None before the first lookup.
+        self._scan_start: int | None = None
+        # The range around the last lookup that has no hider. Another lookup in it needs no scan.
         self._floor = self._ceiling = 0
 
     def find(self, pattern: re.Pattern[str], start: int, end: int) -> Token | None:
@@ -55,6 +73,7 @@ class Document:
         while tag := pattern.search(self.text, start, end):
             hidden = self.hiding(tag.start())
             if hidden is None:
+                # A last tag that a truncated download cut short does not count.
                 return None if tag.end() == self.size and self.text[-1] != ">" else tag
             start = hidden[1]
         return None
@@ -65,11 +84,11 @@ class Document:
         If that stretch is the inside of another tag, it starts just after that tag's own "<".
         """
         if not self._floor <= at < self._ceiling:
-            return self._move_to(at)
-        holder = self._tag_holding(at, self._floor)
-        if holder:
-            self._floor = holder[0] - 1
-        return holder
+            return self._look_up(at)
+        outer_tag = self._tag_holding(at, self._floor)
+        if outer_tag:
+            self._floor = outer_tag[0] - 1
+        return outer_tag
 
     def start_of_tag_around(self, at: int, floor: int) -> int:
         """The "<" of the tag that holds a place, if any does; otherwise a place where no such tag starts."""
@@ -79,12 +98,15 @@ class Document:
             return hidden[0] - 1
         return nearest
 
-    def _move_to(self, at: int) -> Span | None:
-        if self._leapt_to is None:
+    def _look_up(self, at: int) -> Span | None:
+        """``hiding`` for a place outside the range of the last lookup: scans as far as needed, and moves
+        that range.
+        """
+        if self._scan_start is None:
             self._begin_at(at if at > _STRIDE and self._is_surely_outside(at) else 0)
-            if self._leapt_to == at > 0 and not _HIDER.match(self.text, at):
+            if self._scan_start == at > 0 and not _HIDER.match(self.text, at):
                 return None
-        elif at < self._leapt_to:
+        elif at < self._scan_start:
             self._begin_at(0)
         if at >= self._scanned:
             self._scan_to(at + max(_LOOK_AHEAD, min(at - self._starts[0], _STRIDE)))
@@ -92,31 +114,34 @@ class Document:
         floor = self._ends[following - 1]
         if at < floor:
             return self._starts[following - 1], floor
-        holder = self._tag_holding(at, floor)
-        foothold = holder[0] - 1 if holder else at
-        if foothold - floor > _STRIDE:
-            self._starts.insert(following, foothold)
-            self._ends.insert(following, foothold)
+        outer_tag = self._tag_holding(at, floor)
+        checkpoint = outer_tag[0] - 1 if outer_tag else at
+        if checkpoint - floor > _STRIDE:
+            self._starts.insert(following, checkpoint)
+            self._ends.insert(following, checkpoint)
             following += 1
         ceiling = self._starts[following] if following < len(self._starts) else self._scanned
-        self._floor, self._ceiling = foothold, min(ceiling, at + _STRIDE)
-        return holder
+        self._floor, self._ceiling = checkpoint, min(ceiling, at + _STRIDE)
+        return outer_tag
 
     def _begin_at(self, start: int) -> None:
+        """Forget what is known, and scan from this place on."""
         self._starts, self._ends = [start], [start]
-        self._leapt_to = self._scanned = start
+        self._scan_start = self._scanned = start
 
     def _is_surely_outside(self, at: int) -> bool:
-        """Whether, of everything that can hide a tag, nothing has opened since the last one closed."""
+        """Whether no comment, script or quote can be open at this place. False may only mean that it is
+        unsure.
+        """
         text = self.text
         # Scripts and comments are many, so only those after the last end of each are looked for.
         since = text.rfind("</script>", 0, at) + 1
         if self._may_be_escaped(since):
             return False
-        last = {}
+        last_openers = {}
         for opener in [*_RARE_HIDER.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
-            last[opener[0][:3].lower()] = opener.start()
-        for kind, start in last.items():
+            last_openers[opener[0][:3].lower()] = opener.start()
+        for kind, start in last_openers.items():
             if text.find(_CLOSERS[kind], start + 4, at) < 0:
                 return False
         return self._opening_quote(at, 0) < 0
@@ -132,30 +157,38 @@ class Document:
 
     def _scan_to(self, end: int) -> None:
         """Find the comments, CDATA and elements of text that start before ``end``."""
-        while (
-            hider := _HIDER.search(self.text, self._scanned, end + _LONGEST_HIDER)
-        ) and hider.start() < end:
-            start, self._scanned = self._tag_holding(hider.start(), self._ends[-1]) or self._inside(hider)
+        while hider := _HIDER.search(self.text, self._scanned, end + _LONGEST_HIDER):
+            if hider.start() >= end:
+                break
+            # What looks like a hider may itself be hidden, in an attribute's value.
+            start, self._scanned = self._tag_holding(hider.start(), self._ends[-1]) or self._hidden_by(hider)
             self._starts.append(start)
             self._ends.append(self._scanned)
         self._scanned = max(self._scanned, end)
 
-    def _inside(self, hider: Token) -> Span:
+    def _hidden_by(self, hider: Token) -> Span:
+        """The stretch that a hider hides: a whole comment or CDATA, or an element's content."""
         token = TOKEN.match(self.text, hider.start())
         assert token
         if not token["name"]:
             return token.span()
         start = token.end()
-        return start, start if token["empty"] else self.dialect.end_of_text(token["name"].lower(), start)
+        if token["empty"]:
+            return start, start
+        return start, self.dialect.end_of_text(token["name"].lower(), start)
 
     def _tag_holding(self, at: int, floor: int) -> Span | None:
-        """Step back to a "<" that cannot be inside quotes, and read the tags from there."""
+        """The inside of the tag that this place is in, if there is one. ``floor`` is an earlier place
+        outside any tag.
+        """
         text = self.text
+        # The usual case: neither of the nearest quotes opens a value.
         double, single = text.rfind('"', floor, at), text.rfind("'", floor, at)
         if (double < 1 or text[double - 1] not in _BEFORE_OPENING_QUOTE) and (
             single < 1 or text[single - 1] not in _BEFORE_OPENING_QUOTE
         ):
             return None
+        # Step back to a "<" that cannot be inside quotes, and read the tags from there.
         safe = at
         while safe > floor and (quote := self._opening_quote(safe, floor)) > 0:
             safe = max(floor, self.text.rfind("<", floor, quote))
@@ -166,7 +199,7 @@ class Document:
         return None
 
     def _opening_quote(self, at: int, floor: int) -> int:
-        """The nearest quote of either kind, if it may open a value that is still open at ``at``."""
+        """The nearest quote of either kind, if it may open a value that is still open at ``at``; else -1."""
         for mark in "\"'":
             quote = before = self.text.rfind(mark, floor, at)
             while before > floor and self.text[before - 1].isspace():

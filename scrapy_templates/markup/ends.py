@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from .document import Document, Span
 from .finder import closing_tags_named, tags_named
@@ -15,7 +16,9 @@ from .stretches import Stretches
 from .syntax import Token, name_of, scan
 from .tidy import content_and_end_tag
 
+# The end of an element that is shorter than this is found again each time, and not stored.
 _WORTH_REMEMBERING = 512
+# How far one pattern may read to find an end tag, before tags are counted one by one.
 _LONGEST_WALK = 65536
 _CONTAINERS = frozenset().union(*(family.containers for family in FAMILIES.values()))
 _BLOCKS = tuple(sorted(BLOCK))
@@ -23,7 +26,15 @@ _BLOCKS = tuple(sorted(BLOCK))
 
 @lru_cache(maxsize=512)
 def _rivals(name: str) -> re.Pattern[str]:
+    """A pattern for the tags that may end an element of this name, or nest another in it."""
     return tags_named(*rival_names(name))
+
+
+class _Nesting(NamedTuple):
+    """Where each tag of one name ends, in page order, and how many such elements are open after it."""
+
+    places: list[int]
+    depths: list[int]
 
 
 class Elements:
@@ -32,23 +43,29 @@ class Elements:
     An end is the span of the end tag; it is empty where the page left that tag out.
     """
 
-    __slots__ = ("_depths", "_ends", "_outline", "_without_end_tags", "document")
+    __slots__ = ("_ends", "_nestings", "_outline", "_without_end_tags", "document")
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        # What ``_own_end`` has found, by the place where the element's content starts.
         self._ends: dict[int, Span | None] = {}
+        # For each name, the stretches that are known to hold no end tag of that name.
         self._without_end_tags: dict[str, Stretches] = {}
-        self._depths: dict[str, tuple[list[int], list[int]]] = {}
+        self._nestings: dict[str, _Nesting] = {}
         self._outline: Outline | None = None
 
     @property
     def outline(self) -> Outline:
+        """The page's outline. It is costly, so it is made only when a sloppy element needs it."""
         if self._outline is None:
             self._outline = Outline(self.document)
         return self._outline
 
     def end(self, name: str, opening: Token, limit: int) -> Span | None:
-        """The end of the element that ``opening`` starts, inside a parent that ends at ``limit``."""
+        """The end of the element that ``opening`` starts, inside a parent that ends at ``limit``.
+
+        None if it has no end, as on a truncated page.
+        """
         start = opening.end()
         if opening["empty"] and self.is_empty(name, opening):
             return start, start
@@ -86,10 +103,14 @@ class Elements:
         return first or (end_of_parent if name in INLINE else None)
 
     def _own_end(self, name: str, start: int) -> Span | None:
+        """Where the element whose content begins at ``start`` ends by its own rules, whatever its parent
+        does.
+        """
         if start in self._ends:
             return self._ends[start]
         document, family = self.document, FAMILIES.get(name)
         tag = document.find(_rivals(name), start, document.size)
+        # The usual case: the first tag that could matter is the element's end tag.
         if tag and tag["closing"] and (tag["name"] == name or name_of(tag) == name):
             if tag.start() - start < _WORTH_REMEMBERING:
                 return tag.span()
@@ -113,7 +134,11 @@ class Elements:
         return self.outline.count_spare_end_tags(name) == 0
 
     def _first_end_tag(self, name: str, start: int) -> Span | None:
-        """Only a malformed page needs this, and then many elements in a row have the same answer."""
+        """The next end tag of this name, whichever element it closes.
+
+        Only a malformed page needs this, and then many elements in a row have the same answer, so no
+        stretch is searched twice.
+        """
         document, pattern = self.document, closing_tags_named(name)
         searched = self._without_end_tags.setdefault(name, Stretches())
         for gap in searched.gaps(start, document.size):
@@ -124,6 +149,7 @@ class Elements:
         return None
 
     def _next_block(self, start: int, limit: int) -> Span | None:
+        """An empty span just before the next block tag, which is where an unclosed paragraph ends."""
         block = self.document.find(tags_named(*_BLOCKS), start, limit)
         return (block.start(), block.start()) if block else None
 
@@ -139,7 +165,8 @@ class Elements:
             if tag["closing"]:
                 self._ends[unclosed.pop()] = tag.span()
             elif start in self._ends:
-                start = (self._ends[start] or (0, document.size))[1]
+                known_end = self._ends[start]
+                start = known_end[1] if known_end else document.size
             elif not self.is_empty(name, tag):
                 unclosed.append(start)
         self._ends.update(dict.fromkeys(unclosed))
@@ -153,7 +180,8 @@ class Elements:
             if not tag["closing"]:
                 if stops(name, tag) or self._implies_end(name, tag, start, opened):
                     return tag.start()
-                opened[name] += name not in VOID and not self.is_empty(name, tag)
+                if name not in VOID and not self.is_empty(name, tag):
+                    opened[name] += 1
             elif opened[name]:
                 opened[name] -= 1
             elif name in BLOCK or (name not in VOID and self._last_open(name, start)):
@@ -161,25 +189,35 @@ class Elements:
         return limit
 
     def _implies_end(self, name: str, opening: Token, start: int, opened: Counter[str]) -> bool:
+        """Whether an opening tag ends the item or paragraph around ``start``.
+
+        ``opened`` counts the elements that were opened since ``start`` and are still open.
+        """
         if name in FAMILIES and not any(opened[container] for container in _CONTAINERS):
             return True
-        paragraph = name in BLOCK and self._last_open("p", start)
+        if name not in BLOCK:
+            return False
+        paragraph = self._last_open("p", start)
         end = self._own_end("p", paragraph) if paragraph else None
         return end is not None and end[0] == opening.start()
 
     def _last_open(self, name: str, at: int) -> int:
         """Where the last tag of this name before ``at`` ends, if such an element is open there; else 0."""
-        places, depths = self._depths.setdefault(name, ([0], [0]))
+        if name not in self._nestings:
+            self._nestings[name] = _Nesting([0], [0])
+        places, depths = self._nestings[name]
         while places[-1] <= at:
             tag = self.document.find(tags_named(name), places[-1], self.document.size)
             if tag is None:
                 places.append(self.document.size + 1)
-            elif self.is_empty(name, tag):
-                places.append(tag.end())
-                depths.append(0 if name == "p" else depths[-1])
-            else:
-                depth = 0 if name == "p" else depths[-1]
-                places.append(tag.end())
-                depths.append(max(0, depth - 1) if tag["closing"] else depth + 1)
+                break
+            # Paragraphs do not nest, so any tag of theirs ends the open one.
+            depth = 0 if name == "p" else depths[-1]
+            if tag["closing"]:
+                depth = max(0, depth - 1)
+            elif not self.is_empty(name, tag):
+                depth += 1
+            places.append(tag.end())
+            depths.append(depth)
         last = bisect_right(places, at) - 1
         return places[last] if depths[last] else 0

@@ -18,6 +18,8 @@ from .syntax import (
     caseless,
 )
 
+# In a TagFinder's pattern: an empty group if the attribute is there, then its value in double quotes,
+# in single quotes or bare.
 GROUPS_PER_ATTRIBUTE = 4
 _IN_A_WORD = frozenset(f"{ascii_letters}_-/")
 
@@ -30,12 +32,16 @@ def tags_named(*names: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=64)
 def opening_tags_named(*names: str, unless: str = "") -> re.Pattern[str]:
-    """``unless`` matches, after its "<", a tag to pass over. It must hold no other "<"."""
+    """Like ``tags_named``, for opening tags only.
+
+    ``unless`` matches, after its "<", a tag to pass over. It must hold no other "<".
+    """
     return _tags(f"(?!/|{unless})(?P<closing>)" if unless else "(?P<closing>)", names)
 
 
 @lru_cache(maxsize=64)
 def closing_tags_named(*names: str) -> re.Pattern[str]:
+    """Like ``tags_named``, for end tags only."""
     return _tags("(?P<closing>/)", names)
 
 
@@ -63,18 +69,19 @@ class TagFinder:
         is_word: bool = False,
     ) -> None:
         self._needle, self._is_word = needle, is_word
-        # The groups: the attribute is there (only its first use counts), then its value by kind of quote.
-        choices = "".join(
-            rf"{caseless(attribute)}(?![^\s/<>=])(?({index * GROUPS_PER_ATTRIBUTE + 1})(?!))()"
-            rf"(?:\s*{CAPTURED_VALUE})?|"
-            for index, attribute in enumerate(wanted)
-        )
+        choices = ""
+        for index, attribute in enumerate(wanted):
+            whole_name = rf"{caseless(attribute)}(?![^\s/<>=])"
+            # Fails if the attribute's first group has matched already: only its first use counts.
+            only_once = rf"(?({index * GROUPS_PER_ATTRIBUTE + 1})(?!))()"
+            choices += rf"{whole_name}{only_once}(?:\s*{CAPTURED_VALUE})?|"
         opening = f"<{'/' if closing else ''}{caseless(name)}{END_OF_NAME}"
         self._pattern = re.compile(
             rf"{opening}{unless}(?:[\s/]*(?:{choices}{ATTRIBUTE}))*{END_OF_TAG}", FLAGS
         )
 
     def find_all(self, document: Document, start: int, end: int) -> list[tuple[Token, list[Any]]]:
+        """Every tag that ``find`` would give between two places, in page order."""
         # Python searches a long text faster backwards, so the part with no needle is crossed that way.
         last = document.text.rfind(self._needle, start, end) + len(self._needle)
         tags = []
@@ -86,7 +93,10 @@ class TagFinder:
     def find(
         self, document: Document, start: int, end: int, needles_end: int = 0
     ) -> tuple[Token, list[Any]] | None:
-        """The first real tag between two places that ``read`` accepts, with what it read."""
+        """The first real tag between two places that ``read`` accepts, with what it read.
+
+        ``needles_end``, if given, is a place after which the needle is known not to occur.
+        """
         text = document.text
         while True:
             if not self._needle:
@@ -98,7 +108,7 @@ class TagFinder:
             else:
                 at = document.start_of_tag_around(hit, start)
                 tag = self._pattern.match(text, at, end) if at >= start else None
-                if tag is None or tag.end() < hit:
+                if tag is None or tag.end() < hit:  # The needle is in text, or in another kind of tag.
                     if (start := text.find("<", hit, end)) < 0:
                         return None
                     continue
@@ -109,28 +119,32 @@ class TagFinder:
                 if hidden := document.hiding(at):
                     start = hidden[1]
                 elif found is not None:
+                    # A last tag that a truncated download cut short does not count.
                     return None if start == document.size and text[-1] != ">" else (tag, found)
 
     def _next_needle(self, text: str, start: int, end: int) -> int:
+        """Where the needle next occurs, or -1."""
         needle, hit = self._needle, start - 1
         while (hit := text.find(needle, hit + 1, end)) >= 0 and self._is_word:
-            if (
-                text[hit - 1] not in _IN_A_WORD
-                and text[(after := hit + len(needle)) : after + 1] not in _IN_A_WORD
-            ):
+            after = hit + len(needle)
+            if text[hit - 1] not in _IN_A_WORD and text[after : after + 1] not in _IN_A_WORD:
                 break
         return hit
 
     def read(self, tag: Token) -> list[Any] | None:
-        """What is wanted of a tag, or None to pass it over. Here, the wanted attributes as written."""
-        groups = tag.groups()[:-1]
-        each = [
-            groups[first : first + GROUPS_PER_ATTRIBUTE]
-            for first in range(0, len(groups), GROUPS_PER_ATTRIBUTE)
-        ]
-        if any(there is None for there, *_ in each):
-            return None
-        return [double or single or bare or "" for _, double, single, bare in each]
+        """What is wanted of a tag, or None to pass it over.
+
+        This gives the values of the wanted attributes as they are written. A subclass may test them
+        too.
+        """
+        groups = tag.groups()[:-1]  # The last group is the slash of "/>".
+        values = []
+        for first in range(0, len(groups), GROUPS_PER_ATTRIBUTE):
+            is_there, double_quoted, single_quoted, bare = groups[first : first + GROUPS_PER_ATTRIBUTE]
+            if is_there is None:
+                return None
+            values.append(double_quoted or single_quoted or bare or "")
+        return values
 
     def at(self, text: str, start: int) -> Token | None:
         """The tag at a place where a real tag is known to start, if it has this name."""

@@ -3,30 +3,36 @@
 import re
 from collections.abc import Iterator
 
-from .document import Document
+from .document import Document, Span
 from .ends import Elements
 from .names import INLINE
 from .syntax import TOKEN, name_of, scan
 from .text import ENTITY, collapse, decode_entities, lines_of, text_of, written_text
 
+# An attribute that is added to each tag, to learn where the elements that parsel picks are written.
 _PLACE = "data-place-in-fragment"
 _CHARACTER = re.compile(rf"{ENTITY.pattern}|\S")
 _LEADING_END_TAGS = re.compile(r"(?:\s*</[^<>]*>)*")
 
 
 class Fragment:
+    """A piece of markup that a capture took."""
+
     __slots__ = ("markup",)
 
     def __init__(self, markup: str) -> None:
         self.markup = markup
 
     def text(self) -> str:
+        """Its text, with white space collapsed."""
         return text_of(self.markup)
 
     def written(self) -> str:
+        """Its text, with white space as it is written."""
         return written_text(self.markup)
 
     def lines(self) -> list[str]:
+        """Its text as lines, which end at each ``<br>`` and block tag."""
         return lines_of(self.markup)
 
     def without(self, selector: str) -> "Fragment":
@@ -35,12 +41,17 @@ class Fragment:
         kept, start = [], 0
         for place in self._places_of(selector):
             if place >= start and (tag := TOKEN.match(markup, place)):
-                end = elements.end(name_of(tag), tag, len(markup))
-                kept += [markup[start:place], "" if name_of(tag) in INLINE else _gap(markup, place)]
+                name = name_of(tag)
+                kept.append(markup[start:place])
+                # A space keeps the words on either side of a removed block apart.
+                if name not in INLINE and not markup[place - 1 : place].isspace():
+                    kept.append(" ")
+                end = elements.end(name, tag, len(markup))
                 start = end[1] if end else len(markup)
         return Fragment("".join([*kept, markup[start:]]))
 
     def _places_of(self, selector: str) -> list[int]:
+        """Where the opening tags of the elements that a CSS selector picks start, in order."""
         from parsel import Selector
 
         marked, start = [], 0
@@ -52,17 +63,22 @@ class Fragment:
         return sorted(map(int, tree.css(selector).xpath(f"@{_PLACE}").getall()))
 
     def part(self, before: int, length: int) -> "Fragment":
-        """The markup around ``length`` characters of text that follow ``before`` others, spaces uncounted."""
+        """The markup of a part of the text, which is counted in characters other than white space.
+
+        The part is ``length`` characters long and has ``before`` characters before it.
+        """
         start, end = self._span_of_part(before, length)
         return Fragment(self.markup[start:end])
 
     def part_in_its_tags(self, before: int, length: int) -> "Fragment":
-        """The same part after all the tags before it, which may hide it or strike it out."""
+        """Like ``part``, with all the earlier tags put in front, since they may hide the part or strike it
+        out.
+        """
         start, end = self._span_of_part(before, length)
         tags = [token[0] for _, token in scan(self.markup, 0, start) if token and token["name"]]
         return Fragment("".join([*tags, self.markup[start:end]]))
 
-    def _span_of_part(self, before: int, length: int) -> tuple[int, int]:
+    def _span_of_part(self, before: int, length: int) -> Span:
         start, end = 0, len(self.markup)
         for number, (first, last) in enumerate(self._characters(), 1):
             if number == before:
@@ -72,19 +88,18 @@ class Fragment:
                 break
         return start, end
 
-    def _characters(self) -> Iterator[tuple[int, int]]:
+    def _characters(self) -> Iterator[Span]:
         """Where each visible character of the text is written."""
         for run, token in scan(self.markup):
             end = token.start() if token else len(self.markup)
             for written in _CHARACTER.finditer(self.markup, end - len(run), end):
-                yield from [written.span()] * len("".join(decode_entities(written[0]).split()))
+                yield from [written.span()] * _count_visible(decode_entities(written[0]))
             if token and token["cdata"]:
-                yield from [token.span()] * len("".join(token["cdata"].split()))
+                yield from [token.span()] * _count_visible(token["cdata"])
 
 
-def _gap(markup: str, place: int) -> str:
-    """What keeps the words on either side of a removed block apart."""
-    return "" if markup[place - 1 : place].isspace() else " "
+def _count_visible(text: str) -> int:
+    return len("".join(text.split()))
 
 
 class Verbatim(Fragment):

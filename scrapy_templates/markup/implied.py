@@ -15,6 +15,7 @@ from .syntax import Token, name_of
 class Family:
     """Items that end one another: an opening tag ends the open items of its level and deeper."""
 
+    # Each item's level, from 1 for the outermost: a row is 2 and its cells are 3.
     levels: dict[str, int]
     # Items inside one of these belong to it, and end no item outside it.
     containers: frozenset[str]
@@ -23,28 +24,26 @@ class Family:
 
     def rival_names(self, name: str) -> list[str]:
         """The tags that can end an item of this name, or nest another in it."""
-        return [item for item, level in self.levels.items() if level <= self.levels[name]] + sorted(
-            self.containers
-        )
+        items = [item for item, level in self.levels.items() if level <= self.levels[name]]
+        return items + sorted(self.containers)
 
     @cached_property
     def tags(self) -> re.Pattern[str]:
+        """A pattern for every tag that bears on where an item of this family ends."""
         return tags_named(*sorted({*self.levels, *self.containers, *self.parents}))
 
 
 _PARENTS = BLOCK - {"p", "hr"}
 _TABLE = {"thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3, "caption": 3, "colgroup": 3}
-FAMILIES = {
-    name: family
-    for family in [
-        Family({"li": 1}, frozenset({"ul", "ol", "menu", "dir", "table"}), _PARENTS),
-        Family({"dt": 1, "dd": 1}, frozenset({"dl", "table"}), _PARENTS),
-        Family({"optgroup": 1, "option": 2}, frozenset({"select", "datalist"}), _PARENTS),
-        Family({"rb": 1, "rt": 1, "rp": 1}, frozenset({"ruby"}), _PARENTS),
-        Family(_TABLE, frozenset({"table"}), frozenset({"body", "html"})),
-    ]
-    for name in family.levels
-}
+_FAMILIES = [
+    Family({"li": 1}, frozenset({"ul", "ol", "menu", "dir", "table"}), _PARENTS),
+    Family({"dt": 1, "dd": 1}, frozenset({"dl", "table"}), _PARENTS),
+    Family({"optgroup": 1, "option": 2}, frozenset({"select", "datalist"}), _PARENTS),
+    Family({"rb": 1, "rt": 1, "rp": 1}, frozenset({"ruby"}), _PARENTS),
+    Family(_TABLE, frozenset({"table"}), frozenset({"body", "html"})),
+]
+# The family of each item, by the item's name.
+FAMILIES = {name: family for family in _FAMILIES for name in family.levels}
 
 
 def rival_names(name: str) -> list[str]:
@@ -55,15 +54,22 @@ def rival_names(name: str) -> list[str]:
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenItem:
+    """An item or a container that has not ended yet. Its content begins at ``start``."""
+
     name: str
     start: int
     level: int  # 0 for a container
+    # How many blocks of each name are open inside it.
     # Not a Counter: the garbage collector skips a plain dict of numbers, and a page may open very many.
     blocks: dict[str, int] = field(default_factory=dict)
+    # Where its parent ended. That is its own end too, unless its end tag still comes.
     end_of_parent: Span | None = None
 
     def meet_parent_tag(self, name: str, tag: Token, is_empty: bool) -> None:
+        """Take note of a tag with a parent's name: it is a block inside the item, or ends the item's
+        parent.
+        """
         if not tag["closing"] and name not in _TABLE:
             self.blocks[name] = self.blocks.get(name, 0) + (not is_empty)
         elif tag["closing"] and self.blocks.get(name):
@@ -81,7 +87,7 @@ def find_implied_end(
 ) -> None:
     """Record in ``ends`` where this item ends, and where the items inside it do."""
     family = FAMILIES[name]
-    stack = [_Open(name, start, family.levels[name])]
+    stack = [_OpenItem(name, start, family.levels[name])]
 
     def end_items(from_level: int, at: int) -> None:
         while stack and stack[-1].level >= from_level:
@@ -98,14 +104,17 @@ def find_implied_end(
         elif level:
             end_items(level, tag.start())
             if stack and start in ends:
-                start = (ends[start] or (0, document.size))[1]
+                known_end = ends[start]
+                start = known_end[1] if known_end else document.size
             elif stack and not is_empty(name, tag):
-                stack.append(_Open(name, start, level))
+                stack.append(_OpenItem(name, start, level))
         elif name not in family.containers:
             stack[-1].meet_parent_tag(name, tag, is_empty(name, tag))
         elif tag["closing"]:
             end_items(1, tag.start())
             del stack[-1:]
         elif not is_empty(name, tag):
-            stack.append(_Open(name, start, 0))
-    ends.update((item.start, item.end_of_parent) for item in stack if item.level)
+            stack.append(_OpenItem(name, start, 0))
+    for item in stack:
+        if item.level:
+            ends[item.start] = item.end_of_parent

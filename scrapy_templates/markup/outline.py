@@ -1,7 +1,7 @@
 """Follows which elements of an HTML page are open, to say where one without a clear end tag ends.
 
 This reads every tag from the top of the page, so only a sloppy element asks for it. The reading stops as soon
-as that element has ended, and goes on from there for the next question.
+as that element has ended, and goes on from there for the next lookup.
 """
 
 from collections import defaultdict
@@ -19,7 +19,7 @@ _HTML_IN_FOREIGN = ("foreignobject", "desc", "mtext")
 # A tag inside one of these ends nothing outside it.
 _WALLS = ("table", "td", "th", "caption", "template")
 _TABLE_PARTS = frozenset(FAMILIES["td"].levels)
-# The next of their kind ends them, so they cannot take the end tag of a parent.
+# These never nest: the next of their kind ends them. So the slash of <a/> or <li/> is always ignored.
 _NEVER_NESTED = frozenset({"a", "p", *HEADINGS, *FAMILIES})
 
 
@@ -29,11 +29,15 @@ class _Open(NamedTuple):
 
 
 class Outline:
-    """An element is known by the place where its content starts."""
+    """The stack of open elements, kept as a browser would keep it.
+
+    An element is known by the place where its content starts. Its depth is its index in the stack.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._tokens = scan(document.text, dialect=document.dialect)
+        # Where the last token that was read ends.
         self._reached = 0
         self._stack: list[_Open] = []
         # For each name, where its open elements are in the stack.
@@ -55,6 +59,7 @@ class Outline:
         return start in self._self_closed
 
     def _read_token(self) -> bool:
+        """Read one more token; False at the end of the page."""
         _, token = next(self._tokens, ("", None))
         if token is None:
             return False
@@ -77,6 +82,7 @@ class Outline:
         self._stack.append(_Open(name, tag.end()))
 
     def _end_what_gives_way_to(self, name: str, at: int) -> None:
+        """End the open elements that an opening tag of this name ends, as ``<li>`` ends the last item."""
         if family := FAMILIES.get(name):
             container = self._innermost(*family.containers)
             for item, level in family.levels.items():
@@ -100,6 +106,7 @@ class Outline:
         return wrapper in INLINE and self.count_spare_end_tags(wrapper) >= 0
 
     def _meet_end_tag(self, name: str, tag: Token) -> None:
+        """End the innermost element of this name, unless a cell or table that is still open lies between."""
         depth = self._innermost(*HEADINGS) if name in HEADINGS else self._innermost(name)
         if name in ("table", "template", "body", "html"):
             wall = 0
@@ -111,7 +118,10 @@ class Outline:
             self._ends[start] = tag.span()
 
     def _slash_closes(self, name: str, tag: Token) -> bool:
-        """HTML ignores the slash. We obey it where the page has no end tag for the element."""
+        """Whether a tag such as ``<div/>`` is a whole element.
+
+        HTML ignores the slash. We obey it where the page has no end tag for the element.
+        """
         if name in _FOREIGN or self._innermost(*_FOREIGN) > self._innermost(*_HTML_IN_FOREIGN):
             return True
         if name in _NEVER_NESTED:
@@ -146,6 +156,7 @@ class Outline:
         return innermost
 
     def _end_within_walls(self, name: str, at: int) -> None:
+        """End the innermost element of this name, unless one of ``_WALLS`` is open inside it."""
         depth = self._innermost(name)
         if depth >= 0 and depth > self._innermost(*_WALLS):
             self._end_from(depth, at)

@@ -28,20 +28,27 @@ _BASE_URLS: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 class Page:
+    """A page's text and URL, with what has been found out about its tags and elements so far.
+
+    Raises LimitError for a page over ``MAX_PAGE_SIZE``. ``url`` takes the place of the page's own URL.
+    """
+
     def __init__(self, page: PageLike, url: str | None = None) -> None:
         text, own_url = (page, None) if isinstance(page, str) else _text_and_url(page)
         self.text: str = _within_limit(text)
         self.url = url or own_url
         self.document = Document(text, None if isinstance(page, str) else _served_as(page))
         self.elements = Elements(self.document)
+        # Each folder that a link has begun with, resolved.
         self._folders: dict[str, str] = {}
 
     @cached_property
     def base(self) -> str:
         """The URL that the page's links are relative to; empty if it is not known."""
         if found := _BASE.find(self.document, 0, self.document.size):
+            _, (href,) = found
             with suppress(ValueError):  # browsers ignore a malformed base
-                return urljoin(self.url or "", decode_attribute(found[1][0]).strip())
+                return urljoin(self.url or "", decode_attribute(href).strip())
         return self.url or ""
 
     text_of = staticmethod(text_of)
@@ -69,6 +76,7 @@ def base_url_of(response: Any) -> str:
 
 
 def _within_limit(content: Any) -> Any:
+    """The same text or bytes; raises LimitError if it is too long."""
     if len(content) > MAX_PAGE_SIZE:
         raise LimitError(f"the page is {len(content) / 2**20:.1f} MB; the limit is {MAX_PAGE_SIZE >> 20} MB")
     return content
@@ -87,14 +95,20 @@ def _served_as(page: PageLike) -> ServedAs:
     return "xml" if is_xml else None
 
 
-def _text_and_url(page: PageLike) -> tuple[str, str | None]:
-    if isinstance(page, bytes | bytearray):
-        from w3lib.encoding import html_to_unicode
+def _decode(body: bytes) -> str:
+    from w3lib.encoding import html_to_unicode
 
-        return html_to_unicode(None, bytes(_within_limit(page)))[1], None
+    _encoding, text = html_to_unicode(None, bytes(body))
+    return text
+
+
+def _text_and_url(page: PageLike) -> tuple[str, str | None]:
+    """The text of bytes, a response or a Selector, and its URL if it knows one."""
+    if isinstance(page, bytes | bytearray):
+        return _decode(_within_limit(page)), None
     if hasattr(page, "body") and hasattr(page, "url"):
         body = _within_limit(page.body)
-        return page.text if hasattr(page, "encoding") else _text_and_url(body)[0], page.url
+        return page.text if hasattr(page, "encoding") else _decode(body), page.url
     if hasattr(page, "root") and hasattr(page, "xpath"):
         return str(page.get()), getattr(page.root, "base", None)
     raise TypeError(

@@ -7,6 +7,8 @@ from .document import Span
 
 
 class Stretches:
+    """Ranges that neither touch nor overlap. Each includes its start and not its end."""
+
     __slots__ = ("ends", "starts")
 
     def __init__(self) -> None:
@@ -14,6 +16,7 @@ class Stretches:
         self.ends: list[int] = []
 
     def add(self, start: int, end: int) -> None:
+        """Add a range, merging it with those that it touches."""
         if start >= end:
             return
         first, last = bisect_left(self.ends, start), bisect_right(self.starts, end)
@@ -31,9 +34,15 @@ class Stretches:
         index = bisect_right(self.starts, start)
         if index:
             start = min(max(start, self.ends[index - 1]), end)
-        return start, min(end, self.starts[index]) if index < len(self.starts) else end
+        if index < len(self.starts):
+            end = min(end, self.starts[index])
+        return start, end
 
     def gaps(self, start: int, end: int) -> Iterator[Span]:
-        while (gap := self.next_gap(start, end))[0] < gap[1]:
-            yield gap
-            start = gap[1]
+        """Each range between two places that is outside the set."""
+        while True:
+            gap_start, gap_end = self.next_gap(start, end)
+            if gap_start >= gap_end:
+                return
+            yield gap_start, gap_end
+            start = gap_end

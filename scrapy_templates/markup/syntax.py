@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from .dialect import Dialect
 from .names import RAW_TEXT, TEXT_ONLY
 
+# A tag, comment, declaration or CDATA. The groups of TOKEN are "name" (a tag's only), "closing" (the slash
+# of an end tag), "empty" (the slash of "/>") and "cdata" (its text).
 Token = re.Match[str]
 
 FLAGS = re.ASCII | re.DOTALL
@@ -65,7 +67,10 @@ def resume_after(token: Token, end: int, dialect: Dialect | None = None) -> int:
 def scan(
     markup: str, start: int = 0, end: int | None = None, dialect: Dialect | None = None
 ) -> Iterator[tuple[str, Token | None]]:
-    """Each token with the text before it, and then the last text with None. Scripts give no text."""
+    """Each token with the text before it, and then the last text with None.
+
+    The content of a script or style is left out. With no ``dialect``, the markup is read as an excerpt.
+    """
     end = len(markup) if end is None else end
     text_start = start
     while token := TOKEN.search(markup, start, end):

@@ -12,13 +12,15 @@ from .syntax import COMMENT, END_OF_NAME, FLAGS, Token, caseless, scan
 # Bounded, because html.unescape raises on a number of thousands of digits.
 ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
 _ENTITY_IN_ATTRIBUTE = re.compile(rf"&(?![A-Za-z0-9]{{1,32}}=){ENTITY.pattern[1:]}")
+# The tags that put no space in the text.
 _SILENT = INLINE | RAW_TEXT
 _REST_OF_TAG = r"""(?:>|[\s/][^<>=]*(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>"'][^\s<>]*(?![^\s<>]))[^<>=]*)*>)"""
 _RAW_ELEMENTS = "|".join(
     rf"{name}{_REST_OF_TAG}(?<!/>)[^<]*(?:<(?!/{name}{END_OF_NAME})[^<]*)*(?:</{name}>)?"
     for name in map(caseless, sorted(RAW_TEXT))
 )
-# Markup that gives a space or nothing whatever stands round it. Only a tag has the group, its name.
+# Markup that always gives either a space or nothing, whatever is around it. That leaves out CDATA, <sup>
+# and the elements that hold only text. Group 1 is a tag's name.
 _SIMPLE_MARKUP = re.compile(
     rf"<(?:/?(?![sStTxX](?i:cript|tyle|up|itle|extarea|mp))([a-zA-Z][a-zA-Z0-9]*){_REST_OF_TAG}"
     rf"|{_RAW_ELEMENTS}|{COMMENT}|![a-zA-Z][^<>]*>)",
@@ -28,10 +30,12 @@ _SCRIPT = re.compile(f"<{caseless('script')}")
 
 
 def collapse(text: str) -> str:
+    """The text trimmed, with each run of white space made one space."""
     return " ".join(text.split())
 
 
 def decode_entities(text: str) -> str:
+    """Decode the entities of text that stands between tags."""
     return ENTITY.sub(_decode_in_text, text) if "&" in text else text
 
 
@@ -50,6 +54,7 @@ def _decode_in_attribute(entity: re.Match[str]) -> str:
 
 
 def text_of(markup: str) -> str:
+    """The text of some markup, with white space collapsed."""
     if "<" in markup or "&" in markup:
         markup = written_text(markup)
     return " ".join(markup.split())
@@ -59,28 +64,41 @@ def written_text(markup: str) -> str:
     """The text with its white space left as it is."""
     if "<" not in markup:
         return decode_entities(markup)
-    if "<!--" in markup and _SCRIPT.search(markup):  # It may be escaped, which only the slow way can tell.
-        return "".join([piece for piece, _ in pieces(markup)])
+    if "<!--" in markup and _SCRIPT.search(markup):  # Such a script may not end at its first end tag.
+        return _text_token_by_token(markup)
+    # Splitting puts text at the even indexes, and a tag's name or None at the odd ones.
     parts = _SIMPLE_MARKUP.split(markup)
     parts[1::2] = [" " if name and name.lower() not in INLINE else "" for name in parts[1::2]]
-    if "<" in (text := "".join(parts)):
-        return "".join([piece for piece, _ in pieces(markup)])
+    text = "".join(parts)
+    if "<" in text:  # Some of the markup was not simple.
+        return _text_token_by_token(markup)
     return "".join(map(decode_entities, parts)) if "&" in text else text
 
 
+def _text_token_by_token(markup: str) -> str:
+    return "".join([piece for piece, _ in pieces(markup)])
+
+
 def lines_of(markup: str) -> list[str]:
+    """The text as lines, which end at each ``<br>`` and block tag. Empty lines are left out."""
     lines: list[list[str]] = [[]]
     for piece, token in pieces(markup):
         lines[-1].append(piece)
-        if token and ((name := (token["name"] or "").lower()) == "br" or name in BLOCK):
+        name = (token["name"] or "").lower() if token else ""
+        if name == "br" or name in BLOCK:
             lines.append([])
-    return [text for line in lines if (text := collapse("".join(line)))]
+    texts = [collapse("".join(line)) for line in lines]
+    return [text for text in texts if text]
 
 
 def pieces(
     markup: str, start: int = 0, end: int | None = None, dialect: Dialect | None = None
 ) -> Iterator[tuple[str, Token | None]]:
-    """Each token with the text that it and the run before it give, and then the last run with None."""
+    """The text of markup piece by piece: each token, with the text before it and any that it gives itself.
+
+    The text after the last token comes with None.
+    """
+    # ``raised`` says that a <sup> tag has followed a digit. A space keeps 12<sup>99</sup> from being 1299.
     after_digit = raised = in_xmp = False
     for run, token in scan(markup, start, end, dialect):
         piece = run if in_xmp else decode_entities(run)

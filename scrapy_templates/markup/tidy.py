@@ -14,14 +14,14 @@ from .implied import FAMILIES, rival_names
 from .names import TEXT_ONLY, VOID
 from .syntax import caseless
 
-# Where Python has it, a loop that never gives back saves keeping its state.
-_FOR_GOOD = "+" if sys.version_info >= (3, 11, 5) else ""
+# A possessive quantifier never backtracks, so it keeps no state. It is used from Python 3.11.5 on.
+_POSSESSIVE = "+" if sys.version_info >= (3, 11, 5) else ""
 BOUNDARY = r"(?=[\s/>])"
 VALUE = r"""=(?:"[^"]*"|'[^']*'|[^\s<>"'][^\s<>]*(?![^\s<>]))"""
-REST_OF_TAG = rf"[^<>=]*{_FOR_GOOD}(?:{VALUE}[^<>=]*{_FOR_GOOD})*{_FOR_GOOD}>"
+REST_OF_TAG = rf"[^<>=]*{_POSSESSIVE}(?:{VALUE}[^<>=]*{_POSSESSIVE})*{_POSSESSIVE}>"
 
-_TEXT = rf"[^<]*{_FOR_GOOD}"
-_NAME = rf"[a-zA-Z][a-zA-Z0-9:_-]*{_FOR_GOOD}"
+_TEXT = rf"[^<]*{_POSSESSIVE}"
+_NAME = rf"[a-zA-Z][a-zA-Z0-9:_-]*{_POSSESSIVE}"
 _OPENING = rf"{_NAME}(?:>|[\s/]{REST_OF_TAG})"
 _CLOSING = rf"{_NAME}(?:>|\s+>)"
 _COMMENT = r"!--(?!-?>)[^-]*(?:-[^-]+)*-->"
@@ -46,16 +46,26 @@ def skip(names: Iterable[str], halt: str = "", times: str = "*", whole: str = ""
         opening = f"(?:{opening}|{whole})"
     if halt:
         opening = f"(?!{halt}){opening}"
-    return rf"{_TEXT}(?:<(?:{closing}|{opening}|{_COMMENT}){_TEXT}){times}{_FOR_GOOD}"
+    return rf"{_TEXT}(?:<(?:{closing}|{opening}|{_COMMENT}){_TEXT}){times}{_POSSESSIVE}"
 
 
 def content(name: str, halt: str = "") -> str:
-    """All that is in an element of this name, if its own end tag comes next. It may hold its like."""
+    """A pattern for all that is in an element of this name, up to its end tag. Others of its name may nest
+    in it.
+    """
     if family := FAMILIES.get(name):
-        lists = (each for each in _NESTED_LISTS if each in family.containers)
-        whole = "|".join(_whole(each, _counted(each, family.containers, halt, 1)) for each in lists)
-        return skip(family.rival_names(name), halt, whole=whole)
-    depth = 0 if name == "p" or name in VOID else _DEEPEST_DIV if name == "div" else _DEEPEST
+        # An item may hold whole lists or tables, whose own items do not end it.
+        nested_lists = []
+        for list_name in _NESTED_LISTS:
+            if list_name in family.containers:
+                nested_lists.append(_whole(list_name, _counted(list_name, family.containers, halt, 1)))
+        return skip(family.rival_names(name), halt, whole="|".join(nested_lists))
+    if name == "p" or name in VOID:
+        depth = 0
+    elif name == "div":
+        depth = _DEEPEST_DIV
+    else:
+        depth = _DEEPEST
     return _counted(name, rival_names(name), halt, depth)
 
 
@@ -66,16 +76,18 @@ def content_and_end_tag(name: str) -> re.Pattern[str]:
 
 
 def _counted(name: str, stops: Iterable[str], halt: str, depth: int) -> str:
+    """Like ``skip``, but it passes over whole elements of this name, nested up to ``depth`` deep."""
     inner = _whole(name, _counted(name, stops, halt, depth - 1)) if depth else ""
     return skip(stops, halt, whole=inner)
 
 
 def _whole(name: str, inside: str) -> str:
+    """A pattern for a whole element after its first "<", given the pattern for its content."""
     return f"{caseless(name)}{BOUNDARY}{REST_OF_TAG}(?<!/>){inside}</{caseless(name)}>"
 
 
 def _any_of(names: Iterable[str]) -> str:
-    """Grouped by first letter, so that most tags are ruled out in a few tests."""
+    """A pattern for any of these names. They are grouped by first letter, to rule most tags out sooner."""
     choices = []
     for first, group in groupby(sorted(names), key=itemgetter(0)):
         rests = "|".join(caseless(name[1:]) for name in group)
@@ -84,10 +96,17 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 def other_text(words: str, halts: Iterable[str]) -> str:
-    """Refuses a tag whose text plainly starts otherwise. It looks past inner tags, but for ``halts``."""
+    """A lookahead, to follow a tag's name, that fails if the element's text surely does not start with
+    ``words``.
+
+    It looks past inner tags, except those named in ``halts``. It is empty if the words allow no such
+    test.
+    """
+    # Up to 12 ASCII characters, none of them a space, "&" or "<".
     start = re.match(r"[!-%'-;=-~]{1,12}", words)
     if start is None:
         return ""
+    # Matches text that may be these characters: each in turn, until a space, entity or tag leaves doubt.
     perhaps = ""
     for character in reversed(start[0].lower()):
         perhaps = rf"(?:[^!-~]|[<&]|{caseless(character)}{perhaps})"

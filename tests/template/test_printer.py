@@ -3,7 +3,7 @@
 from dataclasses import fields, is_dataclass
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from scrapy_templates import Template, TemplateSyntaxError
@@ -90,6 +90,7 @@ def test_generated_templates_round_trip(random):
 
 
 @given(st.lists(st.sampled_from(TOKENS), max_size=10))
+@example(["<script>", "<script/>", "</script>"])
 def test_odd_sources_round_trip(tokens):
     try:
         alternatives = parse('<p id="${id}">' + "".join(tokens))

@@ -78,7 +78,7 @@ class _Printer:
 
     def _pair(self, pair: Element, content: Sequence[Node], depth: int, pairs: frozenset[str]) -> str:
         opening, closing = _opening_tag(pair, ">"), _end_tag(pair)
-        if pair.name in RAW_TEXT and content and not _has_groups_and_no_leading_text(content):
+        if pair.name in RAW_TEXT and content and not _is_read_as_tags(content):
             (text, *others) = _join_texts(content)
             if others or not isinstance(text, Text):
                 raise ValueError(f"a <{pair.name}> holds only text")
@@ -125,9 +125,14 @@ def _wrap(opening: str, inside: str, closing: str, nodes: Sequence[Node], depth:
     return opening + inside + closing
 
 
-def _has_groups_and_no_leading_text(content: Sequence[Node]) -> bool:
-    """Whether the lexer reads the content of a script as tags, which it does only if it has a group."""
-    return not isinstance(content[0], Text) and any(isinstance(node, Group) for node in walk(content))
+def _is_read_as_tags(content: Sequence[Node]) -> bool:
+    """Whether the lexer reads a script's content as tags. It does if a group or another script is in it."""
+    if isinstance(content[0], Text):
+        return False
+    for node in walk(content):
+        if isinstance(node, Group) or (isinstance(node, Element) and node.name in RAW_TEXT):
+            return True
+    return False
 
 
 def _join_texts(nodes: Sequence[Node]) -> list[Node]:
