@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .addon import Addon
+    from .canonical.declaration import Canonical
     from .clues import Click, Info, Marker, Next, Pattern, Relative, Single
     from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .learning import classify, infer, learn, repair
     from .loader import TemplateLoader
-    from .search.canonical import Canonical
     from .search.form import Form
     from .search.lookup import Lookup
     from .search.query import Query
@@ -55,7 +55,7 @@ _HOMES = {
     "frame": ["Frame"],
     "learning": ["classify", "infer", "learn", "repair"],
     "loader": ["TemplateLoader"],
-    "search.canonical": ["Canonical"],
+    "canonical.declaration": ["Canonical"],
     "search.form": ["Form"],
     "search.lookup": ["Lookup"],
     "search.query": ["Query"],

@@ -1,3 +1,5 @@
+"""The add-on, which is all that a project has to name in its settings."""
+
 from __future__ import annotations
 
 from tempfile import TemporaryDirectory
@@ -6,20 +8,20 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
+from scrapy_templates.canonical.declaration import canonical_of
 from scrapy_templates.crawling.browser.browser import Browser
 from scrapy_templates.crawling.browser.settings import set_up_browser
 from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.config.attributes import has_themes
 from scrapy_templates.crawling.searching.plan import has_search
-from scrapy_templates.crawling.taking.settings import TAKE_CLUES, keep_requests_in_process
+from scrapy_templates.crawling.stored.settings import TAKE_CLUES, keep_requests_in_process
 from scrapy_templates.middlewares import ClueMiddleware, TemplateMiddleware
 from scrapy_templates.middlewares.clicks import ClickMiddleware
 from scrapy_templates.middlewares.commands import CommandMiddleware
+from scrapy_templates.middlewares.origins import OriginMiddleware
 from scrapy_templates.middlewares.search import SearchMiddleware
 from scrapy_templates.middlewares.taking import TakingMiddleware
 from scrapy_templates.pipelines import BogusPipeline, CanonicalPipeline, FilterPipeline
-from scrapy_templates.pipelines.canonical import canonical_of
-from scrapy_templates.pipelines.origins import OriginMiddleware
 
 
 class Addon:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from itemadapter import ItemAdapter
-from scrapy.exporters import CsvItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
+
+from scrapy_templates.crawling.compat import CsvExporterWithHooks
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
 _NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
 
 
-class AppendingCsvItemExporter(CsvItemExporter):
+class AppendingCsvItemExporter(CsvExporterWithHooks):
     """Scrapy's CSV, except that rows appended to a file go under the header that it already has."""
 
     def __init__(self, file: Any, *args: Any, **kwargs: Any) -> None:
@@ -28,39 +29,35 @@ class AppendingCsvItemExporter(CsvItemExporter):
         is_appending = getattr(file, "mode", None) == "ab" and Path(str(file.name)).is_file()
         self._appended_path = Path(file.name) if is_appending else None
 
-    def _write_headers_and_set_fields_to_export(self, item: Any) -> None:
+    def continue_file(self, item: Any) -> bool:
         header = self._existing_header() if self.include_headers_line else []
-        if not header or not self._continue_under(header, item):
-            super()._write_headers_and_set_fields_to_export(item)
+        return bool(header) and self._continue_under(header, item)
 
     def _existing_header(self) -> list[str]:
         if self._appended_path is None:
             return []
         with self._appended_path.open(encoding=self.encoding, errors="replace", newline="") as file:
             first_line = file.readline().removeprefix("\ufeff")
-        return next(csv.reader([first_line], **self._kwargs))
+        return next(csv.reader([first_line], **self.csv_options))
 
     def _continue_under(self, header: list[str], item: Any) -> bool:
         """Put the fields in the header's order. Return False, with a warning, if it lacks any."""
         fields = self.fields_to_export or ItemAdapter(item).field_names()
         titles = fields.values() if isinstance(fields, Mapping) else fields
-        field_by_title = dict(zip(self._build_row(titles), fields, strict=True))
+        field_by_title = dict(zip(self.cells(titles), fields, strict=True))
         if missing := [title for title in field_by_title if title not in header]:
             message = "%s has no column for %s, so this crawl's rows get a header of their own"
             logger.warning(message, self._appended_path, ", ".join(missing))
             return False
-        # Newer Scrapy warns of a later item's extra fields, but only if the user named no columns.
-        self._autodetected_fields = not self.fields_to_export
-        self.fields_to_export = [field_by_title.get(title, title) for title in header]
+        self.set_columns([field_by_title.get(title, title) for title in header])
         return True
 
 
 class SafeCsvItemExporter(AppendingCsvItemExporter):
     """Text that a spreadsheet would run gets a leading apostrophe, and nested values are JSON."""
 
-    def _build_row(self, values: Iterable[Any]) -> Iterable[Any]:
-        # Headers and serialised values both pass through here.
-        return map(_cell, super()._build_row(values))
+    def cells(self, values: Iterable[Any]) -> Iterable[Any]:
+        return map(_cell, super().cells(values))
 
 
 def _cell(value: Any) -> Any:

@@ -1,3 +1,5 @@
+"""``Theme``, as a spider writes it."""
+
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass

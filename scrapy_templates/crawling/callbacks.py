@@ -1,35 +1,42 @@
-"""Knows which callback a request will reach, and lets a spider do without ``parse``."""
+"""Knows which callback a request will reach, and gives a spider the methods that it lacks."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from inspect import ismethod, unwrap
 from types import MethodType
 from typing import Any
 
 from scrapy import Request, Spider
 from scrapy.http import Response
-from scrapy.spiders import CrawlSpider, SitemapSpider
+from scrapy.spiders import CrawlSpider
 
-# The meta key in which ``scrapy parse`` keeps the callback that it will run.
-PARSE_CALLBACK = "_callback"
+from scrapy_templates.crawling import compat
+
+
+def bind_method(spider: Spider, name: str, handle: Callable[[Any], Any]) -> None:
+    """Make ``handle`` a callback or errback. JOBDIR can save only a method of the spider itself."""
+
+    def method(self: Spider, outcome: Any) -> Any:
+        return handle(outcome)
+
+    setattr(spider, name, MethodType(method, spider))
 
 
 def supply_parse(spider: Spider) -> None:
     """Replace Scrapy's stock ``parse``, which raises, on this one spider."""
     if not _is_stock_parse(spider.parse):
         return
-    # Only a method of the spider itself survives being written to JOBDIR.
     spider.parse = MethodType(_parse_nothing, spider)
-    for rule in spider._rules if isinstance(spider, CrawlSpider) else ():
+    for rule in compat.rules_of(spider):
         if _is_stock_parse(rule.callback):
             rule.callback = spider.parse
 
 
-def replace_stock_parse(output: Any, spider: Spider) -> Any:
+def replace_stock_parse(request: Request, spider: Spider) -> None:
     """Mend a request whose callback was looked up before ``supply_parse``, as SitemapSpider's are."""
-    if isinstance(output, Request) and _is_stock_parse(output.callback):
-        output.callback = spider.parse
-    return output
+    if _is_stock_parse(request.callback):
+        request.callback = spider.parse
 
 
 def command_of(spider: object) -> str | None:
@@ -44,30 +51,26 @@ def command_of(spider: object) -> str | None:
 
 def intended_callback(request: Request, spider: Spider) -> Any:
     """Return the request's callback, without the wrappers that ``scrapy parse`` and ``check`` put on it."""
-    command = command_of(spider)
-    if request.callback is None or command not in ("parse", "check"):
+    if request.callback is None or command_of(spider) not in ("parse", "check"):
         return request.callback
-    callback = unwrap(request.meta.get(PARSE_CALLBACK) or request.callback, stop=ismethod)
+    callback = unwrap(request.meta.get(compat.PARSE_CALLBACK) or request.callback, stop=ismethod)
     if getattr(callback, "__module__", None) != "scrapy.commands.parse":
         return callback
     # With --rules, the command has yet to choose.
-    if isinstance(spider, CrawlSpider) and request.meta.get("_depth") == 1:
-        for rule in spider._rules:
+    if isinstance(spider, CrawlSpider) and request.meta.get(compat.PARSE_DEPTH) == 1:
+        for rule in compat.rules_of(spider):
             if rule.link_extractor.matches(request.url):
                 return rule.callback or spider.parse
         return callback
     return spider.parse
 
 
-def has_default_callback(request: Request, spider: Spider) -> bool:
+def leads_to_parse(request: Request, spider: Spider) -> bool:
+    """Whether the response goes to ``parse``, or to no callback, and so is for the default theme."""
     callback: object = intended_callback(request, spider)
-    if isinstance(spider, CrawlSpider) and callback == spider._callback and "rule" in request.meta:
-        callback = spider._rules[request.meta["rule"]].callback
-    return callback in (None, spider.parse, spider._parse)
-
-
-def is_sitemap(request: Request, spider: Spider) -> bool:
-    return isinstance(spider, SitemapSpider) and request.callback == spider._parse_sitemap
+    if compat.is_rule_callback(callback, spider) and "rule" in request.meta:
+        callback = compat.rules_of(spider)[request.meta["rule"]].callback
+    return callback in (None, spider.parse, compat.implicit_callback(spider))
 
 
 def _is_stock_parse(callback: object) -> bool:

@@ -9,6 +9,8 @@ from scrapy import signals
 from scrapy.exceptions import DontCloseSpider
 from scrapy.settings import BaseSettings
 
+from scrapy_templates.crawling.compat import EngineSlot
+
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
@@ -17,11 +19,15 @@ _POLL_INTERVAL = 0.05
 
 
 def has_shared_queue(settings: BaseSettings) -> bool:
+    """Whether several workers take their requests from one queue in Redis."""
     return "scrapy_redis" in str(settings["SCHEDULER"])
 
 
 class Patience:
-    """The queue is empty whenever one worker has the only page, and Scrapy would close all the others."""
+    """Keeps an idle worker open for a few seconds.
+
+    The queue is empty whenever one worker has the only page, and Scrapy would close all the others.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -36,7 +42,5 @@ class Patience:
     def _idle(self) -> None:
         self._idle_since = self._idle_since or time.monotonic()
         if time.monotonic() - self._idle_since < _PATIENCE:
-            # Left alone, the engine looks at the queue only every five seconds.
-            if slot := getattr(self._crawler.engine, "_slot", None):
-                slot.nextcall.schedule(_POLL_INTERVAL)
+            EngineSlot(self._crawler).look_at_queue_in(_POLL_INTERVAL)
             raise DontCloseSpider

@@ -1,3 +1,5 @@
+"""The spider middleware for ``Click``."""
+
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
@@ -7,9 +9,10 @@ from scrapy import Request, Spider
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from scrapy_templates.crawling.browser.browser import Browser
+from scrapy_templates.crawling.browser.browser import close_page
 from scrapy_templates.crawling.browser.presses import Clicking
 from scrapy_templates.crawling.callbacks import command_of
+from scrapy_templates.crawling.state import state_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -22,11 +25,13 @@ class ClickMiddleware:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._browser = Browser.from_crawler(crawler)
+        state = state_of(crawler)
+        if state.reader is None or not state.reader.themes.has_clicks:
+            raise NotConfigured
+        self._reader = state.reader
+        self._tabs = state.tabs
         # scrapy parse and scrapy check look at one page, and would not see what a click brings.
         self._may_click = command_of(crawler.spider) is None
-        if not any(theme.clicks for theme in self._browser.reader.themes.by_name.values()):
-            raise NotConfigured
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> ClickMiddleware:
@@ -47,11 +52,11 @@ class ClickMiddleware:
             raise failure
 
     async def _click(self, response: Response) -> AsyncIterator[Request]:
-        if (tab := self._browser.take(response)) is None:
+        if response.request is None or (tab := self._tabs.pop(response.request, None)) is None:
             return
         try:
-            if self._may_click and (page := self._browser.reader.read(response)) and page.is_followed:
-                async for request in Clicking(self._browser.reader, page.theme, response, tab).requests():
+            if self._may_click and (reading := self._reader.read(response)) and reading.is_followed:
+                async for request in Clicking(self._reader, reading.theme, response, tab).requests():
                     yield request
         finally:
-            await self._browser.close(tab.page)
+            await close_page(self._reader.crawler, tab.page)

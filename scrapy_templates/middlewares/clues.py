@@ -1,31 +1,38 @@
+"""The spider middleware that follows each page's clues."""
+
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
-from scrapy.http import Response
+from scrapy.exceptions import NotConfigured
 
-from scrapy_templates.crawling.follower import Follower
-from scrapy_templates.crawling.gate import Gate
-from scrapy_templates.crawling.merger import Merger
-from scrapy_templates.crawling.reader import Page, PageReader
-from scrapy_templates.crawling.stored.location import store_of
+from scrapy_templates.crawling.following.follower import Follower
+from scrapy_templates.crawling.following.gate import Gate
+from scrapy_templates.crawling.following.merger import Merger
+from scrapy_templates.crawling.reading.reader import PageReader
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.middlewares.base import PageMiddleware
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+    from typing_extensions import Self
 
 
 class ClueMiddleware(PageMiddleware):
     """Turns clues, and a frame's ``NEXT``, into requests or stored clues, and yields the merged items."""
 
     def __init__(self, reader: PageReader) -> None:
-        super().__init__(reader)
+        state = state_of(reader.crawler)
         reader.is_merging = True
-        self._follower = Follower(reader, reader.crawler)
-        self._merger = Merger(reader, reader.crawler)
-        self._gate = Gate(reader, reader.crawler)
-        if any(clue.later for theme in reader.themes.by_name.values() for clue in theme.clues):
-            store_of(reader.crawler)  # A store that cannot be used stops the crawl now.
+        merger = Merger(reader, state.store_clues)
+        follower = Follower(reader, state.store_clues, merger.output)
+        super().__init__(reader, follower.output)
+        self._gate = Gate(reader)  # It listens to signals, which hold their receivers weakly.
+        if reader.themes.has_later_clues:
+            state.open_store()
 
-    def _output(self, page: Page, response: Response) -> Iterator[Any]:
-        yield from self._merger.output(page, response)
-        if page.is_followed:
-            yield from self._follower.requests(page, response)
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if (reader := state_of(crawler).reader) is None:
+            raise NotConfigured
+        return cls(reader)

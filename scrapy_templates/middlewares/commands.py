@@ -13,8 +13,10 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.utils.misc import arg_to_iter
 
-from scrapy_templates.crawling.callbacks import PARSE_CALLBACK, command_of, intended_callback
-from scrapy_templates.crawling.reader import PageReader, reader_of
+from scrapy_templates.crawling.callbacks import command_of, intended_callback
+from scrapy_templates.crawling.compat import PARSE_CALLBACK
+from scrapy_templates.crawling.reading.reader import PageReader
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.middlewares.clues import ClueMiddleware
 from scrapy_templates.middlewares.templates import TemplateMiddleware
 
@@ -33,7 +35,7 @@ class CommandMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> CommandMiddleware:
-        if (reader := reader_of(crawler)) is None:
+        if (reader := state_of(crawler).reader) is None:
             raise NotConfigured
         return cls(reader)
 
@@ -82,5 +84,5 @@ class CommandMiddleware:
         output: list[Any] = []
         for kind in (TemplateMiddleware, ClueMiddleware):
             if middleware := self._reader.crawler.get_spider_middleware(kind):
-                output += middleware._take(response)
+                output += middleware.take_output(response)
         return output

@@ -1,3 +1,5 @@
+"""The spider middleware for ``SEARCH``."""
+
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
@@ -9,12 +11,13 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from scrapy_templates.crawling.callbacks import command_of
+from scrapy_templates.crawling.compat import reads_responses
 from scrapy_templates.crawling.meta import FOUND_BY, SEARCH
-from scrapy_templates.crawling.reader import reader_of
 from scrapy_templates.crawling.searching.plan import Plan, plan_of
 from scrapy_templates.crawling.searching.repeats import Repeats
 from scrapy_templates.crawling.searching.sender import Sender
 from scrapy_templates.crawling.seen import Seen
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
@@ -29,11 +32,10 @@ class SearchMiddleware:
     """
 
     def __init__(self, plan: Plan, crawler: Crawler) -> None:
-        self._reader = reader_of(crawler)
+        self._reader = state_of(crawler).reader
         self._sender = Sender(plan, crawler)
-        is_by_hand = self._reader is None or not any(
-            theme.extractor for theme in self._reader.themes.by_name.values()
-        )
+        themes = self._reader.themes.by_name.values() if self._reader else ()
+        is_by_hand = all(theme.extractor is None for theme in themes)
         # The reader sees to the records of templates and frames.
         self._repeats = Repeats(Seen(crawler)) if is_by_hand and len(plan.searches) > 1 else None
 
@@ -42,8 +44,7 @@ class SearchMiddleware:
         spider = crawler.spider
         if spider is None or command_of(spider) or (plan := plan_of(spider)) is None:
             raise NotConfigured
-        is_stock = type(spider).parse is Spider.parse and type(spider)._parse is Spider._parse
-        if is_stock and reader_of(crawler) is None:
+        if not reads_responses(spider) and state_of(crawler).reader is None:
             raise TemplatesError(
                 f'Spider "{spider.name}", SEARCH: nothing reads the results; add TEMPLATE, FRAME or parse()'
             )
@@ -61,8 +62,8 @@ class SearchMiddleware:
         self, response: Response, result: AsyncIterator[Any], spider: Spider | None = None
     ) -> AsyncIterator[Any]:
         meta = {} if response.request is None else response.meta
-        if SEARCH in meta and self._reader and (page := self._reader.read(response)):
-            for request in self._sender.next_page(page, response):
+        if SEARCH in meta and self._reader and (reading := self._reader.read(response)):
+            for request in self._sender.next_page(reading, response):
                 yield request
         search = meta.get(SEARCH) or meta.get(FOUND_BY)
         async for output in result:
@@ -72,6 +73,7 @@ class SearchMiddleware:
                 yield output
 
     def _is_new(self, output: Any, search: str, response: Response) -> bool:
+        """Whether a callback's output is not an item that another search has given."""
         if self._repeats is None:
             return True
         if isinstance(output, Request):

@@ -1,3 +1,5 @@
+"""The spider middleware for ``TEMPLATE_TAKE_CLUES``."""
+
 from __future__ import annotations
 
 import logging
@@ -10,15 +12,17 @@ from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
 from scrapy.http import Response
 
 from scrapy_templates.clues.store import Taken
-from scrapy_templates.crawling.config.mistakes import naming
-from scrapy_templates.crawling.following import request_for_stored
-from scrapy_templates.crawling.reader import page_failed, reader_of
-from scrapy_templates.crawling.stored.location import STORE_FAILED, store_of
-from scrapy_templates.crawling.taking.feeds import Feeds
-from scrapy_templates.crawling.taking.progress import Progress
-from scrapy_templates.crawling.taking.settings import TAKE_CLUES
-from scrapy_templates.crawling.taking.worker import Worker
+from scrapy_templates.crawling.compat import EngineSlot, scheduler_of
+from scrapy_templates.crawling.following.follower import request_for_stored
+from scrapy_templates.crawling.reading.reader import page_failed
+from scrapy_templates.crawling.state import state_of
+from scrapy_templates.crawling.stored.feeds import Feeds
+from scrapy_templates.crawling.stored.location import STORE_FAILED
+from scrapy_templates.crawling.stored.progress import Progress
+from scrapy_templates.crawling.stored.settings import TAKE_CLUES
+from scrapy_templates.crawling.stored.worker import Worker
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.mistakes import naming
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -37,7 +41,7 @@ class TakingMiddleware:
     def __init__(self, crawler: Crawler, theme: str) -> None:
         self._crawler = crawler
         self._theme = theme
-        self._store = store_of(crawler)
+        self._store = state_of(crawler).open_store()
         self._worker = Worker(self._store, theme)
         self._progress = Progress()
         self._next_save = 0.0
@@ -49,7 +53,7 @@ class TakingMiddleware:
         theme = crawler.settings.get(TAKE_CLUES)
         if not theme or crawler.spider is None:
             raise NotConfigured
-        reader = reader_of(crawler)
+        reader = state_of(crawler).reader
         with naming(TAKE_CLUES):
             if reader is None:
                 raise TemplatesError(f'the spider "{crawler.spider.name}" has no themes')
@@ -75,8 +79,9 @@ class TakingMiddleware:
 
     def _open(self) -> None:
         self._feeds = Feeds(self._crawler)
-        assert self._crawler.engine is not None and self._crawler.engine._slot is not None
-        self._slot = self._crawler.engine._slot  # The engine forgets it before it stops.
+        # The engine forgets these two before it stops.
+        self._slot = EngineSlot(self._crawler)
+        self._scheduler = scheduler_of(self._crawler)
         self._worker.start()
         connect = self._crawler.signals.connect
         connect(self._progress.scheduled, signals.request_scheduled)
@@ -93,25 +98,19 @@ class TakingMiddleware:
             self._progress.failed(response)
 
     def _refill(self) -> None:
-        if not self._slot.scheduler.has_pending_requests():
-            self._feeds.hold(self._progress.end_all_but(self._active_requests()))
+        """Take more clues when the scheduler has run empty, and end those that have no request left."""
+        if not self._scheduler.has_pending_requests():
+            self._feeds.hold(self._progress.end_all_but(self._slot.active_requests()))
         if time.monotonic() >= self._next_save:
             self._save()
         self._take()
 
-    def _active_requests(self) -> set[Request]:
-        assert self._crawler.engine is not None
-        scraper = self._crawler.engine.scraper
-        # Only the slot knows a request from its download until its last item has left the pipelines.
-        # The errback of a request that was never scheduled runs in the scraper alone.
-        return self._slot.inprogress | (scraper.slot.active if scraper.slot else set())
-
     def _end_all_but_queued(self) -> None:
         """Ask the scheduler what is left, since no signal tells of an off-site or forbidden request."""
-        scheduler = self._slot.scheduler
+        scheduler = self._scheduler
         queued = set(iter(scheduler.next_request, None))
         if not scheduler.has_pending_requests():
-            self._feeds.hold(self._progress.end_all_but(queued | self._active_requests()))
+            self._feeds.hold(self._progress.end_all_but(queued | self._slot.active_requests()))
 
     def _take(self) -> None:
         for taken in self._worker.take(self._crawler.settings.getint("CONCURRENT_REQUESTS") or 16):
@@ -125,10 +124,12 @@ class TakingMiddleware:
         self._crawler.engine.crawl(request)
 
     def _save(self) -> None:
+        """Tell the store of the clues whose items are safe in the feeds."""
         self._worker.finish(self._feeds.release())
         self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
 
     def _idle(self) -> None:
+        """Keep the spider open while any clue is unfinished, or may come back from a dead worker."""
         self._save()
         self._take()  # A clue that gained a list record while it was taken is back at start.
         is_waiting = not self._store.has_failed and (self._progress or self._worker.suspects_a_dead_worker())

@@ -1,3 +1,5 @@
+"""The item pipeline for ``BOGUS``."""
+
 from __future__ import annotations
 
 from collections.abc import Mapping
@@ -6,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.reader import reader_of
-from scrapy_templates.crawling.reading.hits import BOGUS_KEY
+from scrapy_templates.crawling.reading.items import BOGUS_KEY
+from scrapy_templates.crawling.state import state_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -20,9 +22,9 @@ class BogusPipeline:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         # Each pipeline costs time for every item, so this one is on only where it is needed.
-        reader = reader_of(crawler)
+        reader = state_of(crawler).reader
         themes = reader.themes.by_name.values() if reader else ()
-        if not any(theme.finder and theme.finder.may_find_bogus for theme in themes):
+        if not any(theme.may_find_bogus for theme in themes):
             raise NotConfigured
         return cls()
 

@@ -1,3 +1,5 @@
+"""The item pipeline for ``CANONICAL``."""
+
 from __future__ import annotations
 
 import logging
@@ -7,24 +9,19 @@ from itemadapter import ItemAdapter
 from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 
-from scrapy_templates.crawling.config.mistakes import naming
+from scrapy_templates.canonical.declaration import Canonical, canonical_of
+from scrapy_templates.canonical.mapper import Mapper
 from scrapy_templates.crawling.config.values import read_filters
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.errors import did_you_mean
 from scrapy_templates.filters import Refusals
-from scrapy_templates.pipelines.canonical_mapper import Mapper
-from scrapy_templates.pipelines.origins import origins_of
-from scrapy_templates.search.canonical import Canonical
+from scrapy_templates.mistakes import naming
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from typing_extensions import Self
 
 logger = logging.getLogger("scrapy_templates")
-
-
-def canonical_of(spider: Spider | None) -> Canonical | None:
-    canonical = getattr(spider, "CANONICAL", None)
-    return canonical if isinstance(canonical, Canonical) else None
 
 
 class CanonicalPipeline:
@@ -36,7 +33,7 @@ class CanonicalPipeline:
         filters = read_filters(crawler.settings)
         with naming(self._place):
             self._mapper = Mapper(canonical, crawler.spider.name, filters)
-        self._origins = origins_of(crawler)
+        self._origins = state_of(crawler).origins
         self._origins.wanted = any(native.needs_page for native in self._mapper.natives.values())
         self._seen_fields: set[str] = set()
         self._warned: set[str] = set()
@@ -64,7 +61,7 @@ class CanonicalPipeline:
         return rebuilt
 
     def close_spider(self, spider: Spider | None = None) -> None:
-        """A misspelt native field would otherwise pass for an empty one."""
+        """Warn of each native field that no item had. A misspelt one would pass for an empty one."""
         seen = self._seen_fields
         for name, native in self._mapper.natives.items():
             if seen and native.name not in seen:

@@ -1,3 +1,5 @@
+"""The item pipeline for ``WHERE`` and a search's ``checks``."""
+
 from __future__ import annotations
 
 import inspect
@@ -9,10 +11,10 @@ from scrapy import Spider
 from scrapy.exceptions import DropItem, NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 
+from scrapy_templates.canonical.declaration import canonical_of
 from scrapy_templates.crawling.config.attributes import has_themes
-from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.searching.plan import checks_of, plan_of
-from scrapy_templates.pipelines.canonical import canonical_of
+from scrapy_templates.mistakes import expected, naming
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class _Test(NamedTuple):
+    """A condition that each item has to meet."""
+
     cause: str  # The end of its stats key.
     name: str
     passes: Callable[[Any], object]
@@ -62,6 +66,7 @@ class FilterPipeline:
 
 
 def _tests(crawler: Crawler) -> Iterator[_Test]:
+    """Yield the crawl's conditions: the search's checks, then ``WHERE``, then ``TEMPLATE_WHERE``."""
     spider, settings = crawler.spider, crawler.settings
     if spider is None:  # In scrapy shell.
         return
@@ -79,6 +84,7 @@ def _tests(crawler: Crawler) -> Iterator[_Test]:
 
 
 def _conditions(spider: Spider, name: str, value: Any, functions: bool) -> Iterator[_Test]:
+    """Yield a test for each JMESPath expression or, where ``functions`` allows it, each function."""
     if value is None or value == "":
         return
     from scrapy_templates.pipelines.expression import Expression

@@ -5,7 +5,6 @@ import csv
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import Frame
-from scrapy_templates.crawling.reading.hits import HitFinder
 from tests.support.processes import run_spider, write_files
 
 
@@ -145,4 +144,4 @@ def test_each_hit_becomes_its_own_type_and_a_failing_function_costs_little(site,
 def test_a_value_refused_in_a_hit_that_the_attribute_drops_is_not_counted():
     frame = Frame(["HTML", [["HIT*", [["TR", [["TD", "pay|int"]]]]]]])
     response = HtmlResponse("https://jobs.example/", body=table("Pay", "1", "none").encode())
-    assert [value for _, value, _ in HitFinder(frame, 1).find(response).refusals] == ["none"]
+    assert [value for _, value, _ in frame.run(response, bogus=1).refusals] == ["none"]

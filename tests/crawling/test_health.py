@@ -8,8 +8,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import Template
-from scrapy_templates.crawling.failed_pages import FailedPages
-from scrapy_templates.crawling.health import Health
+from scrapy_templates.crawling.monitoring.failed_pages import FailedPages
+from scrapy_templates.crawling.monitoring.health import Health
 from scrapy_templates.errors import TemplatesError
 from tests.support.processes import run_spider
 from tests.support.server import Reply

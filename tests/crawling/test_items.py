@@ -9,7 +9,7 @@ from itemloaders.processors import MapCompose, TakeFirst
 from scrapy.http import HtmlResponse
 from scrapy.loader import ItemLoader
 
-from scrapy_templates.crawling.items import ItemBuilder
+from scrapy_templates.crawling.reading.items import ItemBuilder
 
 RECORD = {"name": "oak", "note": None, "stock": 0, "tags": []}
 SHOUT = {"input_processor": MapCompose(str.upper)}

@@ -9,9 +9,9 @@ import scrapy
 from itemadapter import ItemAdapter
 
 from scrapy_templates import Canonical, TemplatesError
+from scrapy_templates.canonical.fields import Origin
+from scrapy_templates.canonical.mapper import Mapper
 from scrapy_templates.filters import Refusals
-from scrapy_templates.pipelines.canonical_fields import Origin
-from scrapy_templates.pipelines.canonical_mapper import Mapper
 from tests.support.processes import run_spider
 from tests.support.server import Site
 

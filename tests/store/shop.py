@@ -13,7 +13,7 @@ SPIDER = """
     import scrapy
     from scrapy.exceptions import DropItem
     from scrapy_templates import Info, Next, Theme
-    from scrapy_templates.crawling.taking import worker
+    from scrapy_templates.crawling.stored import worker
 
     worker.LEASE_SECONDS = 4
 

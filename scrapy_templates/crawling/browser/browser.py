@@ -13,13 +13,16 @@ from scrapy import Request, Spider, signals
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
+from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from scrapy_templates.crawling.browser.sessions import Session, Sessions
 from scrapy_templates.crawling.browser.tab import BrowserPage, Tab
-from scrapy_templates.crawling.browser.views import VIEW_KEY, answer, keys_in
+from scrapy_templates.crawling.browser.views import answer, keys_in
 from scrapy_templates.crawling.config.themes import CompiledTheme
-from scrapy_templates.crawling.reader import PageReader, reader_of
+from scrapy_templates.crawling.meta import VIEW
+from scrapy_templates.crawling.reading.reader import PageReader
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
@@ -30,7 +33,6 @@ logger = logging.getLogger(__name__)
 _NOT_RENDERED = (
     "Cannot click on %s: no browser has loaded it. Is scrapy-playwright's handler in DOWNLOAD_HANDLERS?"
 )
-_SHARED = "_templates_browser"
 _INIT, _METHODS, _KEEP = "playwright_page_init_callback", "playwright_page_methods", "playwright_include_page"
 
 
@@ -38,25 +40,26 @@ class Browser:
     """A downloader middleware. What it adds to meta for a download is gone before a retry can copy it."""
 
     def __init__(self, crawler: Crawler, reader: PageReader) -> None:
-        self._crawler, self.reader = crawler, reader
+        self._crawler = crawler
+        self._themes = reader.themes
         self._has_playwright = find_spec("scrapy_playwright") is not None
         self._sessions = Sessions(crawler)
         self._downloading: WeakKeyDictionary[Request, _Rendering] = WeakKeyDictionary()
         self._downloaded: WeakKeyDictionary[Request, Session] = WeakKeyDictionary()
-        self._tabs: WeakKeyDictionary[Request, Tab] = WeakKeyDictionary()
+        self._tabs = state_of(crawler).tabs
         crawler.signals.connect(self._received, signals.response_received)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Browser:
-        if (reader := reader_of(crawler)) is None:
+        if (reader := state_of(crawler).reader) is None:
             raise NotConfigured
-        if not hasattr(crawler, _SHARED):
-            setattr(crawler, _SHARED, cls(crawler, reader))
-        browser: Browser = getattr(crawler, _SHARED)
-        return browser
+        # Each hook costs time for every download, and Scrapy's own handlers render nothing.
+        if not reader.themes.has_clicks and not _has_other_handlers(crawler.settings):
+            raise NotConfigured
+        return cls(crawler, reader)
 
     def process_request(self, request: Request, spider: Spider | None = None) -> Response | None:
-        if VIEW_KEY in request.meta:
+        if VIEW in request.meta:
             return answer(request)
         theme = self._theme(request)
         if theme and theme.clicks:
@@ -80,23 +83,15 @@ class Browser:
     ) -> None:
         await self._restore(request, keep=False)
 
-    def take(self, response: Response) -> Tab | None:
-        """Hand over the page that was kept for a response. The taker closes it."""
-        return None if response.request is None else self._tabs.pop(response.request, None)
-
-    async def close(self, page: BrowserPage) -> None:
-        if not page.is_closed() and self._crawler.stats:
-            self._crawler.stats.inc_value("playwright/page_count/closed")
-            await page.close()
-
     def _theme(self, request: Request) -> CompiledTheme | None:
         if request.callback is NO_CALLBACK:  # Such as robots.txt, or a pipeline's file.
             return None
         with suppress(TemplatesError):  # An unknown theme is reported when its response arrives.
-            return self.reader.themes.for_request(request, request.url)
+            return self._themes.for_request(request, request.url)
         return None
 
     def _prepare(self, request: Request, theme: CompiledTheme | None) -> None:
+        """Add the hooks that share the crawl's cookies with the browser, and wait for the records."""
         from scrapy_playwright.page import PageMethod  # type: ignore[import-untyped]
 
         session = self._session(request)
@@ -120,6 +115,7 @@ class Browser:
             session.save_cookies_again()
 
     async def _restore(self, request: Request, keep: bool) -> None:
+        """Undo ``_prepare``. With ``keep``, a page that has buttons to press stays open."""
         if (rendering := self._downloading.pop(request, None)) is None:
             return
         rendering.restore(request)
@@ -138,11 +134,27 @@ class Browser:
             # Another middleware may drop the response before the spider sees it.
             finalize(request, self._close_soon, tab.page, asyncio.get_running_loop()).atexit = False
         elif not own.get(_KEEP):
-            await self.close(tab.page)
+            await close_page(self._crawler, tab.page)
 
     def _close_soon(self, page: BrowserPage, loop: asyncio.AbstractEventLoop) -> None:
         if not (page.is_closed() or loop.is_closed()):
-            asyncio.run_coroutine_threadsafe(self.close(page), loop)
+            asyncio.run_coroutine_threadsafe(close_page(self._crawler, page), loop)
+
+
+async def close_page(crawler: Crawler, page: BrowserPage) -> None:
+    """Close a browser page that was kept open, and count that as scrapy-playwright does."""
+    if not page.is_closed() and crawler.stats:
+        crawler.stats.inc_value("playwright/page_count/closed")
+        await page.close()
+
+
+def _has_other_handlers(settings: BaseSettings) -> bool:
+    """Whether any download handler is not Scrapy's own. A subclass of scrapy-playwright's has any name."""
+    for handler in settings.getwithbase("DOWNLOAD_HANDLERS").values():
+        path = handler if isinstance(handler, str) else getattr(handler, "__module__", "")
+        if handler is not None and not path.startswith("scrapy."):
+            return True
+    return False
 
 
 class _Rendering:

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 
-from scrapy.http import Response
-
-from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.reading.hits import Findings, Hit
-
-# The places, among a response's hits, of those that have not come out yet.
-FRESH_KEY = "_template_fresh"
-
-
-def only_fresh(found: Findings, response: Response) -> Findings:
-    places = response.meta[FRESH_KEY]
-    return found._replace(hits=[found.hits[place] for place in places if place < len(found.hits)])
+from scrapy_templates.crawling.seen import digest
+from scrapy_templates.extractor import Hit
 
 
 class Shown:
-    """Equal records that stand on the page together are several; at different times, they are one."""
+    """The records that a browser page has shown.
+
+    Identical records in one view are all kept. A record already seen before a click is dropped.
+    """
 
     def __init__(self) -> None:
         self._most: Counter[str] = Counter()
@@ -28,6 +21,7 @@ class Shown:
         return self._most.total()
 
     def fresh(self, keys: list[str | None]) -> list[int]:
+        """Return the places of the keys that have not been shown yet."""
         places, counts = [], Counter[str]()
         for place, key in enumerate(keys):
             if key is not None:
@@ -37,9 +31,11 @@ class Shown:
         return places
 
     def add(self, keys: list[str | None]) -> None:
+        """Note the keys of a view as shown."""
         for key, count in Counter(filter(None, keys)).items():
             self._most[key] = max(self._most[key], count)
 
 
 def keys_of(hits: list[Hit]) -> list[str | None]:
+    """Return a digest for each hit, and ``None`` for a bogus one."""
     return [None if hit.bogus else digest(hit.record) for hit in hits]

@@ -27,6 +27,7 @@ from scrapy_templates.crawling.browser.cookies import (
     add_cookies,
     cookies_in_header,
 )
+from scrapy_templates.crawling.compat import PROXY_FROM_ENVIRONMENT
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class Sessions:
         """Return the request's proxy as Playwright takes it."""
         if not (url := request.meta.get("proxy")):
             return None
-        is_from_environment = request.meta.get("_scheme_proxy")
+        is_from_environment = request.meta.get(PROXY_FROM_ENVIRONMENT)
         if is_from_environment and "proxy" in self._settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS"):
             return None
         parts = urlsplit(url if "//" in url else f"//{url}", scheme="http")

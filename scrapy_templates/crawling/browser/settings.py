@@ -18,6 +18,7 @@ _OTHER_BROWSERS = ("PLAYWRIGHT_CDP_URL", "PLAYWRIGHT_CONNECT_URL", "PLAYWRIGHT_B
 
 
 def set_up_browser(spider: Spider | None, settings: BaseSettings) -> None:
+    """Switch scrapy-playwright on if the spider clicks, and point it at the system's Chromium."""
     # Without scrapy-playwright, the clue's own check says how to install it.
     if spider and _clicks(spider) and find_spec("scrapy_playwright"):
         _check_reactor(spider, settings)
@@ -44,20 +45,22 @@ def _update(settings: BaseSettings, name: str, defaults: dict[str, str]) -> None
 
 
 def _clicks(spider: Spider | None) -> bool:
-    """The attributes are unchecked at this point, and may hold anything."""
+    """Whether the spider has a ``Click``. Its attributes are unchecked here, and may hold anything."""
     themes = getattr(spider, "THEMES", None)
     declared = [getattr(spider, "CLUES", None)]
-    declared += (
-        [getattr(each, "clues", None) for each in themes.values()] if isinstance(themes, Mapping) else []
-    )
-    lists = (clues if isinstance(clues, list | tuple) else [clues] for clues in declared)
-    return any(isinstance(clue, Click) for clues in lists for clue in clues)
+    if isinstance(themes, Mapping):
+        declared += [getattr(theme, "clues", None) for theme in themes.values()]
+    for clues in declared:
+        listed = clues if isinstance(clues, list | tuple) else [clues]
+        if any(isinstance(clue, Click) for clue in listed):
+            return True
+    return False
 
 
 def _chromium(settings: BaseSettings) -> str | None:
-    is_chosen = any(map(settings.get, _OTHER_BROWSERS)) or "channel" in settings.getdict(
-        "PLAYWRIGHT_LAUNCH_OPTIONS"
-    )
+    """Return the path of the system's Chromium, unless the project has chosen a browser."""
+    has_channel = "channel" in settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    is_chosen = has_channel or any(map(settings.get, _OTHER_BROWSERS))
     if is_chosen or (settings.get("PLAYWRIGHT_BROWSER_TYPE") or "chromium") != "chromium":
         return None
     return which("chromium") or which("chromium-browser")

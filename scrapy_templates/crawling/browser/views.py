@@ -11,16 +11,12 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_templates.clues import Link
-from scrapy_templates.crawling.browser.records import FRESH_KEY, keys_of
+from scrapy_templates.crawling.browser.records import keys_of
 from scrapy_templates.crawling.browser.tab import View
-from scrapy_templates.crawling.config.themes import META_KEY, CompiledTheme
-from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.following import follow, keep_callback
-from scrapy_templates.crawling.meta import CLAIMED, SEARCH, TAKEN, TRAIL
-
-VIEW_KEY = "_template_view"
-# How many pages of clicks came out before the crawl was paused.
-REPLAY_KEY = "_template_replay"
+from scrapy_templates.crawling.config.themes import CompiledTheme
+from scrapy_templates.crawling.following.follower import follow, keep_callback
+from scrapy_templates.crawling.meta import CLAIMED, FRESH, REPLAY, SEARCH, TAKEN, THEME, TRAIL, VIEW
+from scrapy_templates.crawling.seen import digest
 
 
 def as_response(view: View, request: Request | None = None) -> HtmlResponse:
@@ -30,15 +26,16 @@ def as_response(view: View, request: Request | None = None) -> HtmlResponse:
 
 def keys_in(view: View, theme: CompiledTheme) -> list[str | None]:
     """Identify each hit of a view. For a theme that extracts nothing, the whole page is the one hit."""
-    if theme.finder is None:
+    if theme.extractor is None:
         return [digest(view.markup)]
-    return keys_of(theme.finder.find(as_response(view)).hits)
+    return keys_of(theme.run(as_response(view)).hits)
 
 
 def view_request(source: Response, view: View, theme: str, fresh: list[int], depth: int) -> Request:
+    """Return a request that carries a view, and the places of its new hits."""
     assert source.request is not None
     packed = zlib.compress(view.markup.encode(errors="replace"), 1)
-    meta = {META_KEY: theme, FRESH_KEY: fresh, VIEW_KEY: (packed, depth), "dont_cache": True}
+    meta = {THEME: theme, FRESH: fresh, VIEW: (packed, depth), "dont_cache": True}
     if SEARCH in source.meta:
         meta[SEARCH] = source.meta[SEARCH]
     request = follow(source, Link(view.url), meta)
@@ -47,7 +44,8 @@ def view_request(source: Response, view: View, theme: str, fresh: list[int], dep
 
 
 def answer(request: Request) -> Response:
-    packed, request.meta["depth"] = request.meta[VIEW_KEY]
+    """Return the response that a view request carries."""
+    packed, request.meta["depth"] = request.meta[VIEW]
     return as_response(View(request.url, zlib.decompress(packed).decode()), request)
 
 
@@ -55,7 +53,7 @@ def resume_request(source: Response, pages: int) -> Request:
     """Return a request that loads the page anew, and clicks past the pages that have come out."""
     assert source.request is not None
     request = _unfiltered(source.request)
-    request.meta.update({FRESH_KEY: [], REPLAY_KEY: pages})
+    request.meta.update({FRESH: [], REPLAY: pages})
     request.meta.pop("playwright_page", None)
     return request
 

@@ -6,16 +6,17 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from scrapy_templates.crawling.config.declarations import declarations_of
-from scrapy_templates.crawling.config.mistakes import naming
 from scrapy_templates.crawling.config.themes import DEFAULT, Themes
 from scrapy_templates.crawling.config.values import (
     read_filters,
 )
 from scrapy_templates.crawling.searching.plan import plan_of
+from scrapy_templates.mistakes import naming
 from scrapy_templates.search.front_end import FrontEnd
 
 
 def has_themes(spider: Spider | None) -> bool:
+    """Whether the spider has a template, a frame or a clue. Nothing is checked yet."""
     extractors = (getattr(spider, name, None) for name in ("TEMPLATE", "FRAME"))
     collections = (getattr(spider, name, None) for name in ("CLUES", "THEMES"))
     return any(value is not None for value in extractors) or any(collections) or _supplies_frame(spider)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from scrapy_templates.clues import Clue, Info
-from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
-from scrapy_templates.crawling.hit_items import Merged
+from scrapy_templates.crawling.reading.items import Merged
 from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.mistakes import expected, naming
 
 
 def read_clues(value: object) -> tuple[Clue, ...]:
+    """Check each of the ``CLUES`` by itself."""
     if value is None:
         return ()
     if not isinstance(value, list | tuple):
@@ -23,6 +24,7 @@ def read_clues(value: object) -> tuple[Clue, ...]:
 
 
 def check_clues(theme: CompiledTheme, themes: Themes) -> None:
+    """Check that the fields and themes which the clues name exist."""
     for clue in theme.clues:
         with naming(repr(clue)):
             if isinstance(clue, Info):
@@ -33,6 +35,7 @@ def check_clues(theme: CompiledTheme, themes: Themes) -> None:
 
 
 def merged_into(theme: CompiledTheme, themes: Themes) -> Merged:
+    """Return what the theme's merges add to its records."""
     # A theme that is left to match, or yet to be written, may bring fields that nobody can name now.
     every = themes.by_name.values()
     all_named = all(clue.theme in themes.by_name for each in every for clue in each.merge_clues)

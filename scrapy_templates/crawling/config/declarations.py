@@ -11,7 +11,6 @@ from scrapy import Spider
 from scrapy_templates.crawling.config.clue_checks import check_clues, merged_into, read_clues
 from scrapy_templates.crawling.config.extractors import Filters, read_frame, read_template
 from scrapy_templates.crawling.config.files import owner_of
-from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.crawling.config.themes import DEFAULT, CompiledTheme, Themes
 from scrapy_templates.crawling.config.values import (
     read_bogus,
@@ -19,12 +18,11 @@ from scrapy_templates.crawling.config.values import (
     read_loader_class,
     read_match,
 )
-from scrapy_templates.crawling.hit_items import HitItems
-from scrapy_templates.crawling.reading.hits import HitFinder
+from scrapy_templates.crawling.reading.items import HitItems
 from scrapy_templates.crawling.searching.plan import plan_of
 from scrapy_templates.errors import TemplatesError
-from scrapy_templates.frame import Frame
-from scrapy_templates.template import Template
+from scrapy_templates.extractor import Extractor
+from scrapy_templates.mistakes import expected, naming
 from scrapy_templates.theme import Theme
 
 # The arguments of Theme that, in capitals, are also attributes of a spider.
@@ -41,6 +39,7 @@ class Declaration:
     in_themes: bool
 
     def with_supplied_frame(self) -> Declaration:
+        """Give a default theme that has no template or frame the one from the spider's ``SEARCH``."""
         has_own = self.theme.template is not None or self.theme.frame is not None
         if self.name != DEFAULT or has_own or (plan := plan_of(self.spider)) is None:
             return self
@@ -48,15 +47,15 @@ class Declaration:
             return replace(self, theme=replace(self.theme, frame=plan.front_end.frame()))
 
     def compile(self, filters: Filters) -> CompiledTheme:
+        """Check the theme by itself, and return it ready for use."""
         extractor = self._extractor(filters)
         with naming(self._place("match")):
             match = read_match(self.theme.match)
         with naming(self._place("bogus")):
             bogus = read_bogus(self.theme.bogus)
-        finder = None if extractor is None else HitFinder(extractor, bogus)
         with naming(self._place("clues")):
             clues = read_clues(self.theme.clues)
-        return CompiledTheme(self.name, extractor, finder, self._items(extractor), match, clues)
+        return CompiledTheme(self.name, extractor, bogus, self._items(extractor), match, clues)
 
     def check(self, themes: Themes) -> None:
         """Check what depends on the other themes."""
@@ -69,7 +68,7 @@ class Declaration:
         with naming(self._place("template" if self.theme.frame is None else "frame")):
             theme.items.check_types(merged)
 
-    def _extractor(self, filters: Filters) -> Template | Frame | None:
+    def _extractor(self, filters: Filters) -> Extractor | None:
         if self.theme.frame is None:
             with naming(self._place("template")):
                 return read_template(self.theme.template, self.owner("template"), filters)
@@ -78,21 +77,24 @@ class Declaration:
                 raise TemplatesError("a theme has a template or a frame, not both; set one to None")
             return read_frame(self.theme.frame, self.owner("frame"), filters)
 
-    def _items(self, extractor: Template | Frame | None) -> HitItems:
+    def _items(self, extractor: Extractor | None) -> HitItems:
         with naming(self._place("loader")):
             loader = read_loader_class(self.theme.loader)
         with naming(self._place("loader" if self.theme.item is None else "item")):
             return HitItems(extractor, read_item_class(self.theme.item), loader)
 
     def _place(self, part: str) -> str:
+        """Name the attribute that holds a part of the theme, for an error message."""
         attribute = f'THEMES["{self.name}"].{part}' if self.in_themes else part.upper()
         return f'Spider "{self.spider.name}", {attribute}'
 
     def owner(self, part: str) -> type:
+        """Return the class that set a part of the theme. File names are relative to it."""
         return owner_of(self.spider, "THEMES" if self.in_themes else part.upper())
 
 
 def declarations_of(spider: Spider) -> list[Declaration]:
+    """Return the spider's themes, with the default one that its own attributes make."""
     themes = getattr(spider, "THEMES", None) or {}
     if not isinstance(themes, Mapping):
         raise expected("a dict of names and Theme objects", themes)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from scrapy_templates.crawling.config.files import read_file
-from scrapy_templates.crawling.config.mistakes import expected
 from scrapy_templates.errors import FrameError, TemplateSyntaxError
-from scrapy_templates.frame import Frame
+from scrapy_templates.frame import Frame, as_frame
+from scrapy_templates.mistakes import expected
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax.detection import is_source
 
@@ -19,6 +19,7 @@ _FRAME_READERS = {".json": Frame.from_json, ".xml": Frame.from_scaffold}
 
 
 def read_template(value: object, owner: type, filters: Filters) -> Template | None:
+    """Compile ``TEMPLATE``: a template, its source, or the name of a file beside ``owner``."""
     if value is None or isinstance(value, Template):
         return value
     if isinstance(value, str) and is_source(value):
@@ -33,10 +34,12 @@ def read_template(value: object, owner: type, filters: Filters) -> Template | No
 
 
 def read_frame(value: object, owner: type, filters: Filters) -> Frame | None:
-    if value is None or isinstance(value, Frame):
-        return value
-    if isinstance(value, list | tuple):
-        return Frame(value, filters)
+    """Compile ``FRAME``: a frame, its lists, or the name of a file beside ``owner``."""
+    if value is None:
+        return None
+    is_compiled = hasattr(value, "traits") and not isinstance(value, Template)
+    if is_compiled or isinstance(value, list | tuple):
+        return as_frame(value, filters)
     name = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
     compile_text = _FRAME_READERS.get(os.path.splitext(name)[1].lower())
     if compile_text is None:

@@ -28,6 +28,7 @@ def read_file(name: str, owner: type) -> str:
 
 
 def read_bytes(name: str, owner: type) -> bytes:
+    """Return the content of a file named relative to the package of the class ``owner``."""
     file = locate(name, owner)
     try:
         if file.is_file():
@@ -41,6 +42,7 @@ def read_bytes(name: str, owner: type) -> bytes:
 
 
 def locate(name: str, owner: type) -> Traversable:
+    """Return where such a file would be, in a folder or in a zipped egg."""
     if Path(name).is_absolute():
         return Path(name)
     module = sys.modules.get(owner.__module__)

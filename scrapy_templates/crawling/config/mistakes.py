@@ -1,26 +1,5 @@
-"""Words the mistakes in a spider's attributes and settings."""
+"""The wording of mistakes in a spider's attributes, which canonical items share."""
 
-from __future__ import annotations
+from scrapy_templates.mistakes import expected, naming
 
-import reprlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from scrapy_templates.errors import FrameError, TemplatesError, TemplateSyntaxError
-
-
-def expected(wanted: str, value: object) -> TemplatesError:
-    shown = f"the class {value.__name__}" if isinstance(value, type) else reprlib.repr(value)
-    return TemplatesError(f"expected {wanted}, got {shown}")
-
-
-@contextmanager
-def naming(place: str) -> Iterator[None]:
-    """Start the message of any error with the place that the user has to edit."""
-    try:
-        yield
-    except TemplateSyntaxError as error:
-        raise error.in_file(f"{place}: {error.filename}" if error.filename else place) from None
-    except TemplatesError as error:
-        kind = FrameError if isinstance(error, FrameError) else TemplatesError
-        raise kind(f"{place}: {error}") from None
+__all__ = ["expected", "naming"]

@@ -11,36 +11,48 @@ from scrapy import Request, Spider
 from scrapy.http import Response
 
 from scrapy_templates.clues import Click, Clue, Info
-from scrapy_templates.crawling.callbacks import has_default_callback, is_sitemap
-from scrapy_templates.crawling.hit_items import HitItems
-from scrapy_templates.crawling.reading.hits import Hit, HitFinder, good_records
+from scrapy_templates.crawling.callbacks import leads_to_parse
+from scrapy_templates.crawling.compat import is_sitemap_callback
+from scrapy_templates.crawling.meta import THEME
+from scrapy_templates.crawling.reading.items import HitItems
 from scrapy_templates.errors import TemplatesError, did_you_mean
-from scrapy_templates.extractor import Extractor, Record
+from scrapy_templates.extractor import Extractor, Hit, Record, Result
 
 DEFAULT = "default"
-META_KEY = "template_theme"
 
 
 @dataclass(frozen=True)
 class CompiledTheme:
+    """One kind of page: what reads it, what its items are, and where it leads."""
+
     name: str
     extractor: Extractor | None
-    finder: HitFinder | None
+    bogus: int  # How many of the first records are bogus or, if negative, of the last.
     items: HitItems
     match: re.Pattern[str] | None
     clues: tuple[Clue, ...]
 
+    def run(self, response: Response) -> Result:
+        """Run the theme's template or frame, which it must have."""
+        assert self.extractor is not None
+        return self.extractor.run(response, bogus=self.bogus)
+
     def records_of(self, response: Response) -> list[Record]:
         """The theme's own records of a page, before loaders and merges."""
-        return good_records(self.finder.find(response).hits) if self.finder else []
+        return [] if self.extractor is None else self.run(response).records
 
     def with_extractor(self, extractor: Extractor) -> CompiledTheme:
         """The same theme with another template, as after a repair."""
-        finder = HitFinder(extractor, self.finder.bogus if self.finder else 0)
-        return replace(self, extractor=extractor, finder=finder)
+        return replace(self, extractor=extractor)
 
     @property
+    def may_find_bogus(self) -> bool:
+        """Whether ``BogusPipeline`` may have hits of this theme to drop."""
+        return self.extractor is not None and (bool(self.bogus) or self.extractor.traits.may_mark_bogus)
+
+    @cached_property
     def has_next(self) -> bool:
+        """Whether its frame finds the next page by itself."""
         return self.extractor is not None and self.extractor.traits.finds_next_page
 
     @property
@@ -49,6 +61,7 @@ class CompiledTheme:
 
     @cached_property
     def merge_clues(self) -> list[Info]:
+        """The clues that lead to the detail pages of its records."""
         return [clue for clue in self.clues if isinstance(clue, Info) and clue.merge]
 
     @cached_property
@@ -62,6 +75,8 @@ class CompiledTheme:
 
 @dataclass
 class Themes:
+    """All of a spider's themes, by name."""
+
     spider: Spider
     by_name: dict[str, CompiledTheme]
     is_searched: bool = False  # A search's front end may do the paging.
@@ -69,7 +84,18 @@ class Themes:
 
     @cached_property
     def follow_links(self) -> bool:
+        """Whether the crawl makes requests of its own, and so has to notice repeated pages."""
         return self.is_searched or any(theme.clues or theme.has_next for theme in self.by_name.values())
+
+    @property
+    def has_later_clues(self) -> bool:
+        """Whether any clue has ``later=True``."""
+        return any(clue.later for theme in self.by_name.values() for clue in theme.clues)
+
+    @property
+    def has_clicks(self) -> bool:
+        """Whether any theme has a ``Click``."""
+        return any(theme.clicks for theme in self.by_name.values())
 
     def merged_fields(self, theme: CompiledTheme, matched: Iterable[str] = ()) -> list[str]:
         """The fields that a theme's merges bring, at every level, with those of the ``matched`` themes."""
@@ -87,26 +113,32 @@ class Themes:
         return list(reached.values())
 
     def for_response(self, response: Response) -> CompiledTheme | None:
+        """Return the theme that reads a response. An error page has none."""
         if response.request is None or not 200 <= response.status < 300:
             return None
         return self.for_request(response.request, response.url)
 
     def for_request(self, request: Request, url: str) -> CompiledTheme | None:
-        if is_sitemap(request, self.spider):
+        """Return the theme that the request names or, if it goes to ``parse``, the one for its URL."""
+        has_callback = request.callback is not None
+        if has_callback and is_sitemap_callback(request.callback, self.spider):
             return None
-        if META_KEY in request.meta:
-            name = request.meta[META_KEY]
+        if THEME in request.meta:
+            name = request.meta[THEME]
             return None if name is None else self.named(name)
-        if has_default_callback(request, self.spider):
+        if not has_callback or leads_to_parse(request, self.spider):
             return self.matching(url) or self.by_name[DEFAULT]
         return None
 
     def matching(self, url: str) -> CompiledTheme | None:
-        return next(
-            (theme for theme in self.by_name.values() if theme.match and theme.match.search(url)), None
-        )
+        """Return the first theme whose ``match`` is found in the URL."""
+        for theme in self.by_name.values():
+            if theme.match and theme.match.search(url):
+                return theme
+        return None
 
     def named(self, name: object) -> CompiledTheme:
+        """Return the theme of this name, or raise ``TemplatesError``."""
         if isinstance(name, str) and name in self.by_name:
             return self.by_name[name]
         hint = did_you_mean(str(name), list(self.by_name)) or f"; the spider has: {', '.join(self.by_name)}"

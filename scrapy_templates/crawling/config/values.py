@@ -11,8 +11,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from scrapy_templates.crawling.config.extractors import Filters
-from scrapy_templates.crawling.config.mistakes import expected, naming
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.mistakes import expected, naming
 
 
 def read_bogus(value: object) -> int:
@@ -49,6 +49,7 @@ def read_loader_class(value: object) -> type[ItemLoader] | None:
 
 
 def read_filters(settings: BaseSettings) -> Filters:
+    """Return the project's own filters, from ``TEMPLATE_FILTERS``."""
     with naming("TEMPLATE_FILTERS"):
         return _named_filters(settings)
 

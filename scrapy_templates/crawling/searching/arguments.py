@@ -11,9 +11,9 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy import Spider
 
-from scrapy_templates.crawling.config.mistakes import expected, naming
-from scrapy_templates.crawling.item_classes import ItemClass
 from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.item_classes import ItemClass
+from scrapy_templates.mistakes import expected, naming
 from scrapy_templates.search.values import typed
 
 logger = logging.getLogger(__name__)

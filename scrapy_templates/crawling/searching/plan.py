@@ -14,15 +14,15 @@ from scrapy import Spider
 
 from scrapy_templates.crawling.callbacks import command_of
 from scrapy_templates.crawling.config.files import owner_of, read_bytes
-from scrapy_templates.crawling.config.mistakes import expected, naming
-from scrapy_templates.crawling.digests import digest
 from scrapy_templates.crawling.searching.arguments import (
     field_names,
     given_values,
     requested_values,
     warn_of_strays,
 )
+from scrapy_templates.crawling.seen import digest
 from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.mistakes import expected, naming
 from scrapy_templates.search.front_end import Fields, FrontEnd, ReadFile
 from scrapy_templates.search.lookup import Lookup
 from scrapy_templates.search.translation import alternatives, searches
@@ -42,6 +42,8 @@ Check = tuple[str, Callable[[Any], bool]]
 
 @dataclass(frozen=True)
 class Plan:
+    """The searches that a spider's arguments ask for, and the checks of their results."""
+
     front_end: FrontEnd
     first_url: str | None  # What the front end needs downloaded before each search.
     searches: dict[str, Fields]  # By a digest, which names the search in meta.
@@ -59,6 +61,10 @@ def has_search(spider: object) -> bool:
 
 
 def plan_of(spider: Any) -> Plan | None:
+    """Return the spider's plan, or ``None`` if it has no ``SEARCH``.
+
+    The plan is made once and kept on the spider, since commands ask for it where there is no crawl.
+    """
     if not has_search(spider):
         return None
     if not hasattr(spider, _SHARED):
@@ -91,6 +97,7 @@ def _plan(spider: Spider, front_end: FrontEnd) -> Plan:
 
 
 def _choices(translate: dict[str, Any], values: dict[str, Any], read: ReadFile) -> list[list[Fields]]:
+    """For each requested field, return the alternative values that the site is asked for."""
     choices = []
     for name, rule in translate.items():
         with naming(f'translate["{name}"]'):

@@ -6,9 +6,7 @@ from collections import Counter
 
 from scrapy.http import Response
 
-from scrapy_templates.crawling.digests import digest
-from scrapy_templates.crawling.paging import content_digest
-from scrapy_templates.crawling.seen import Seen
+from scrapy_templates.crawling.seen import Seen, content_digest, digest
 
 
 class Repeats:
@@ -19,6 +17,7 @@ class Repeats:
         self._turns: Counter[tuple[str, str]] = Counter()
 
     def is_new(self, record: object, search: str, response: Response) -> bool:
+        """Note a record, and return whether no other search has given it."""
         content = content_digest(record, response)
         self._turns[search, content] += 1
         return self._seen.add(digest(["search", content, self._turns[search, content]]))

@@ -13,15 +13,24 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from scrapy_templates.clues import Link
+from scrapy_templates.crawling.callbacks import bind_method
 from scrapy_templates.crawling.config.attributes import adopt_frame
-from scrapy_templates.crawling.config.themes import META_KEY
-from scrapy_templates.crawling.errbacks import bind_errback
-from scrapy_templates.crawling.following import follow
-from scrapy_templates.crawling.meta import CLAIMED, PAGES_READ, SEARCH, TRAIL
-from scrapy_templates.crawling.paging import content_digest, extended_trail
-from scrapy_templates.crawling.reader import Page, reader_of
+from scrapy_templates.crawling.following.follower import follow
+from scrapy_templates.crawling.following.paging import extended_trail
+from scrapy_templates.crawling.meta import (
+    CLAIMED,
+    PAGES_READ,
+    SEARCH,
+    SEARCH_FAILED,
+    SEARCH_LOADED,
+    THEME,
+    TRAIL,
+)
+from scrapy_templates.crawling.reading.reader import Reading
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, Plan
+from scrapy_templates.crawling.seen import content_digest
 from scrapy_templates.crawling.sharing import has_shared_queue
+from scrapy_templates.crawling.state import state_of
 from scrapy_templates.errors import TemplatesError
 
 if TYPE_CHECKING:
@@ -29,25 +38,25 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_LOADED = "_template_search_loaded"
-_FAILED = "_template_search_failed"
-
 
 class Sender:
+    """Sends each search, after the page that its front end needs first, such as a form's."""
+
     def __init__(self, plan: Plan, crawler: Crawler) -> None:
         assert crawler.spider is not None and crawler.stats is not None
         self._plan, self._crawler = plan, crawler
         self._spider, self._stats = crawler.spider, crawler.stats
-        self._reader = reader_of(crawler)
+        self._reader = state_of(crawler).reader
         self._unanswered: set[str] = set()
-        bind_errback(self._spider, _LOADED, self._loaded)
-        bind_errback(self._spider, _FAILED, self._failed)
+        bind_method(self._spider, SEARCH_LOADED, self._loaded)
+        bind_method(self._spider, SEARCH_FAILED, self._failed)
         for key in (RESULT_PAGES, FAILURES):
             self._stats.set_value(key, 0)
         crawler.signals.connect(self._dropped, signals.request_dropped)
         crawler.signals.connect(self._idle, signals.spider_idle)
 
     def start(self) -> Iterator[Request]:
+        """Yield the first request of each search."""
         for search in self._plan.searches:
             self._unanswered.add(search)
             # A site may keep the current search in the session.
@@ -55,32 +64,34 @@ class Sender:
             if self._plan.first_url is None:
                 yield from self._send(meta, None)
             else:
-                request = self._request(Link(self._plan.first_url), {**meta, META_KEY: None})
-                yield request.replace(callback=getattr(self._spider, _LOADED))
+                request = self._request(Link(self._plan.first_url), {**meta, THEME: None})
+                yield request.replace(callback=getattr(self._spider, SEARCH_LOADED))
 
     def answered(self, response: Response) -> None:
+        """Account for a response to one of a search's requests."""
         assert response.request is not None
         if not 200 <= response.status < 300:
             self._report(response.meta[SEARCH], f"{response.url} gave HTTP status {response.status}")
-        elif response.request.callback != getattr(self._spider, _LOADED):
+        elif response.request.callback != getattr(self._spider, SEARCH_LOADED):
             self._unanswered.discard(response.meta[SEARCH])
             self._stats.inc_value(RESULT_PAGES)
 
-    def next_page(self, page: Page, response: Response) -> Iterator[Request]:
+    def next_page(self, reading: Reading, response: Response) -> Iterator[Request]:
         """Page as the front end does, unless the spider does it."""
-        theme, search = page.theme, response.meta[SEARCH]
-        if not page.records or theme.has_next or any(clue.pages for clue in theme.clues):
+        theme, search = reading.theme, response.meta[SEARCH]
+        if not reading.records or theme.has_next or any(clue.pages for clue in theme.clues):
             return
         if search not in self._plan.searches:  # It was queued by a run with other arguments.
             return
         pages_read = response.meta.get(PAGES_READ, 0) + 1
         if link := self._plan.front_end.next_link(self._plan.searches[search], pages_read):
-            content = content_digest(page.records, response)
-            trail = extended_trail(response, content, len(page.records), page.total)
-            meta = {SEARCH: search, PAGES_READ: pages_read, TRAIL: trail, META_KEY: theme.name}
-            yield follow(response, link, meta).replace(errback=getattr(self._spider, _FAILED))
+            content = content_digest(reading.records, response)
+            trail = extended_trail(response, content, len(reading.records), reading.total)
+            meta = {SEARCH: search, PAGES_READ: pages_read, TRAIL: trail, THEME: theme.name}
+            yield follow(response, link, meta).replace(errback=getattr(self._spider, SEARCH_FAILED))
 
     def _loaded(self, response: Any) -> Iterator[Request]:
+        """The callback of the page that the front end needs first."""
         if 200 <= response.status < 300 and response.meta[SEARCH] in self._plan.searches:
             response.meta["depth"] = -1  # DEPTH_LIMIT counts from the first results page.
             yield from self._send({SEARCH: response.meta[SEARCH]}, response)
@@ -97,12 +108,13 @@ class Sender:
             yield request
 
     def _request(self, link: Link, meta: dict[str, Any]) -> Request:
-        errback = getattr(self._spider, _FAILED)
+        errback = getattr(self._spider, SEARCH_FAILED)
         options: dict[str, Any] = {"method": link.method, "body": link.body, "headers": list(link.headers)}
         return Request(link.url, meta=meta, errback=errback, dont_filter=True, **options)
 
     def _submission(self, link: Link, meta: dict[str, Any], page: Response) -> Request:
-        request = follow(page, link, meta).replace(errback=getattr(self._spider, _FAILED))
+        """Return the request for a search, in the session of the page that held its form."""
+        request = follow(page, link, meta).replace(errback=getattr(self._spider, SEARCH_FAILED))
         del request.meta[CLAIMED]  # Like a start URL, it is sent on every run.
         offsite = self._crawler.get_downloader_middleware(OffsiteMiddleware)
         if offsite and not offsite.should_follow(request, self._spider):
@@ -110,10 +122,11 @@ class Sender:
         return request
 
     def _failed(self, failure: Any) -> None:
+        """The errback of a search's requests."""
         request, error = failure.request, failure.value
         status = error.response.status if isinstance(error, HttpError) else None
         if self._reader is not None and TRAIL in request.meta:
-            self._reader.paging.check_count(request.meta[META_KEY], request.meta[TRAIL])
+            self._reader.paging.check_count(request.meta[THEME], request.meta[TRAIL])
         if status == 404 and PAGES_READ in request.meta:  # No link promised this page.
             return
         why = f"HTTP status {status}" if status else f"{type(error).__name__}: {error}"
@@ -124,6 +137,7 @@ class Sender:
             self._report(request.meta[SEARCH], f"the scheduler refused {request.url}")
 
     def _idle(self) -> None:
+        """Report the searches that got no answer. If all have failed, close with "search_failed"."""
         # A shared queue may have handed them to another worker.
         if not has_shared_queue(self._crawler.settings):
             for search in sorted(self._unanswered):

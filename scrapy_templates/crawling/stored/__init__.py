@@ -1,1 +1,1 @@
-"""Stores clues for later, and works through stored ones."""
+"""Stores clues for later, and works through them in another crawl."""

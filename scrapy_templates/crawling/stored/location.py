@@ -13,8 +13,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.project import project_data_dir
 
 from scrapy_templates.clues.store import ClueStore, StoredClue, StoreError, open_store
-from scrapy_templates.crawling.closing import close_spider
-from scrapy_templates.crawling.config.mistakes import naming
+from scrapy_templates.crawling.compat import close_spider
+from scrapy_templates.mistakes import naming
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -23,21 +23,12 @@ logger = logging.getLogger(__name__)
 
 STORE_FAILED = "clue_store_failed"
 _SETTING = "TEMPLATE_CLUE_STORE"
-_SHARED = "_templates_store"
 
 
 def store_for(settings: BaseSettings, spider: str) -> ClueStore:
     """Open the store that the settings name. The caller closes it."""
     with naming(_SETTING):
         return open_store(str(settings.get(_SETTING) or _default_file()), spider)
-
-
-def store_of(crawler: Crawler) -> CrawlStore:
-    """Return the store that a crawl's components share. Call it at start-up, to stop on a bad one."""
-    if not hasattr(crawler, _SHARED):
-        setattr(crawler, _SHARED, CrawlStore(crawler))
-    store: CrawlStore = getattr(crawler, _SHARED)
-    return store
 
 
 class CrawlStore:
@@ -52,6 +43,7 @@ class CrawlStore:
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     def add(self, clues: Iterable[StoredClue]) -> int:
+        """Store clues. If the store fails, close the spider and raise ``StoreError``."""
         try:
             return self.clues.add(clues)
         except StoreError as error:
@@ -60,6 +52,7 @@ class CrawlStore:
             raise
 
     def report(self, error: StoreError) -> None:
+        """Log the store's first failure."""
         if not self.has_failed:
             logger.error("Stopping the crawl: %s", error, extra={"spider": self._spider})
         self.has_failed = True

@@ -1,1 +1,0 @@
-"""Feeds a crawl from the clue store."""
