@@ -122,7 +122,7 @@ def test_a_frame_file_is_read_with_the_filter_setting(tmp_path, name, text, enco
 )
 @pytest.mark.parametrize(("bogus", "kept"), [(0, "abc"), (2, "c"), (" -1", "ab"), (9, ""), (-9, "")])
 def test_bogus_marks_either_end_of_a_page(extractor, bogus, kept):
-    hits = themes_of(BOGUS=bogus, **extractor)["default"].finder.find("<h1>a</h1><h1>b</h1><h1>c</h1>").hits
+    hits = themes_of(BOGUS=bogus, **extractor)["default"].run("<h1>a</h1><h1>b</h1><h1>c</h1>").hits
     assert len(hits) == 3
     assert [hit.record["title"] for hit in hits if not hit.bogus] == list(kept)
 

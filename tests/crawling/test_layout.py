@@ -40,8 +40,8 @@ TRACED = """
 
 
 def test_a_template_with_next_passes_through_at_most_ten_files(site, tmp_path):
-    site.routes["/1"] = '<h2>Pen</h2><a rel="next" href="/2">Next</a>'
-    site.routes["/2"] = "<h2>Ink</h2>"
+    site.pages["/1"] = '<h2>Pen</h2><a rel="next" href="/2">Next</a>'
+    site.pages["/2"] = "<h2>Ink</h2>"
     crawl = run_spider(tmp_path, TRACED, args={"url": site.url("/1")})
     assert crawl.values("name") == ["Ink", "Pen"], crawl.log
     glue = [file for file in crawl.stats["files"].split() if file.startswith(GLUE)]
