@@ -1,4 +1,4 @@
-"""Knows which callback a request will reach, and gives a spider the methods that it lacks."""
+"""Knows which callback a request will reach, and adds our own callbacks to a spider."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from types import MethodType
 from typing import Any
 
 from scrapy import Request, Spider
-from scrapy.http import Response
 from scrapy.spiders import CrawlSpider
 
 from scrapy_templates.crawling import compat
@@ -21,22 +20,6 @@ def bind_method(spider: Spider, name: str, handle: Callable[[Any], Any]) -> None
         return handle(outcome)
 
     setattr(spider, name, MethodType(method, spider))
-
-
-def supply_parse(spider: Spider) -> None:
-    """Replace Scrapy's stock ``parse``, which raises, on this one spider."""
-    if not _is_stock_parse(spider.parse):
-        return
-    spider.parse = MethodType(_parse_nothing, spider)
-    for rule in compat.rules_of(spider):
-        if _is_stock_parse(rule.callback):
-            rule.callback = spider.parse
-
-
-def replace_stock_parse(request: Request, spider: Spider) -> None:
-    """Mend a request whose callback was looked up before ``supply_parse``, as SitemapSpider's are."""
-    if _is_stock_parse(request.callback):
-        request.callback = spider.parse
 
 
 def command_of(spider: object) -> str | None:
@@ -71,11 +54,3 @@ def leads_to_parse(request: Request, spider: Spider) -> bool:
     if compat.is_rule_callback(callback, spider) and "rule" in request.meta:
         callback = compat.rules_of(spider)[request.meta["rule"]].callback
     return callback in (None, spider.parse, compat.implicit_callback(spider))
-
-
-def _is_stock_parse(callback: object) -> bool:
-    return getattr(callback, "__func__", None) is vars(Spider)["parse"]
-
-
-def _parse_nothing(self: Spider, response: Response, **kwargs: Any) -> None:
-    return None

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 
 from scrapy_templates.canonical.origins import Origins
-from scrapy_templates.crawling.callbacks import supply_parse
 from scrapy_templates.crawling.config.attributes import read_themes
 from scrapy_templates.crawling.reading.reader import PageReader
 from scrapy_templates.crawling.stored.location import CrawlStore
@@ -46,7 +45,6 @@ class CrawlState:
         themes = None if spider is None else read_themes(spider, self._crawler.settings)
         if themes is None:
             return None
-        supply_parse(themes.spider)
         return PageReader(themes, self._crawler)
 
     @cached_property

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from scrapy import Request
 from scrapy.exceptions import NotConfigured
 
-from scrapy_templates.crawling.callbacks import replace_stock_parse
 from scrapy_templates.crawling.reading.reader import PageReader
 from scrapy_templates.crawling.state import state_of
 from scrapy_templates.middlewares.base import PageMiddleware
@@ -29,9 +26,3 @@ class TemplateMiddleware(PageMiddleware):
         if (reader := state_of(crawler).reader) is None:
             raise NotConfigured
         return cls(reader)
-
-    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        async for output in start:
-            if isinstance(output, Request):
-                replace_stock_parse(output, self._spider)
-            yield output
