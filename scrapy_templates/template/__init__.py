@@ -1,5 +1,6 @@
-"""Templates: source -> tokens -> nodes -> steps -> matches -> records."""
+"""Templates: source -> nodes (syntax/) -> program -> matches (engine/) -> records."""
 
+from .records import RecordMatch
 from .template import Template
 
-__all__ = ["Template"]
+__all__ = ["RecordMatch", "Template"]

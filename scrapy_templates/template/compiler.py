@@ -1,32 +1,33 @@
-"""Nodes to steps: works out each step's fences and which cells must be the very next."""
+"""Compiles a template's nodes to a program: works out each step's fences and flags."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import replace
+from typing import NamedTuple
 
 from ..errors import TemplateSyntaxError
-from ..markup.tidy import other_text
+from ..filters import UserFilters
 from .cells import cell_after, is_plain_cell, stays_in_row
-from .expression import Writer
-from .log import BEGIN, END, Entry
-from .pattern import only_text, pattern_of
-from .shapes import RepeatShape, shape_of
-from .shortcut import Shortcut
-from .steps import (
+from .program import (
     Anywhere,
     Begin,
+    Choose,
     Close,
     Expect,
     Fence,
     Finish,
-    Fork,
-    Form,
-    Nearest,
     Program,
+    RecordStart,
+    Repeat,
     Seek,
     Step,
+    StepIndex,
+    TagSpec,
+    Variant,
 )
+from .records import RecordBuilder
+from .shapes import RepeatShape, shape_of
+from .specs import Specs
 from .syntax.nodes import (
     Element,
     Group,
@@ -39,218 +40,257 @@ from .syntax.nodes import (
     walk,
     without_bare_tbody,
 )
-from .syntax.parser import check_starts
-from .tagtest import TagTest
+from .syntax.parser import check_starts, parse, peel
 
 # How many of the optional elements after a repeat can stop it.
 _MOST_STOPS = 50
 
 
-@dataclass(frozen=True)
-class _Setting:
-    """What is around the nodes being compiled."""
+class CompiledTemplate(NamedTuple):
+    """An engine runs the program, and the builder makes records of its matches."""
+
+    program: Program
+    builder: RecordBuilder
+
+
+def compile_template(source: str, filters: UserFilters | None = None) -> CompiledTemplate:
+    """Compile a template's source, or raise ``TemplateSyntaxError``."""
+    holders, alternatives = peel(parse(source, filters), source)
+    shape = shape_of(alternatives, source)
+    specs, repeats = Specs(), dict[int, RepeatShape]()
+    as_written = _VariantCompiler(alternatives, source, specs, repeats).compile()
+
+    without_tbody = None
+    plainer = [_without_tbody(nodes, source) or nodes for nodes in alternatives]
+    if plainer != list(alternatives):
+        without_tbody = _VariantCompiler(plainer, source, specs, repeats).compile()
+
+    program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)))
+    return CompiledTemplate(program, RecordBuilder(shape, specs.chains, repeats))
+
+
+class _Context(NamedTuple):
+    """What is around the nodes being compiled. The flags are those of ``Seek``."""
 
     fences: tuple[Fence, ...] = ()
-    # The elements that may come next, and the name of the cell or row that came last.
+    # The elements that a match may land on next, after these nodes.
     following: tuple[Element, ...] = ()
+    # The name of the cell or row that the match has just passed.
     after_cell: str | None = None
     needed_by_pair: bool = False
     needed_by_record: bool = False
     outermost: bool = False
+    # False in an <anywhere>, and in an alternative that is made only of groups.
     in_record: bool = False
 
 
-def variants_without_tbody(alternatives: Sequence[Nodes], source: str) -> list[Nodes]:
-    """The alternatives without their bare ``<tbody>``, where they have one and still make sense."""
-    variants = []
-    for nodes in alternatives:
-        if any(map(is_bare_tbody, walk(nodes))) and (variant := without_bare_tbody(nodes)):
-            with suppress(TemplateSyntaxError):
-                check_starts(variant, source)
-                variants.append(variant)
-    return variants
+class _VariantCompiler:
+    """Fills the table of steps. Nodes are compiled from last to first, so that each step knows its next."""
 
+    def __init__(
+        self, alternatives: Sequence[Nodes], source: str, specs: Specs, repeats: dict[int, RepeatShape]
+    ) -> None:
+        """The shape of each repeat that is met is added to ``repeats``."""
+        self._alternatives, self._source, self._specs, self._repeats = alternatives, source, specs, repeats
+        self._steps: list[Step] = []
+        self._probes: dict[Element, StepIndex] = {}
+        self._alternatives_of_anywhere: dict[Group, tuple[StepIndex, ...]] = {}
+        self._firsts = [first for nodes in alternatives if (first := first_required(nodes))]
+        self._first_names = {first.name for first in self._firsts}
 
-class Compiler:
-    def __init__(self, alternatives: Sequence[Nodes], source: str) -> None:
-        self.alternatives, self.source = alternatives, source
-        self.test = cache(TagTest)
-        self.probe = cache(self._probe)
-        self.firsts = [first for nodes in alternatives if (first := first_required(nodes))]
-        self.first_names = {first.name for first in self.firsts}
+    def compile(self) -> Variant:
+        records = [nodes for nodes in self._alternatives if first_required(nodes)]
+        starts = tuple(map(self._record_start, records))
+        shared = self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None
 
-    def compile(self) -> Program:
-        records = [nodes for nodes in self.alternatives if first_required(nodes)]
-        whole_page = [nodes for nodes in self.alternatives if not first_required(nodes)]
-        page_groups = [
-            node
-            for nodes in self.alternatives
-            for node in nodes
-            if is_anywhere(node) or (isinstance(node, Group) and nodes in whole_page)
-        ]
-        return Program(
-            tuple(map(self._form, records)),
-            self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None,
-            tuple(self._sequence(nodes, Finish(None, (), None), _Setting()) for nodes in whole_page),
-            self._shortcut(records),
-            tuple(self._sequence([group], Finish(None, (), None), _Setting()) for group in page_groups),
-            self._opening_tags(),
-        )
+        whole_page, page_groups, opening_tags = [], [], []
+        for nodes in self._alternatives:
+            has_only_groups = not first_required(nodes)
+            if has_only_groups:
+                whole_page.append(self._on_its_own(nodes))
+            for node in nodes:
+                if isinstance(node, Group) and (has_only_groups or is_anywhere(node)):
+                    page_groups.append(self._page_group(node))
+            for node in walk(nodes):
+                if isinstance(node, Element) and not node.closing:
+                    opening_tags.append(self._specs.tag(node))
+        steps = tuple(self._steps)
+        return Variant(steps, starts, shared, tuple(whole_page), tuple(page_groups), tuple(opening_tags))
 
-    def _form(self, nodes: Nodes) -> Form:
-        fences = tuple(Fence(self.probe(first), True) for first in self.firsts)
-        setting = _Setting(fences, needed_by_record=True, outermost=True, in_record=True)
-        leading, rest = _split_at_first(nodes)
-        first = self._sequence(rest, Finish(None, fences, None), setting)
-        assert isinstance(first, Seek)
-        first.may_start_record = len(self.firsts) > 1
-        if isinstance(first.next, Finish):
-            first.next = None
-        place = self.probe(first.element)
-        start = Seek(first.element, first.test) if place.is_pair else place
-        remainder = Shortcut(partial(Writer.after, first=first.element, nodes=rest[1:]))
-        return Form(first, start, place, self._anywheres(leading), remainder)
+    def _add(self, step: Step) -> StepIndex:
+        self._steps.append(step)
+        return len(self._steps) - 1
 
-    def _shortcut(self, records: Sequence[Nodes]) -> Shortcut | None:
-        parts = [node for nodes in records for node in _split_at_first(nodes)[1]]
-        if len(parts) == 1 and isinstance(pair := parts[0], Element) and pair.content is not None:
-            return Shortcut(partial(Writer.whole, pair=pair))
-        return None
+    def _seek_at(self, index: StepIndex) -> Seek:
+        step = self._steps[index]
+        assert isinstance(step, Seek)
+        return step
 
-    def _anywheres(self, nodes: Sequence[Node]) -> Step | None:
+    def _record_start(self, nodes: Nodes) -> RecordStart:
+        fences = tuple(Fence(self._probe(first), covers_holder=True) for first in self._firsts)
+        context = _Context(fences, needed_by_record=True, outermost=True, in_record=True)
+        leading, first, rest = _split_at_first_element(nodes)
+        following = None
+        if rest:
+            finish = self._add(Finish("template", fences))
+            following = self._sequence(rest, finish, context._replace(after_cell=cell_after(first, None)))
+        # A match uses up its own first tag only where another alternative could start there too.
+        seek = replace(self._seek(first, following, context), may_start_record=len(self._firsts) > 1)
+        return RecordStart(self._add(seek), self._probe(first), self._anywheres(leading))
+
+    def _anywheres(self, nodes: Sequence[Node]) -> StepIndex | None:
         groups = list(filter(is_anywhere, nodes))
-        return self._sequence(groups, Finish(None, (), None), _Setting()) if groups else None
+        return self._on_its_own(groups) if groups else None
 
-    def _opening_tags(self) -> dict[str, list[TagTest]]:
-        tests: dict[str, list[TagTest]] = {}
-        for node in walk([node for nodes in self.alternatives for node in nodes]):
-            if isinstance(node, Element) and not node.closing:
-                tests.setdefault(node.name, []).append(self.test(node))
-        return tests
+    def _on_its_own(self, nodes: Sequence[Node]) -> StepIndex:
+        return self._sequence(nodes, self._add(Finish("template")), _Context())
 
-    def _test_with_text(self, element: Element) -> TagTest:
-        text = only_text(element)
-        # A record that starts inside is a hole, whose text does not count.
-        unless = other_text(text.literals[0], self.first_names) if text and not text.holder else ""
-        return self.test(element, unless) if unless else self.test(element)
+    def _page_group(self, group: Group) -> StepIndex:
+        # An <anywhere> does not depend on what is around it, so its steps need no second copy.
+        if alternatives := self._alternatives_of_anywhere.get(group):
+            return self._add(Anywhere(alternatives, self._add(Finish("template"))))
+        return self._on_its_own([group])
 
-    def _probe(self, element: Element) -> Seek:
-        """Finds where an element fits: its tag, and its text if it holds only text."""
-        text = only_text(element)
-        if text is None or text.fits_anything:
-            return Seek(element, self.test(element))
-        return Seek(element, self._test_with_text(element), is_pair=True, text=text)
+    def _probe(self, element: Element) -> StepIndex:
+        """Return a step that finds where an element fits: its tag, and its text if it holds only words."""
+        if element not in self._probes:
+            tag, text = self._specs.tag(element), self._specs.only_text(element)
+            has_words = text is not None and not text.fits_anything
+            self._probes[element] = self._add(Seek(tag, is_pair=True, text=text) if has_words else Seek(tag))
+        return self._probes[element]
 
-    def _sequence(self, nodes: Sequence[Node], step: Step, setting: _Setting) -> Step:
-        """Compile from the last node to the first, so that each step knows its next."""
-        cells = [setting.after_cell]
+    def _sequence(self, nodes: Sequence[Node], step: StepIndex, context: _Context) -> StepIndex:
+        """Compile nodes that lead on to ``step``, and return the first of their steps."""
+        cells = [context.after_cell]
         for node in nodes:
             cells.append(cell_after(node, cells[-1]))
-        following = setting.following
+        following = context.following
         for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
-            here = replace(setting, following=following, after_cell=after_cell)
+            here = context._replace(following=following, after_cell=after_cell)
             if isinstance(node, Text):
-                step = Expect(pattern_of(node), step)
+                step = self._add(Expect(self._specs.text(node), step))
             elif isinstance(node, Element):
-                step = self._seek(node, step, here)
+                step = self._add(self._seek(node, step, here))
+            elif node.kind == "optional":
+                step = self._optional(node, step, here)
+            elif node.kind == "repeat":
+                step = self._repeat(node, step, here)
             else:
-                step = getattr(self, f"_{node.kind}")(node, step, here)
+                step = self._anywhere(node, step)
             following = _leading_elements([node], following)
         return step
 
-    def _seek(self, element: Element, step: Step, setting: _Setting) -> Seek:
-        seek = Seek(
-            element,
-            self._test_with_text(element),
+    def _seek(
+        self, element: Element, step: StepIndex | None, context: _Context, begins_round: int | None = None
+    ) -> Seek:
+        text, inside = self._specs.only_text(element), None
+        if element.content and not text:
+            inner = _Context(
+                after_cell="tr" if element.name == "tr" else None,
+                needed_by_pair=True,
+                needed_by_record=context.needed_by_record,
+                in_record=context.in_record,
+            )
+            inside = self._sequence(element.content, self._add(Close()), inner)
+        return Seek(
+            self._specs.tag(element),
             step,
             is_pair=element.content is not None,
-            text=only_text(element),
-            fences=tuple(fence._replace(may_land=_may_land(element, fence)) for fence in setting.fences),
-            next_cell=setting.after_cell is not None and is_plain_cell(element),
+            inside=inside,
+            text=text,
+            fences=tuple(fence._replace(may_land=self._may_land(element, fence)) for fence in context.fences),
+            next_cell=context.after_cell is not None and is_plain_cell(element),
             stays_in_row=stays_in_row(element),
-            needed_by_pair=setting.needed_by_pair,
-            needed_by_record=setting.needed_by_record,
-            outermost=setting.outermost,
-            may_start_record=setting.in_record and element.name in self.first_names,
+            needed_by_pair=context.needed_by_pair,
+            needed_by_record=context.needed_by_record,
+            outermost=context.outermost,
+            may_start_record=context.in_record and element.name in self._first_names,
+            begins_round=begins_round,
         )
-        if element.content and not seek.text:
-            row = "tr" if element.name == "tr" else None
-            inside = replace(
-                setting, fences=(), following=(), after_cell=row, needed_by_pair=True, outermost=False
-            )
-            seek.inside = self._sequence(element.content, Close(), inside)
-            names = self.first_names if setting.in_record else ()
-            seek.shortcut = Shortcut(partial(Writer.inside, pair=element, record_names=names), reads_all=True)
-        return seek
 
-    def _alternative(self, nodes: Nodes, step: Step | None, setting: _Setting) -> Step:
-        setting = replace(setting, needed_by_pair=False, needed_by_record=False)
-        finish = Finish((END, None), setting.fences, step)
-        if first_required(nodes):
-            return self._sequence(nodes, finish, setting)
-        begin: Entry = (BEGIN, None, finish)
-        finish.unless_last = begin
-        return Begin(begin, self._sequence(nodes, finish, setting))
+    def _may_land(self, element: Element, fence: Fence) -> bool:
+        """Whether an element says at least as much as the one that the fence is made of."""
+        probe = self._seek_at(fence.probe)
+        own, other = _demands(self._specs.tag(element)), _demands(probe.tag)
+        if own < other or not {name for name, _ in own} >= {name for name, _ in other}:
+            return False
+        if fence.covers_holder or not probe.is_pair:
+            return True
+        # A repeat leaves the words that follow it alone, unless it asks for words itself.
+        text = self._specs.only_text(element)
+        return text is not None and not text.fits_anything
 
-    def _optional(self, group: Group, step: Step, setting: _Setting) -> Step:
-        choice = step
-        for nodes in reversed(group.alternatives):
-            choice = Fork(self._alternative(nodes, step, setting), choice)
-        return choice
+    def _alternative(self, nodes: Nodes, step: StepIndex | None, context: _Context) -> StepIndex:
+        """Compile one alternative of an <optional> or an <anywhere>."""
+        context = context._replace(needed_by_pair=False, needed_by_record=False)
+        first = self._sequence(nodes, self._add(Finish("group", context.fences, step)), context)
+        return first if first_required(nodes) else self._add(Begin(first))
 
-    def _anywhere(self, group: Group, step: Step, setting: _Setting) -> Step:
-        alternatives = [*group.alternatives, *variants_without_tbody(group.alternatives, self.source)]
-        return Anywhere(tuple(self._alternative(nodes, None, _Setting()) for nodes in alternatives), step)
+    def _optional(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
+        alternatives = tuple(self._alternative(nodes, step, context) for nodes in group.alternatives)
+        return self._add(Choose(alternatives, step))
 
-    def _repeat(self, group: Group, step: Step, setting: _Setting) -> Step:
-        rounds = RepeatShape(group.offset, group.field, shape_of(group.alternatives, self.source))
-        before_round = (*setting.fences, *(Fence(self.probe(stop), False) for stop in setting.following))
+    def _anywhere(self, group: Group, step: StepIndex) -> StepIndex:
+        plainer = filter(None, (_without_tbody(nodes, self._source) for nodes in group.alternatives))
+        alternatives = tuple(
+            self._alternative(nodes, None, _Context()) for nodes in [*group.alternatives, *plainer]
+        )
+        self._alternatives_of_anywhere[group] = alternatives
+        return self._add(Anywhere(alternatives, step))
+
+    def _repeat(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
+        self._repeats[group.offset] = RepeatShape(group.field, shape_of(group.alternatives, self._source))
+        # No round passes what follows the repeat, and no part of a round passes the start of the next one.
+        stops = [Fence(self._probe(stop), covers_holder=False) for stop in context.following]
         firsts = filter(None, map(first_required, group.alternatives))
-        in_round = (*before_round, *(Fence(self.probe(first), True) for first in firsts))
-        setting = replace(setting, following=(), needed_by_pair=False, needed_by_record=False)
-        loop, options = Fork(step, step), []
+        before_round = (*context.fences, *stops)
+        in_round = (*before_round, *(Fence(self._probe(first), covers_holder=True) for first in firsts))
+        context = context._replace(following=(), needed_by_pair=False, needed_by_record=False)
+
+        # The rounds lead back to the repeat, so its place in the table is taken first.
+        loop = self._add(Repeat(group.offset, (), step))
+        rounds = []
         for nodes in group.alternatives:
-            leading, (first, *rest) = _split_at_first(nodes)
-            assert isinstance(first, Element)
+            leading, first, rest = _split_at_first_element(nodes)
             body = [*filter(is_anywhere, leading), *rest]
-            inside = replace(setting, fences=in_round, after_cell=cell_after(first, None))
-            remainder = self._sequence(body, Finish((END, rounds), in_round, loop), inside)
+            in_body = context._replace(fences=in_round, after_cell=cell_after(first, None))
+            remainder = self._sequence(body, self._add(Finish("round", in_round, loop)), in_body)
             # Rounds of cells go on into the next row, but a term's definitions end at the next term.
-            after_cell = setting.after_cell if first.name == "dd" and not rest else None
-            options.append(
-                self._seek(first, remainder, replace(setting, fences=before_round, after_cell=after_cell))
-            )
-        for option in options:
-            option.begins = (BEGIN, rounds)
-        loop.first = options[0] if len(options) == 1 else Nearest(tuple(options))
+            after_cell = context.after_cell if first.name == "dd" and not rest else None
+            at_first = context._replace(fences=before_round, after_cell=after_cell)
+            rounds.append(self._add(self._seek(first, remainder, at_first, begins_round=group.offset)))
+        self._steps[loop] = Repeat(group.offset, tuple(rounds), step)
         return loop
 
 
-def _split_at_first(nodes: Nodes) -> tuple[Nodes, Nodes]:
-    index = next(index for index, node in enumerate(nodes) if isinstance(node, Element))
-    return nodes[:index], nodes[index:]
+def _without_tbody(nodes: Nodes, source: str) -> Nodes | None:
+    """Return the nodes without their bare ``<tbody>``, if they have one and still make sense."""
+    if any(map(is_bare_tbody, walk(nodes))) and (plainer := without_bare_tbody(nodes)):
+        with suppress(TemplateSyntaxError):
+            check_starts(plainer, source)
+            return plainer
+    return None
+
+
+def _split_at_first_element(nodes: Nodes) -> tuple[Nodes, Element, Nodes]:
+    first = first_required(nodes)
+    assert first
+    index = nodes.index(first)
+    return nodes[:index], first, nodes[index + 1 :]
 
 
 def _leading_elements(nodes: Sequence[Node], following: tuple[Element, ...]) -> tuple[Element, ...]:
-    """The elements that a match of these nodes, and then of ``following``, can land on first."""
+    """Return the elements that a match of these nodes, and then of ``following``, can land on first."""
     found: list[Element] = []
     for node in nodes:
         if isinstance(node, Element):
             return (*found, node)[:_MOST_STOPS]
         if isinstance(node, Group) and not is_anywhere(node):
-            found.extend(element for each in node.alternatives for element in _leading_elements(each, ()))
+            for alternative in node.alternatives:
+                found += _leading_elements(alternative, ())
     return (*found, *following)[:_MOST_STOPS]
 
 
-def _may_land(element: Element, fence: Fence) -> bool:
-    """Whether a tag says at least as much as the one that the fence is made of."""
-    own, other = _demands(element), _demands(fence.probe.element)
-    if own < other or not {name for name, _ in own} >= {name for name, _ in other}:
-        return False
-    # A repeat leaves the words that follow it alone, unless it asks for words itself.
-    text = only_text(element)
-    return fence.covers_holder or not fence.probe.is_pair or bool(text and not text.fits_anything)
-
-
-def _demands(element: Element) -> set[tuple[str, str]]:
-    return {(attribute.name, word) for attribute in element.attributes for word in ["", *attribute.words]}
+def _demands(tag: TagSpec) -> set[tuple[str, str]]:
+    """Return what a tag asks for: each attribute's name with "", and with each of its words."""
+    return {(attribute.name, word) for attribute in tag.attributes for word in ["", *attribute.words]}

@@ -13,12 +13,14 @@ Shape = dict[str, bool]
 class RepeatShape(NamedTuple):
     """How the rounds of one repeat become fields."""
 
-    offset: int
+    # The repeat's own name, if its rounds become one list of records.
     field: str | None
+    # The fields of one round.
     shape: Shape
 
 
 def shape_of(alternatives: Iterable[Iterable[Node]], source: str) -> Shape:
+    """Return the fields of some alternatives. A name used for both a list and a value is an error."""
     shape: Shape = {}
     for nodes in alternatives:
         for offset, name, is_list in _fields(nodes):
@@ -29,6 +31,7 @@ def shape_of(alternatives: Iterable[Iterable[Node]], source: str) -> Shape:
 
 
 def _fields(nodes: Iterable[Node]) -> Iterator[tuple[int, str, bool]]:
+    """Yield the offset and name of each field, and whether it holds a list."""
     for node in nodes:
         yield from ((offset, chain.field, chain.gives_list) for offset, chain in own_captures(node))
         if isinstance(node, Element):

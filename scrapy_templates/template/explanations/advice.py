@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from ...errors import counted, inert
-from ..builder import Record
+from ...extractor import Record
 from .changes import Change, Changed, Kind
 from .loosening import Loosener, Plan
 from .places import place, shown

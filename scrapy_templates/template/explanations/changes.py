@@ -21,16 +21,18 @@ from ..syntax.nodes import (
     first_required,
     own_captures,
 )
+from ..syntax.written import (
+    captures_in,
+    filters_of_capture,
+    is_beside_capture,
+    is_fixed_wording,
+    numbers_in,
+    words_in,
+)
 from ..template import Template
 
 SKIP = "..."
-_CAPTURE = re.compile(r"\$\{(?:\\}|[^{}\n])*\}|\$<[^<>\n]*>")
 _ATTRIBUTE = re.compile(rf"[^\s/<>=]+(?:\s*{VALUE})?")
-# In a text: what is syntax, or else a word.
-_PIECE = re.compile(rf"{_CAPTURE.pattern}|<!.*?>|\.\.\.\*?|(?P<word>(?:(?!\$[{{<]|<!|\.\.\.)\S)+)", re.DOTALL)
-# In a value or a text: what is syntax, or else a number. It takes a dot before it along,
-# which would otherwise run into the "..." that replaces it.
-_NUMBER = re.compile(rf"{_CAPTURE.pattern}|&#?\w+;|\.\.\.|(?P<number>\.?\d+(?:[.,:/-]\d+)*)")
 # Class words that tell a row's position or number, not its kind.
 _POSITIONAL = re.compile(r"\d|odd|even(?!t)|first|last|alt(?![a-z])", re.IGNORECASE)
 _LONGEST_QUOTED = 60
@@ -48,6 +50,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Edit:
+    """Replaces a stretch of the source with ``text``."""
+
     start: int
     end: int
     text: str
@@ -55,6 +59,8 @@ class Edit:
 
 @dataclass(frozen=True)
 class Change:
+    """One thing that an explanation can advise, with the edits that carry it out."""
+
     kind: Kind
     # Such as 'without id="a"'.
     phrase: str
@@ -125,10 +131,9 @@ class Changes:
         """Trials need no filters, which may be slow or the user's own code. Only JSON affects matching."""
         for node in self._nodes:
             for offset, chain in own_captures(node):
-                written = _CAPTURE.match(self._source, offset)
-                if written and "|" in written[0] and not chain.reads_json:
-                    edit = Edit(offset + written[0].index("|"), written.end() - 1, "")
-                    yield Change(Kind.FILTERS, "", (edit,))
+                filters = filters_of_capture(self._source, offset)
+                if filters and not chain.reads_json:
+                    yield Change(Kind.FILTERS, "", (Edit(*filters, ""),))
 
     def optionals(self, offset: int) -> Iterator[Change]:
         """``<optional>`` around each element that holds a place of the source, innermost first."""
@@ -169,7 +174,7 @@ class Changes:
         for first in firsts:
             if first and first.content and not captures_something([first]):
                 labels.update(node for node in first.content if isinstance(node, Text))
-        return {label for label in labels if not _NUMBER.search(self._written(label))}
+        return {label for label in labels if is_fixed_wording(self._written(label))}
 
     def _written(self, node: Node) -> str:
         return self._source[node.offset : self._ends[node.offset]].rstrip()
@@ -195,11 +200,11 @@ class Changes:
     def _of_text(self, text: Text, has_records: bool) -> Iterator[Change]:
         span = (text.offset, text.offset + len(self._written(text)))
         if captures_something([text]):
-            words = [piece.span() for piece in _PIECE.finditer(self._source, *span) if piece["word"]]
+            words = words_in(self._source, span)
             if not has_records:
                 # No record can show that a "..." beside a capture would eat a part of the value.
                 yield from self._of_words_around_captures(span)
-                words = [word for word in words if not self._is_beside_capture(word, span)]
+                words = [word for word in words if not is_beside_capture(self._source, word, span)]
         else:
             words = [span]
             yield from self._of_numbers(span)
@@ -209,18 +214,15 @@ class Changes:
             yield Change(Kind.PASTED, phrase, (Edit(start, end, SKIP),), word)
 
     def _of_words_around_captures(self, span: Span) -> Iterator[Change]:
-        captures = list(_CAPTURE.finditer(self._source, *span))
+        captures = captures_in(self._source, span)
         if not captures:
             return
-        for start, end in ((span[0], captures[0].start()), (captures[-1].end(), span[1])):
+        before, after = (span[0], captures[0][0]), (captures[-1][1], span[1])
+        for start, end in (before, after):
             if words := self._source[start:end].strip():
                 yield Change(
                     Kind.PASTED, f'without the text "{_quoted(words)}"', (Edit(start, end, ""),), words
                 )
-
-    def _is_beside_capture(self, word: Span, text: Span) -> bool:
-        before, after = self._source[text[0] : word[0]], self._source[word[1] : text[1]]
-        return before.rstrip().endswith(("}", ">")) or after.lstrip().startswith(("${", "$<"))
 
     def _of_wrapper(self) -> Iterator[Change]:
         for outer, row in pairwise(self._nodes):
@@ -233,13 +235,14 @@ class Changes:
                 return
 
     def _of_numbers(self, span: Span) -> Iterator[Change]:
-        numbers = [found for found in _NUMBER.finditer(self._source, *span) if found["number"]]
+        places = numbers_in(self._source, span)
+        numbers = [self._source[start:end] for start, end in places]
         written = self._source[span[0] : span[1]]
-        if numbers and written != numbers[0][0]:
-            edits = tuple(Edit(*found.span(), SKIP) for found in numbers)
+        if numbers and written != numbers[0]:
+            edits = tuple(Edit(start, end, SKIP) for start, end in places)
             what = "numbers" if len(numbers) > 1 else "number"
             where = _quoted(written) if "=" in written else f'"{_quoted(written)}"'
-            literal = max((found[0] for found in numbers), key=len) if "$" in written else written
+            literal = max(numbers, key=len) if "$" in written else written
             yield Change(Kind.PASTED, f'with "..." for the {what} in {where}', edits, literal)
 
     def _of_attribute(self, attribute: Attribute) -> Iterator[Change]:

@@ -7,7 +7,6 @@ from itertools import islice
 from ...errors import inert
 from ...markup import Page, PageLike, Span, name_of, scan
 from ...markup.syntax import resume_after
-from ..log import TEXT, VALUE
 from ..template import Template
 from .places import place
 
@@ -38,9 +37,8 @@ def hidden_match(template: Template, page: Page) -> Iterator[str]:
 
 def _fields_found(template: Template, page: Page) -> set[str]:
     """The fields that the first match captures."""
-    match = next(template.matches(page, 0, len(page.text), []), None)
-    patterns = [entry[1] for entry in match.log if entry[0] in (TEXT, VALUE)] if match else []
-    return {chain.field for pattern in patterns for chain in pattern.chains}
+    match = next(template.find(page), None)
+    return match.captured_fields if match else set()
 
 
 def _switched_off(page: Page) -> Iterator[tuple[str, Span]]:

@@ -1,6 +1,5 @@
 """Finds the tag of a page that is most like a tag of a template, and says how it differs."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
@@ -8,7 +7,7 @@ from itertools import islice
 
 from ...markup import Page, Span, Token, attributes, collapse, decode_attribute, name_of, scan, text_of
 from ..syntax.nodes import Element, Text
-from ..tagtest import AttributeTest
+from .fitting import value_fits
 
 _MOST_COMPARED = 5000
 _LONGEST_COMPARED = 200
@@ -58,7 +57,7 @@ def differences(element: Element, tag: Token) -> list[str]:
     for attribute in element.attributes:
         if attribute.name not in found:
             phrases.append(f"has no {attribute.name}")
-        elif AttributeTest(attribute).take(next(re.finditer("(?s).*", found[attribute.name])), 0, []):
+        elif value_fits(attribute, found[attribute.name]):
             continue
         elif attribute.name == "class" and attribute.is_plain:
             own = decode_attribute(found["class"]).split()

@@ -1,7 +1,7 @@
 """Runs a template on a page, and puts its explanation together."""
 
 from ...markup import Page, PageLike
-from ..search import Miss
+from ..matches import Miss
 from ..syntax.nodes import walk
 from ..syntax.parser import parse
 from ..template import Template
@@ -17,7 +17,7 @@ def explain(template: Template, page: Page, response: PageLike = None) -> str:
     """``response`` is the page as it was given, which may know of a redirect."""
     source, misses = str(template), list[Miss]()
     nodes = list(walk([node for nodes in parse(source, template.filters) for node in nodes]))
-    starts = [match.start for match in template.matches(page, 0, len(page.text), misses, keeps_logs=False)]
+    starts = [match.span[0] for match in template.find(page, misses=misses)]
     stalls = [stall for stall in template.stalls(page) if not (stall.required and (starts or misses))]
 
     explainer = Explainer(source, nodes, page)

@@ -7,12 +7,10 @@ from typing import Literal
 
 from ...errors import counted, inert
 from ...markup import Page, Span, Token, decode_entities, text_of
-from ..matcher import Stall
-from ..pattern import only_text
-from ..search import Miss
+from ..matches import Miss, Stall
 from ..syntax.nodes import Element, Group, Node, Text, first_required
-from ..tagtest import TagTest
 from .closest import closest_tag, differences, tag_with_same_id, with_text, words_of
+from .fitting import first_fitting_tag, has_other_text
 from .places import is_on_long_line, place, places, shown
 
 __all__ = ["Explainer", "accent_hints", "shown"]
@@ -47,7 +45,7 @@ class Explainer:
         if not misses:
             yield f"{counted(records, 'record')}, and no near misses." if records else "No match."
             return
-        best = max(misses, key=lambda miss: miss.stall[:2] if miss.stall else (False, -1))
+        best = max(misses, key=lambda miss: miss.stall.progress if miss.stall else (False, -1))
         how_many = counted(len(misses), "near miss")
         start = f"{counted(records, 'record')}, and {how_many}." if records else "No match."
         attempt = f"{start} The best attempt, at {self._place(best.start)},"
@@ -99,8 +97,8 @@ class Explainer:
                 yield from self._of_fitting_tag(element, tag, span[1])
                 return
         same_id = tag_with_same_id(page, element, (0, len(page.text)))
-        if found := TagTest(element).find(page.document, began + 1, span[0]):
-            earlier = self._place(found[0].start())
+        if found := first_fitting_tag(element, page, began + 1, span[0]):
+            earlier = self._place(found.start())
             yield f"One fits earlier, at {earlier}; order matters, except in <anywhere>."
         elif same_id and not span[0] <= same_id.start() < span[1]:
             yield f"The tag with that id is elsewhere, at {self._place(same_id.start())}."
@@ -108,10 +106,10 @@ class Explainer:
     def _of_fitting_tag(self, element: Element, tag: Token, limit: int) -> Iterator[str]:
         if element.content is None:
             return
-        end, text = self.page.elements.end(element.name, tag, limit), only_text(element)
+        end = self.page.elements.end(element.name, tag, limit)
         if end is None:
             yield "That tag fits, but its element never ends."
-        elif text and not text.raw and not text.fits_markup(self.page.text[tag.end() : end[0]]):
+        elif has_other_text(element, self.page.text[tag.end() : end[0]]):
             yield 'That tag fits, but its text does not. A text must fit from end to end; "..." skips a part.'
 
     def _searched(self, element: Element, span: Span) -> str:

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 
 from ...errors import TemplateSyntaxError
 from ...filters import Refusals
 from ...markup import Page, Span
-from ..builder import Record
-from ..search import Miss
-from ..shortcut import Shortcut
-from ..syntax.nodes import Element
+from ...extractor import Record
+from ..matches import Miss
 from ..template import Template
 from .changes import Change, Changed
 
@@ -46,6 +44,8 @@ class Outcome:
 
 
 class Trials:
+    """Runs trials and remembers them. ``always`` are the changes that every trial includes."""
+
     def __init__(self, template: Template, always: Iterable[Change], page: Page, sample: Span) -> None:
         self._template, self._always, self._page, self._sample = template, list(always), page, sample
         self._work_left = _MOST_WORK
@@ -77,28 +77,10 @@ class Trials:
             template = Template(changed.source, self._template.filters)
         except TemplateSyntaxError:
             return outcome
-        if span == self._sample:
-            _turn_off_shortcuts(template)
-        for match in template.matches(self._page, *span, misses, keeps_logs=False):
-            outcome.records.append(match.values or template.record(match, self._page, Refusals()))
+        # Compiling a shortcut costs far more than one trial on the sample can win back.
+        for match in template.find(self._page, *span, misses=misses, shortcuts=span != self._sample):
+            outcome.records.append(match.record(Refusals()))
         for miss in misses:
             if miss.stall:
                 outcome.stops.append(changed.original_offset(miss.stall.template_offset))
         return outcome
-
-
-def _turn_off_shortcuts(template: Template) -> None:
-    """A shortcut never changes a result, and compiling it costs far more than one trial can win back."""
-    waiting: list[object] = [getattr(template, name) for name in Template.__slots__]
-    seen = set()
-    while waiting:
-        part = waiting.pop()
-        if id(part) in seen or isinstance(part, Element):
-            continue
-        seen.add(id(part))
-        if isinstance(part, Shortcut):
-            part.expressions = []
-        elif isinstance(part, tuple):
-            waiting += part
-        elif is_dataclass(part):
-            waiting += [getattr(part, each.name) for each in fields(part)]

@@ -3,12 +3,11 @@
 import json
 import re
 from bisect import bisect_left
-from dataclasses import replace
 from functools import cached_property
 
-from ..filters import Chain
-from ..markup import Fragment, Span, Verbatim
-from .syntax.nodes import Element, Gap, Parts, Text
+from ....markup import Fragment, Span
+from ...matches import Reading
+from ...program import GapSpec, PartSpecs, TextSpec, literals_of
 
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
@@ -19,55 +18,62 @@ _JSON_TRIES = 100
 class TextPattern:
     """``literals[0] gaps[0] literals[1] ... literals[-1]``, for a whole text."""
 
-    def __init__(
-        self, parts: Parts, offset: int, raw: bool = False, exact_case: bool = False, holder: str = ""
-    ) -> None:
-        self.parts, self.offset, self.raw = parts, offset, raw
-        self.holder = holder
-        self.gaps = [part for part in parts if isinstance(part, Gap)]
-        self.chains = [gap.chain for gap in self.gaps if gap.chain]
-        self.literals = _literals(parts)
+    def __init__(self, text: TextSpec, exact_case: bool = False) -> None:
+        self.offset, self.parts, self.raw, self.holder = text.offset, text.parts, text.raw, text.holder
+        self.gaps = [part for part in text.parts if isinstance(part, GapSpec)]
+        self.literals = literals_of(text.parts)
         self.fits_anything = not any(self.literals)
+        captures = [gap.capture for gap in self.gaps if gap.capture]
+        self.has_captures = bool(captures)
         # The capture that is the whole pattern, which needs no matching at all.
-        self.lone = self.gaps[0].chain if self.fits_anything and len(self.gaps) == 1 else None
-        self.plain_field = self.lone.field if self.lone and not (self.lone.calls or raw) else None
-        self.is_label = not (self.fits_anything or self.chains)
+        self.lone = self.gaps[0].capture if self.fits_anything and len(self.gaps) == 1 else None
+        # Its field, if the value is just the text of the markup.
+        self.plain_field = self.lone.field if self.lone and not (self.lone.has_filters or self.raw) else None
+        # A label is known by its words, and captures nothing.
+        self.is_label = not (self.fits_anything or captures)
+        self.reading: Reading = "markup"
+        if self.raw:
+            self.reading = "title" if self.holder in ("title", "textarea") else "script"
         self.flags = 0 if exact_case else re.IGNORECASE
-        self._keeps_spaces = any(chain.reads_json for chain in self.chains)
-        self._followers: dict[TextPattern, TextPattern] = {}
+        self._keeps_spaces = any(capture.reads_json for capture in captures)
+        self._joined: dict[TextPattern, TextPattern] = {}
 
     @cached_property
     def _seekers(self) -> list[re.Pattern[str]]:
+        """An expression for each literal. The last must end the text."""
         sources = [_literal_regex(literal) for literal in self.literals]
         sources[-1] += r"\Z"
         return [re.compile(source, self.flags) for source in sources]
 
     @cached_property
     def head(self) -> re.Pattern[str]:
+        """An expression for the words before the first gap."""
         return re.compile(_literal_regex(self.literals[0]), self.flags)
 
     @cached_property
     def for_text(self) -> "TextPattern":
         """This pattern, for an element in which no "<" starts a tag."""
-        return TextPattern(self.parts, self.offset, raw=True, holder=self.holder)
+        return TextPattern(TextSpec(self.offset, self.parts, raw=True, holder=self.holder))
 
     @cached_property
     def for_markup(self) -> "TextPattern":
         """This pattern, for an element that holds tags and entities like any other."""
-        return TextPattern(self.parts, self.offset)
+        return TextPattern(TextSpec(self.offset, self.parts))
 
     def then(self, following: "TextPattern") -> "TextPattern":
         """One pattern for two texts that meet, because the group between them was absent."""
-        if following not in self._followers:
+        if following not in self._joined:
             left, right = _trimmed(self.parts, -1), _trimmed(following.parts, 0)
-            if isinstance(last := left[-1], Gap) and last.chain and isinstance(right[0], Gap):
-                parts = (*left[:-1], replace(last, greedy=True), *right)
+            if isinstance(last := left[-1], GapSpec) and last.capture and isinstance(right[0], GapSpec):
+                # Nothing parts the two gaps, so the first takes the text.
+                parts = (*left[:-1], last._replace(greedy=True), *right)
             else:
                 parts = (*self.parts, *following.parts)
-            self._followers[following] = TextPattern(parts, self.offset)
-        return self._followers[following]
+            self._joined[following] = TextPattern(TextSpec(self.offset, parts))
+        return self._joined[following]
 
     def text_in(self, source: Fragment) -> str:
+        """Return the text that the pattern is compared with."""
         return source.written().strip() if self._keeps_spaces else source.text()
 
     def fits(self, text: str) -> bool:
@@ -76,25 +82,13 @@ class TextPattern:
     def fits_markup(self, markup: str) -> bool:
         return self.fits(self.text_in(Fragment(markup)))
 
-    def captures(self, source: Fragment) -> list[tuple[Chain, Fragment]]:
-        """What each capture takes from a source that fits."""
-        if self.lone:
-            return [(self.lone, source)]
-        text = self.text_in(source)
-        found: list[tuple[Chain, Fragment]] = []
-        for gap, (start, end) in zip(self.gaps, self.spans(text) or (), strict=True):
-            if gap.chain and gap.chain.reads == "markup" and not isinstance(source, Verbatim):
-                found.append((gap.chain, source.part(_visible(text[:start]), _visible(text[start:end]))))
-            elif gap.chain:
-                found.append((gap.chain, Verbatim(text[start:end])))
-        return found
-
     def spans(self, text: str) -> list[Span] | None:
+        """Return what each gap takes of a text, or None if the text does not fit."""
         head = self._seekers[0].match(text)
         spans = self._place(text, 0, head.end()) if head else None
-        # In "... ${x}", the space may be the very start of the text.
+        # Where two gaps with a space between them come first, that space may be the start of the text.
         if self.literals[:2] == ["", " "] and (
-            spans is None or not (self.gaps[0].chain or _length(spans[1]))
+            spans is None or not (self.gaps[0].capture or _length(spans[1]))
         ):
             from_start = self._place(text, 1, 0)
             return spans if from_start is None else [(0, 0), *from_start]
@@ -105,14 +99,14 @@ class TextPattern:
         spans: list[Span] = []
         for index in range(first, len(self.gaps)):
             gap, seeker, after = self.gaps[index], self._seekers[index + 1], at
-            if self._keeps_spaces and gap.chain and gap.chain.reads_json:
+            if self._keeps_spaces and gap.capture and gap.capture.reads_json:
                 at, after = self._json_value(text, index, at, spans)
             if gap.greedy and not lazily:
                 literal = self._last_that_leaves_enough(text, index + 1, after)
+            elif seeker.pattern == r"\Z":
+                literal = seeker.match(text, len(text))
             else:
-                literal = (
-                    seeker.search(text, after) if seeker.pattern != r"\Z" else seeker.match(text, len(text))
-                )
+                literal = seeker.search(text, after)
             if literal is None:
                 return None
             spans.append((at, literal.start()))
@@ -120,6 +114,7 @@ class TextPattern:
         return spans
 
     def _last_that_leaves_enough(self, text: str, index: int, at: int) -> re.Match[str] | None:
+        """Return the last place of a literal after which the rest of the pattern still fits."""
         places = []
         while at <= len(text) and (literal := self._seekers[index].search(text, at)):
             places.append(literal)
@@ -132,7 +127,10 @@ class TextPattern:
         return places[too_late - 1] if too_late else None
 
     def _json_value(self, text: str, index: int, at: int, spans: list[Span]) -> Span:
-        """The JSON value here or, moving the literal before it, at a later place."""
+        """Return the span of the JSON value at ``at``, or an empty one if there is none.
+
+        If the literal before the gap occurs again, the value may follow that; ``spans`` is then corrected.
+        """
         start, before = at, None
         for _ in range(_JSON_TRIES):
             try:
@@ -151,30 +149,8 @@ class TextPattern:
         return at, at
 
 
-def pattern_of(text: Text) -> TextPattern:
-    return TextPattern(text.parts, text.offset, text.raw, holder=text.holder)
-
-
-def only_text(element: Element) -> TextPattern | None:
-    """The pattern of a pair that holds a text and nothing else."""
-    content = element.content or ()
-    return pattern_of(content[0]) if len(content) == 1 and isinstance(content[0], Text) else None
-
-
-def _literals(parts: Parts) -> list[str]:
-    runs: list[list[str]] = [[]]
-    for part in parts:
-        if isinstance(part, Gap):
-            runs.append([])
-        else:
-            runs[-1].append(part)
-    literals = [re.sub(r"\s+", " ", "".join(run)) for run in runs]
-    literals[0] = literals[0].lstrip()
-    literals[-1] = literals[-1].rstrip()
-    return literals
-
-
 def _literal_regex(literal: str) -> str:
+    """A space stands for any white space or the end of the text. After a colon it may be absent."""
     if literal == " ":
         return r"(?:(?<=\S)\s+|\Z)"
     *words, last = literal.lstrip().split(" ")
@@ -182,15 +158,12 @@ def _literal_regex(literal: str) -> str:
     return "".join([r"(?<!\S)" if literal.startswith(" ") else "", *spaced, re.escape(last)])
 
 
-def _trimmed(parts: Parts, edge: int) -> Parts:
+def _trimmed(parts: PartSpecs, edge: int) -> PartSpecs:
+    """Return the parts without white space at their start (``edge`` 0) or their end (-1)."""
     kept = list(parts)
     while isinstance(part := kept[edge], str) and part.isspace():
         del kept[edge]
     return tuple(kept)
-
-
-def _visible(text: str) -> int:
-    return sum(map(len, text.split()))
 
 
 def _length(span: Span) -> int:

@@ -4,33 +4,33 @@ import re
 from bisect import bisect_left
 from enum import Enum, auto
 
-from ..markup import Fragment, Verbatim, collapse, decode_entities
-from ..markup.dialect import Dialect
-from ..markup.text import pieces
+from ....markup import collapse
+from ....markup.dialect import Dialect
+from ....markup.text import pieces
+from ...sources import source_of
 from .pattern import TextPattern
-from .scope import Holes
+from .window import Holes
 
 # How many times the page's size may be read piecemeal before its text is indexed instead.
 READINGS = 4
+# A stretch of at most this length is simply read.
 SHORT = 200
 
 
-class Verdict(Enum):
+class TextOutcome(Enum):
+    """Whether a stretch of text fits a pattern and, if not, whether a longer stretch might."""
+
     FITS = auto()
-    # What more text could do: too little to tell, the first words fit, or nothing.
+    # There is too little text to tell.
     TOO_SHORT = auto()
+    # The words before the first gap fit.
     BEGINS_WELL = auto()
     NEVER = auto()
 
 
-def source_of(text: str, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Fragment:
-    markup = text[start:end] if holes is None else holes.markup(text, start, end)
-    if not pattern.raw:
-        return Fragment(markup)
-    return Verbatim(decode_entities(markup) if pattern.holder in ("title", "textarea") else markup)
-
-
 class Reader:
+    """Tests stretches of one page. Once it has read the page several times over, it builds an index."""
+
     __slots__ = ("_budget", "_dialect", "_index", "_text")
 
     def __init__(self, text: str) -> None:
@@ -39,18 +39,19 @@ class Reader:
         self._budget = READINGS * len(text)
         self._index: _TextIndex | None = None
 
-    def test(self, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> Verdict:
+    def test(self, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> TextOutcome:
         if self._budget < 0 and end - start > SHORT and holes is None and not pattern.raw:
             self._index = self._index or _TextIndex(self._text)
-            if verdict := self._index.test(pattern, start, end):
-                return verdict
+            if outcome := self._index.test(pattern, start, end):
+                return outcome
         if end - start > SHORT and pattern.literals[0] and holes is None and not pattern.raw:
             beginning = self._beginning(start, end, len(pattern.literals[0]))
-            if _outlook(pattern, beginning) is Verdict.NEVER:
-                return Verdict.NEVER
+            if _outlook(pattern, beginning) is TextOutcome.NEVER:
+                return TextOutcome.NEVER
         self._budget -= end - start
-        text = pattern.text_in(source_of(self._text, pattern, start, end, holes))
-        return Verdict.FITS if pattern.fits(text) else _outlook(pattern, collapse(text))
+        touching = holes.touching(start, end) if holes else ()
+        text = pattern.text_in(source_of(self._text, pattern.reading, start, end, touching))
+        return TextOutcome.FITS if pattern.fits(text) else _outlook(pattern, collapse(text))
 
     def _beginning(self, start: int, end: int, length: int) -> str:
         """More than ``length`` characters of the text, if it has them."""
@@ -64,10 +65,11 @@ class Reader:
         return collapse(text)
 
 
-def _outlook(pattern: TextPattern, beginning: str) -> Verdict:
+def _outlook(pattern: TextPattern, beginning: str) -> TextOutcome:
+    """Judge a text that is not known to fit by its beginning."""
     if len(beginning) <= len(pattern.literals[0]):
-        return Verdict.TOO_SHORT if pattern.literals[0] else Verdict.BEGINS_WELL
-    return Verdict.BEGINS_WELL if pattern.gaps and pattern.head.match(beginning) else Verdict.NEVER
+        return TextOutcome.TOO_SHORT if pattern.literals[0] else TextOutcome.BEGINS_WELL
+    return TextOutcome.BEGINS_WELL if pattern.gaps and pattern.head.match(beginning) else TextOutcome.NEVER
 
 
 class _TextIndex:
@@ -88,15 +90,15 @@ class _TextIndex:
             self._lengths += (length, length)
         self._text = "".join(words)
 
-    def test(self, pattern: TextPattern, start: int, end: int) -> Verdict | None:
-        """The verdict on the text between two tags, if it is certain without reading all of it."""
+    def test(self, pattern: TextPattern, start: int, end: int) -> TextOutcome | None:
+        """The outcome for the text between two tags, if it is certain without reading all of it."""
         first, last = (self._lengths[bisect_left(self._places, place)] for place in (start, end))
         if last - first <= 2 * SHORT:
             text = self._text[first:last].strip()
-            return Verdict.FITS if pattern.fits(text) else _outlook(pattern, text)
+            return TextOutcome.FITS if pattern.fits(text) else _outlook(pattern, text)
         edges = f"{self._text[first : first + SHORT]}\0{self._text[last - SHORT : last]}"
         if pattern.fits(edges.strip()):
-            return Verdict.FITS
+            return TextOutcome.FITS
         beginning = self._rules_out(pattern, first, last)
         return None if beginning is None else _outlook(pattern, beginning)
 
@@ -105,7 +107,7 @@ class _TextIndex:
         head, tail = pattern.literals[0], pattern.literals[-1].strip()
         beginning = self._text[first : min(last, first + len(head) + 3)].strip()
         ending = self._text[max(first, last - len(tail) - 1) : last].rstrip()
-        if _outlook(pattern, beginning) is Verdict.NEVER or (head and not pattern.head.match(beginning)):
+        if _outlook(pattern, beginning) is TextOutcome.NEVER or (head and not pattern.head.match(beginning)):
             return beginning
         if tail and not re.search(re.escape(tail.split()[-1]) + r"\Z", ending, pattern.flags):
             return beginning
@@ -114,6 +116,7 @@ class _TextIndex:
         return beginning if first > last else None
 
     def _next(self, word: str, start: int) -> int:
+        """Return where a word next occurs in the text, or else the text's end."""
         if word not in self._occurrences:
             found = re.finditer(f"(?={re.escape(word)})", self._text, re.IGNORECASE)
             self._occurrences[word] = [*(each.start() for each in found), len(self._text)]

@@ -1,0 +1,20 @@
+"""The seam between a compiled template and whatever runs it. docs/engine.md describes it."""
+
+from ...markup import Page
+from ..matches import Search
+from ..program import Program
+from .python.search import ProgramSearch
+
+__all__ = ["search"]
+
+
+def search(
+    program: Program, page: Page, start: int, end: int, *, shortcuts: bool = True, records_only: bool = False
+) -> Search:
+    """Begin a search of the page's text between two places.
+
+    ``shortcuts=False`` says that the program will hardly be run again, so that it does not pay to prepare
+    anything for it. With ``records_only``, a match whose fields have no filters may hold its finished
+    ``record`` in place of ``taken``. Neither argument changes a record.
+    """
+    return ProgramSearch(program, page, start, end, shortcuts, records_only)

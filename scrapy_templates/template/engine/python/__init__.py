@@ -1,0 +1,1 @@
+"""The reference engine, in Python. Its way in is ``search.ProgramSearch``."""
