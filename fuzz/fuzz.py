@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["scrapy_templates"]):
     from scrapy_templates import Frame, Next, Template, TemplatesError
     from scrapy_templates.search.sherlock.frame import PluginFrame
     from scrapy_templates.search.sherlock.plugin import parse_plugin
-    from scrapy_templates.template import shortcut
+    from scrapy_templates.template.engine.python import shortcut
 
 ROOT = Path(__file__).parent.parent
 URL = "http://site.example/list?page=2"

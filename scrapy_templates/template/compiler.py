@@ -223,8 +223,10 @@ class _VariantCompiler:
     def _alternative(self, nodes: Nodes, step: StepIndex | None, context: _Context) -> StepIndex:
         """Compile one alternative of an <optional> or an <anywhere>."""
         context = context._replace(needed_by_pair=False, needed_by_record=False)
-        first = self._sequence(nodes, self._add(Finish("group", context.fences, step)), context)
-        return first if first_required(nodes) else self._add(Begin(first))
+        has_only_groups = not first_required(nodes)
+        finish = self._add(Finish("group", context.fences, step, needs_a_group=has_only_groups))
+        first = self._sequence(nodes, finish, context)
+        return self._add(Begin(first)) if has_only_groups else first
 
     def _optional(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
         alternatives = tuple(self._alternative(nodes, step, context) for nodes in group.alternatives)

@@ -174,7 +174,7 @@ class Anywhere:
 
 @dataclass(frozen=True)
 class Begin:
-    """The start of an alternative that is made only of groups. Its ``Finish`` fails if none matched."""
+    """The start of an alternative that is made only of groups. See ``Finish.needs_a_group``."""
 
     next: StepIndex
 
@@ -187,6 +187,8 @@ class Finish:
     # These limit that text.
     fences: tuple[Fence, ...] = ()
     next: StepIndex | None = None
+    # Its alternative starts with a ``Begin``, so it fails unless a group has matched since then.
+    needs_a_group: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from scrapy_templates import Template
-from scrapy_templates.template import shortcut
+from scrapy_templates.template.engine.python import shortcut
 
 CASES = json.loads((Path(__file__).parent.parent / "cases" / "values.json").read_text(encoding="utf-8"))
 

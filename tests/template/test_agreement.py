@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scrapy_templates import Template
 from scrapy_templates.markup import document, ends
-from scrapy_templates.template import matcher, reader, shortcut
+from scrapy_templates.template.engine.python import matcher, reader, shortcut
 
 from . import generated, plain
 

@@ -8,10 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapy_templates import Template
-from scrapy_templates.filters import Chain
-from scrapy_templates.markup import Verbatim
-from scrapy_templates.template.pattern import TextPattern
-from scrapy_templates.template.syntax.nodes import Gap
+from scrapy_templates.template.engine.python.pattern import TextPattern
+from scrapy_templates.template.program import CaptureSpec, GapSpec, TextSpec
 
 VALUE = st.text("ab<>&\"' é$", min_size=1, max_size=6).map(lambda text: " ".join(f"v{text}".split()))
 NOISE = st.sampled_from(
@@ -56,13 +54,13 @@ def test_records_come_back_unmixed(source, wrapper, records, data):
 
 @given(st.lists(st.sampled_from(["a", "ab", "-", "lazy", "greedy"]), max_size=7), st.text("ab-", max_size=9))
 def test_gaps_take_what_a_regular_expression_would(parts, text):
-    chain = Chain("x")
-    gaps = {"lazy": Gap(0, chain), "greedy": Gap(0, chain, greedy=True)}
-    pattern = TextPattern(tuple(gaps.get(part, part) for part in parts), 0)
+    capture = CaptureSpec(0, "x", has_filters=False, reads_json=False)
+    gaps = {"lazy": GapSpec(capture, greedy=False), "greedy": GapSpec(capture, greedy=True)}
+    pattern = TextPattern(TextSpec(0, tuple(gaps.get(part, part) for part in parts)))
     expected = re.fullmatch(
         "".join({"lazy": "(.*?)", "greedy": "(.*)"}.get(part, part) for part in parts), text
     )
     if not pattern.fits_anything:
         assert pattern.fits(text) == bool(expected)
     if expected:
-        assert tuple(part.text() for _, part in pattern.captures(Verbatim(text))) == expected.groups()
+        assert tuple(text[start:end] for start, end in pattern.spans(text)) == expected.groups()

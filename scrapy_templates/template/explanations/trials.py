@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ...errors import TemplateSyntaxError
+from ...extractor import Record
 from ...filters import Refusals
 from ...markup import Page, Span
-from ...extractor import Record
 from ..matches import Miss
 from ..template import Template
 from .changes import Change, Changed

@@ -116,7 +116,7 @@ class Writer:
     ) -> str:
         """Write steps in order, up to a text at their end, which is left to the caller.
 
-        Each anywhere becomes a lookahead in ``anywheres``. That is None unless the steps are a pair's content.
+        Each anywhere becomes a lookahead in ``anywheres``. That is None except for a pair's content.
         """
         source, text = "", None
         for before, step, following in zip([None, *steps], steps, [*steps[1:], None], strict=False):

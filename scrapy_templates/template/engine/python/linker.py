@@ -67,9 +67,8 @@ class LinkedVariant:
         if isinstance(step, plain.Seek):
             return self._link_seek(step)
         if isinstance(step, plain.Finish):
-            return Finish(
-                _FINISH_ENTRIES[step.ends], self._fences(step.fences), self._step_or_none(step.next)
-            )
+            entry, fences = _FINISH_ENTRIES[step.ends], self._fences(step.fences)
+            return Finish(entry, fences, self._step_or_none(step.next), step.needs_a_group)
         if isinstance(step, plain.Close):
             return Close()
         following = self._steps[step.next]

@@ -271,8 +271,8 @@ class Matcher:
         self, step: Finish, cursor: int, text: TextPattern | None, window: Window, log: Log
     ) -> int | None:
         """Take the text that is still expected. Return where it ends, or None if the step fails."""
-        if log and log[-1] is _GROUP_BEGAN:
-            return None  # It is made only of groups, and none of them has matched.
+        if step.needs_a_group and log[-1] is _GROUP_BEGAN:
+            return None
         if text and (text.has_captures or not text.fits_anything):
             limit = self._limit(step.fences, cursor, window)
             start = cursor

@@ -104,7 +104,7 @@ class Expression:
         self._pattern: re.Pattern[str] | None = None
         # The number of each group, with what reads it. None notes a landing.
         self._readers: list[tuple[int, _GroupReader]] = []
-        # If every group is a whole field with no filter: its number, its field, and whether it is an attribute.
+        # If every group is a whole field with no filter: its number, its field, and if it is an attribute.
         self._fields: list[tuple[int, str, bool]] | None = None
 
     def match(self, text: str, start: int, end: int) -> re.Match[str] | None:

@@ -74,6 +74,7 @@ class Finish:
     entry: Entry | None
     fences: tuple[Fence, ...]
     next: "Step | None"
+    needs_a_group: bool
 
 
 @dataclass(eq=False, slots=True)
