@@ -65,7 +65,9 @@ def compile_template(source: str, filters: UserFilters | None = None) -> Compile
     if plainer != list(alternatives):
         without_tbody = _VariantCompiler(plainer, source, specs, repeats).compile()
 
-    program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)))
+    is_plain = not (repeats or any(chain.calls for chain in specs.chains))
+    plain_fields = tuple(shape) if is_plain else ()
+    program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields)
     return CompiledTemplate(program, RecordBuilder(shape, specs.chains, repeats))
 
 

@@ -236,6 +236,9 @@ class Program:
     without_tbody: Variant | None
     # The pairs around an <each>, outermost first. The content of each innermost one is searched on its own.
     holders: tuple[TagSpec, ...]
+    # The record's fields in their order, if the template has no filter and no repeat; otherwise empty.
+    # An engine may then build a record itself: each field is its first text that is not empty, or None.
+    plain_fields: tuple[str, ...]
 
 
 def literals_of(parts: PartSpecs) -> list[str]:

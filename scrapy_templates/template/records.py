@@ -9,6 +9,7 @@ from ..markup import Fragment, Page, Span, Verbatim, collapse, decode_attribute,
 from .matches import Match, Part, Round, Taken
 from .shapes import RepeatShape, Shape
 from .sources import count_visible, source_of
+from .spans import locate
 
 
 class RecordBuilder:
@@ -99,8 +100,6 @@ class RecordMatch:
 
     def captures(self) -> list[Capture]:
         """Return each captured value with its place, in template order."""
-        from .spans import locate
-
         captures = []
         for taken, chain in self._builder.captures(self._match.taken):
             if taken not in self._located:

@@ -118,11 +118,13 @@ class Template:
         return engine.search(self._program, page, 0, len(page.text)).stalls()
 
     def matches(self, page: Page, start: int, end: int, misses: list[Miss]) -> Iterator[Match]:
+        """Internal, for the learner: the same as ``find``, but it yields the engine's own matches."""
         search = engine.search(self._program, page, start, end)
         yield from search.matches()
         misses += search.misses
 
     def record(self, match: Match, page: Page, refusals: Refusals) -> Record:
+        """Internal, for the learner: the record of one of ``matches``."""
         return self._builder.build(match, page, refusals)
 
     @property

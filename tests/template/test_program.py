@@ -88,7 +88,8 @@ def test_the_engines_cache_goes_with_its_program():
     assert linked() is None
 
 
-def test_the_shortcut_gives_the_fields_of_an_alternative_made_of_groups():
+def test_the_shortcut_gives_the_fields_of_an_alternative_made_of_groups(monkeypatch):
+    monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", 0)
     template = Template("<li>${a}</li><split><anywhere><b>${b}</b></anywhere>")
     assert template.extract("<li>x</li>" * 20) == [{"a": "x", "b": None}] * 20
 

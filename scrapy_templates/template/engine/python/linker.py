@@ -141,6 +141,7 @@ class LinkedProgram:
     def __init__(self, program: plain.Program) -> None:
         self._as_written, self._without_tbody = program.as_written, program.without_tbody
         self.has_tbody = program.without_tbody is not None
+        self.plain_fields = program.plain_fields
         self.holders = [Holder(tag, TagTest(tag)) for tag in program.holders]
 
     @cached_property

@@ -6,7 +6,7 @@ many and throws most away unread. They never leave this engine: ``taken_in`` giv
 
 from typing import Any
 
-from ....markup import collapse
+from ....markup import collapse, decode_attribute, text_of
 from ...matches import Hole, Part, Reading, Round, Taken
 from ...sources import source_of
 from .pattern import TextPattern
@@ -28,7 +28,7 @@ GROUP_ENDED = 6
 Entry = tuple[Any, ...]
 Log = list[Entry]
 
-# Three times as fast as calling the class, which matters once for every value of every record.
+# Faster than calling the class, which matters once for every value of every record.
 _new_tuple = tuple.__new__
 
 
@@ -66,6 +66,26 @@ def taken_in(log: Log, markup: str) -> list[Taken | Round]:
     return taken
 
 
+def plain_record(log: Log, markup: str, fields: tuple[str, ...]) -> dict[str, str | None] | None:
+    """Return the record of a template with no filter or repeat, if no value is only part of a text."""
+    record: dict[str, str | None] = dict.fromkeys(fields)
+    for entry in log:
+        if entry[0] == TEXT:
+            _, pattern, start, end, holes = entry
+            field = pattern.plain_field
+            if field and not holes:
+                record[field] = record[field] or text_of(markup[start:end]) or None
+            elif pattern.has_captures:
+                return None
+        elif entry[0] == VALUE:
+            _, pattern, start, end, _ = entry
+            if field := pattern.plain_field:
+                record[field] = record[field] or collapse(decode_attribute(markup[start:end])) or None
+            elif pattern.has_captures:
+                return None
+    return record
+
+
 def _parts(
     markup: str,
     pattern: TextPattern,
@@ -84,6 +104,6 @@ def _parts(
     parts = []
     for gap, (first, last) in zip(pattern.gaps, pattern.spans(word or text) or (), strict=True):
         if gap.capture:
-            part = Part(text, shift + first, shift + last)
-            parts.append(Taken(gap.capture.number, reading, start, end, holes, part))
+            part = _new_tuple(Part, (text, shift + first, shift + last))
+            parts.append(_new_tuple(Taken, (gap.capture.number, reading, start, end, holes, part)))
     return parts

@@ -13,7 +13,7 @@ from ...matches import Match, Miss, Stall
 from ...program import Program
 from .holders import contents
 from .linker import LinkedVariant, RecordStart, link
-from .log import LANDED, TEXT, Log, taken_in
+from .log import LANDED, TEXT, Log, plain_record, taken_in
 from .matcher import Matcher
 from .shortcut import Shortcut
 from .steps import Step
@@ -26,19 +26,20 @@ _MOST_UNTIDY = 4
 class ProgramSearch:
     """This engine's ``Search``. It chooses the stretches to search, and the variant to search each with."""
 
-    __slots__ = ("_end", "_page", "_program", "_records_only", "_shortcuts", "_start", "misses")
+    __slots__ = ("_end", "_page", "_plain_fields", "_program", "_shortcuts", "_start", "misses")
 
     def __init__(
         self, program: Program, page: Page, start: int, end: int, shortcuts: bool, records_only: bool
     ) -> None:
         self._program, self._page, self._start, self._end = link(program), page, start, end
-        self._shortcuts, self._records_only = shortcuts, records_only
+        self._shortcuts = shortcuts
+        self._plain_fields = program.plain_fields if records_only else ()
         self.misses: list[Miss] = []
 
     def matches(self) -> Iterator[Match]:
         for start, end in contents(self._program.holders, self._page, self._start, self._end):
             for variant in self._variants(start, end):
-                search = _VariantSearch(variant, self._page, start, end, self._shortcuts, self._records_only)
+                search = _VariantSearch(variant, self._page, start, end, self._shortcuts, self._plain_fields)
                 matches = search.matches()
                 if first := next(matches, None):
                     yield first
@@ -54,7 +55,7 @@ class ProgramSearch:
                 return [Stall(True, holder.tag.offset, self._start, self._end)]
         variant = self._variants(self._start, self._end)[0]
         start, end = spans[0]
-        return _VariantSearch(variant, self._page, start, end, self._shortcuts, records_only=False).stalls()
+        return _VariantSearch(variant, self._page, start, end, self._shortcuts, plain_fields=()).stalls()
 
     def _variants(self, start: int, end: int) -> list[LinkedVariant]:
         """Return the variants to try between two places, until one of them matches."""
@@ -92,12 +93,19 @@ class _VariantSearch:
     """One search of one stretch of a page."""
 
     def __init__(
-        self, variant: LinkedVariant, page: Page, start: int, end: int, shortcuts: bool, records_only: bool
+        self,
+        variant: LinkedVariant,
+        page: Page,
+        start: int,
+        end: int,
+        shortcuts: bool,
+        plain_fields: tuple[str, ...],
     ) -> None:
+        """With ``plain_fields``, a match holds its finished record where that is simple to build."""
         self.misses: list[Miss] = []
         self._variant, self._page, self._window = variant, page, Window(start, end)
         self._shortcuts = variant.shortcuts if shortcuts else None
-        self._records_only = records_only
+        self._plain_fields = plain_fields
         # With a strong reference, a cycle would keep the page in memory until the next full collection.
         self._matcher = Matcher(
             variant, page, partial(_VariantSearch._holes_in, proxy(self)), self._shortcuts
@@ -201,7 +209,7 @@ class _VariantSearch:
         """Yield record after record, as far as the shortcut can read them. Return the place reached."""
         text, end = self._page.text, self._window.end
         # The expression knows only the fields of the pair itself.
-        gives_records = self._records_only and not (record_start.prelude or self._variant.whole_page)
+        gives_records = self._plain_fields and not (record_start.prelude or self._variant.whole_page)
         for expression in shortcut.expressions:
             while found := expression.match(text, start, end):
                 if gives_records and (record := expression.record(found)):
@@ -218,6 +226,8 @@ class _VariantSearch:
         """Make a record's match, adding what the top-level anywheres give to every record."""
         if record_start.prelude or self._variant.shared:
             log = self._run_on_window(record_start.prelude) + log + self._run_on_window(self._variant.shared)
+        if self._plain_fields and (record := plain_record(log, self._page.text, self._plain_fields)):
+            return Match(start, end, (), False, record)
         return Match(start, end, taken_in(log, self._page.text))
 
     def _is_near_miss(self, failed: _Attempt, candidate: _Candidate) -> bool:
