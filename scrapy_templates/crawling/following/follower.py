@@ -149,7 +149,7 @@ class Follower:
         """Yield all that the page's clues lead to: requests, and the items that merges complete."""
         if reading.merges or reading.theme.merge_clues:
             yield from self._merge(reading, response)
-        if reading.is_followed:
+        if reading.is_followed and (reading.theme.clues or reading.theme.has_next or reading.total):
             yield from self._requests(reading, response)
 
     def _requests(self, reading: Reading, response: Response) -> Iterator[Request]:
@@ -335,7 +335,7 @@ def _request(link: Link, meta: dict[str, Any], encoding: str) -> Request:
         urldefrag(link.url).url,
         method=link.method,
         body=link.body,
-        headers=list(link.headers),
+        headers=list(link.headers) or None,
         meta={**meta, CLAIMED: []},
         encoding=encoding,
         dont_filter=True,  # The gate filters it, by theme.

@@ -6,6 +6,8 @@ lifts ``allowed_domains`` too. Both rules are applied here instead, to every red
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from scrapy import Request, Spider, signals
 from scrapy.downloadermiddlewares.offsite import OffsiteMiddleware
 from scrapy.exceptions import IgnoreRequest
@@ -71,9 +73,13 @@ class Gate:
             return None
         return None if theme is None else theme.name
 
+    @cached_property
+    def _offsite(self) -> OffsiteMiddleware | None:
+        return self._crawler.get_downloader_middleware(OffsiteMiddleware)
+
     def _keep_on_site(self, request: Request, spider: Spider) -> None:
         """Raise ``IgnoreRequest`` for a request outside ``allowed_domains``."""
-        offsite = self._crawler.get_downloader_middleware(OffsiteMiddleware)
+        offsite = self._offsite
         if offsite and not offsite.should_follow(request, spider):
             try:
                 offsite.request_scheduled(request.replace(dont_filter=False), spider)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from scrapy.statscollectors import StatsCollector
 
@@ -20,9 +21,9 @@ class ThemeStats:
 
     def __init__(self, stats: StatsCollector, themes: Iterable[CompiledTheme]) -> None:
         self._stats = stats
-        # Newer Scrapy inspects the arguments of each call to its collector, and a page has a count for
-        # each field. So Scrapy's own collector gets all of them through one call for its dict.
-        self._live_stats = stats.get_stats if has_live_stats(stats) else None
+        # Newer Scrapy inspects the arguments of each method called on its collector, and a page has a count
+        # for each field. So with Scrapy's own collector, the counts go straight into its dict.
+        self._live_stats = partial(StatsCollector.get_stats, stats) if has_live_stats(stats) else None
         # A zero is what shows that a theme or a field has stopped matching.
         for theme in themes:
             if theme.extractor is not None:
