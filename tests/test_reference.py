@@ -34,6 +34,9 @@ def stats_in_source():
         is_count = isinstance(node, ast.Call) and re.search(r"(stats|self)\.count$", ast.unparse(node.func))
         if is_count and (key := text_of(node.args[1])):
             yield f"templates/*/{key}"
+        is_amount = isinstance(node, ast.Subscript) and ast.unparse(node.value) == "amounts"
+        if is_amount and (key := text_of(node.slice)):  # As ThemeStats collects the counts of one page.
+            yield f"templates/*/{key}"
 
 
 def test_the_reference_has_every_setting_and_no_other():
