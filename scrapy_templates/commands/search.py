@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.defer import deferred_from_coro
 
 from scrapy_templates.addon import Addon
 from scrapy_templates.commands.support.feed import Feed
 from scrapy_templates.commands.support.fetching import collect_crashes
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, say
+from scrapy_templates.crawling.compat import close_spider
 from scrapy_templates.crawling.config.mistakes import naming
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError, counted
@@ -155,14 +155,7 @@ class Site:
             raise
         self.results += 1
         if self.results == self._limit:
-            self._close()
-
-    def _close(self) -> None:
-        engine: Any = self._crawler.engine
-        if hasattr(engine, "close_spider_async"):
-            deferred_from_coro(engine.close_spider_async(reason=_AT_LIMIT))
-        else:  # Scrapy 2.13
-            engine.close_spider(self._crawler.spider, _AT_LIMIT)
+            close_spider(self._crawler, _AT_LIMIT)
 
     def _count_lost_item(self) -> None:
         self._lost_items += 1

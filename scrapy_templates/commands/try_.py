@@ -18,6 +18,7 @@ from scrapy_templates.commands.support.terminal import Records, print_records, p
 from scrapy_templates.crawling.config.files import read_file
 from scrapy_templates.crawling.config.values import read_filters
 from scrapy_templates.errors import FrameError, LimitError, TemplatesError, TemplateSyntaxError, counted
+from scrapy_templates.extractor import Extractor
 from scrapy_templates.frame import Frame
 from scrapy_templates.markup import Page
 from scrapy_templates.report import Trial, is_report, render
@@ -104,7 +105,7 @@ class Source(NamedTuple):
 
     name: str
     text: str
-    extractor: Template | Frame
+    extractor: Extractor
 
 
 def _read_source(argument: str, settings: BaseSettings) -> Source:

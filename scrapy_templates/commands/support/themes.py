@@ -62,7 +62,7 @@ def fixtures_of(themes: Themes) -> list[Fixture]:
 def extracting_theme(themes: Themes, name: str) -> CompiledTheme:
     """Return the theme of this name. Raise unless it has a template or a frame."""
     theme = themes.named(name)
-    if theme.finder is None:
+    if theme.extractor is None:
         raise TemplatesError(f'the theme "{name}" has no template or frame')
     return theme
 
