@@ -112,6 +112,9 @@ class Extractor(Protocol):
     def explain(self, page: PageLike, url: str | None = None) -> str:
         """Say in words how it fares on the page."""
 
+    def remarks(self, page: PageLike, url: str | None = None) -> str:
+        """Return the part of ``explain`` that calls for attention, which is nothing if all went well."""
+
 
 def mark_bogus(hits: list[Hit], count: int) -> None:
     """Mark the first ``count`` hits that are not bogus yet; for a negative count, the last ones."""

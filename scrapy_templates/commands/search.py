@@ -16,9 +16,9 @@ from scrapy_templates.commands.support.fetching import collect_crashes
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, say
 from scrapy_templates.crawling.compat import close_spider
-from scrapy_templates.crawling.config.mistakes import naming
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError, counted
+from scrapy_templates.mistakes import naming
 from scrapy_templates.pipelines.expression import Expression
 
 EXAMPLE = 'scrapy templates search board other -a skills=python -a "locations=CA-San Jose" -o jobs.jsonl'

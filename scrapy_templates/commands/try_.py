@@ -23,7 +23,7 @@ from scrapy_templates.frame import Frame
 from scrapy_templates.markup import Page
 from scrapy_templates.report import Trial, is_report, render
 from scrapy_templates.template import Template
-from scrapy_templates.template.syntax.detection import is_source
+from scrapy_templates.template.syntax.detection import has_captures, is_source
 
 EXAMPLE = "scrapy templates try product.html https://shop.example/ --report report.html"
 _MOST_REPORTED = 50
@@ -120,7 +120,7 @@ def _read_source(argument: str, settings: BaseSettings) -> Source:
     try:
         if suffix == ".json":
             return Source(argument, text, Frame.from_json(text, filters))
-        if suffix == ".xml" and "${" not in text:  # With captures, it is a template for XML pages.
+        if suffix == ".xml" and not has_captures(text):  # With captures, it is a template for XML pages.
             return Source(argument, text, Frame.from_scaffold(text, filters))
         return Source(argument, text, Template(text, filters))
     except TemplateSyntaxError as error:

@@ -70,10 +70,11 @@ def is_ambiguous(field: str, rule: Rule, sample: Sample) -> bool:
 
 def _fits_again(field: str, rule: Rule, stretch: Stretch, sample: Sample) -> bool:
     template, page = compiled(f"<anywhere>{rule.source}</anywhere>"), stretch.tree.page
-    if not (template and (first := next(template.matches(page, stretch.start, stretch.end, []), None))):
+    if not (template and (first := next(template.find(page, stretch.start, stretch.end), None))):
         return False
+    start, end = first.span
     # A match spans only the text that it captures, so it does not tell where an attribute was.
-    is_placeless = first.start == first.end and stretch.has(rule.node)
-    start = page.text.find("<", (rule.pieces[-1].place[0] if is_placeless else first.end) + 1)
+    is_placeless = start == end and stretch.has(rule.node)
+    start = page.text.find("<", (rule.pieces[-1].place[0] if is_placeless else end) + 1)
     later = replace(stretch, start=start).records(template) if 0 < start < stretch.end else []
     return any(members(record[field]) and agreement(record[field], sample.value) < 1 for record in later)

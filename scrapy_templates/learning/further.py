@@ -29,7 +29,7 @@ def further_rows(rows: Sequence[Stretch]) -> list[Node]:
 def left_out(rows: Sequence[Stretch], template: Template) -> list[Node]:
     """The elements of the rows' page that are built just as they are, and that give no record."""
     tree, builds = rows[0].tree, _builds(rows)
-    starts = [match.start for match in template.matches(tree.page, 0, len(tree.page.text), [])]
+    starts = [match.span[0] for match in template.find(tree.page)]
     return [
         node
         for node in tree.nodes

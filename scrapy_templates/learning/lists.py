@@ -129,13 +129,13 @@ def _fault(
         return None
     fault = 0.0
     for tree, indexes in by_tree.items():
-        matches = list(template.matches(tree.page, 0, len(tree.page.text), []))
+        matches = list(template.find(tree.page))
         expected = {node.start for node in further[tree]}
-        early = sum(match.start < further[tree][0].start for match in matches) if expected else 0
-        records = [template.record(match, tree.page, Refusals()) for match in matches[early:]]
+        early = sum(match.span[0] < further[tree][0].start for match in matches) if expected else 0
+        records = [match.record(Refusals()) for match in matches[early:]]
         if not records:
             return None
-        at = {match.start: record for match, record in zip(matches[early:], records, strict=True)}
+        at = {match.span[0]: record for match, record in zip(matches[early:], records, strict=True)}
         scores = [
             agreement(at.get(each[index].stretch.first.start, {}).get(field), each[index].value)
             for index in indexes
@@ -143,7 +143,7 @@ def _fault(
         ]
         filled = [mean(bool(members(value)) for value in record.values()) for record in records]
         inside = [
-            share for match, share in zip(matches[early:], filled, strict=True) if match.start in expected
+            share for match, share in zip(matches[early:], filled, strict=True) if match.span[0] in expected
         ]
         # A row with few of the fields is more likely a heading or an advert than a record.
         worth = sum(1 if share >= 0.5 else -0.3 if share else -1 for share in inside)

@@ -47,8 +47,8 @@ class Stretch:
     def records(self, template: Template, most: int = 1) -> list[dict[str, Any]]:
         """The first ``most`` records, or with 0 all of them."""
         page, found = self.tree.page, []
-        for match in template.matches(page, self.start, self.end, []):
-            found.append(template.record(match, page, Refusals()))
+        for match in template.find(page, self.start, self.end):
+            found.append(match.record(Refusals()))
             if len(found) == most:
                 break
         return found

@@ -1,17 +1,8 @@
 """One template or frame, tried on one page."""
 
-from typing import Protocol, runtime_checkable
-
 from ..extractor import Extractor
 from ..markup import Page, PageLike
 from .marks import Marks, marks_of
-
-
-@runtime_checkable
-class _Remarking(Protocol):
-    """An extractor whose explanation is long even when all went well, and which has a shorter one."""
-
-    def remarks(self, page: PageLike, url: str | None = None) -> str: ...
 
 
 class Trial:
@@ -28,16 +19,8 @@ class Trial:
         self.records = result.records
         self.near_misses = result.near_misses
         # The explanation; empty if there is nothing to say but how many records there are.
-        self.remarks = self._remarks(page.text if response is None else response)
+        self.remarks = extractor.remarks(page.text if response is None else response, page.url)
 
     def marks(self) -> Marks:
         """Return what to draw on the page. This runs the extractor again, with spans."""
         return marks_of(self.extractor.run(self.page, spans=True), self.page.text)
-
-    def _remarks(self, page: PageLike) -> str:
-        if isinstance(self.extractor, _Remarking):
-            return self.extractor.remarks(page, self.page.url)
-        explanation = self.extractor.explain(page, self.page.url)
-        went_well = self.records and not self.near_misses
-        is_only_a_summary = "\n" not in explanation
-        return "" if went_well and is_only_a_summary else explanation

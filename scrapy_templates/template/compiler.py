@@ -46,14 +46,14 @@ from .syntax.parser import check_starts, parse, peel
 _MOST_STOPS = 50
 
 
-class CompiledTemplate(NamedTuple):
+class Compilation(NamedTuple):
     """An engine runs the program, and the builder makes records of its matches."""
 
     program: Program
     builder: RecordBuilder
 
 
-def compile_template(source: str, filters: UserFilters | None = None) -> CompiledTemplate:
+def compile_template(source: str, filters: UserFilters | None = None) -> Compilation:
     """Compile a template's source, or raise ``TemplateSyntaxError``."""
     holders, alternatives = peel(parse(source, filters), source)
     shape = shape_of(alternatives, source)
@@ -68,7 +68,7 @@ def compile_template(source: str, filters: UserFilters | None = None) -> Compile
     is_plain = not (repeats or any(chain.calls for chain in specs.chains))
     plain_fields = tuple(shape) if is_plain else ()
     program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields)
-    return CompiledTemplate(program, RecordBuilder(shape, specs.chains, repeats))
+    return Compilation(program, RecordBuilder(shape, specs.chains, repeats))
 
 
 class _Context(NamedTuple):
@@ -103,7 +103,6 @@ class _VariantCompiler:
     def compile(self) -> Variant:
         records = [nodes for nodes in self._alternatives if first_required(nodes)]
         starts = tuple(map(self._record_start, records))
-        shared = self._anywheres([node for nodes in records for node in nodes]) if len(records) > 1 else None
 
         whole_page, page_groups, opening_tags = [], [], []
         for nodes in self._alternatives:
@@ -117,7 +116,7 @@ class _VariantCompiler:
                 if isinstance(node, Element) and not node.closing:
                     opening_tags.append(self._specs.tag(node))
         steps = tuple(self._steps)
-        return Variant(steps, starts, shared, tuple(whole_page), tuple(page_groups), tuple(opening_tags))
+        return Variant(steps, starts, tuple(whole_page), tuple(page_groups), tuple(opening_tags))
 
     def _add(self, step: Step) -> StepIndex:
         self._steps.append(step)
@@ -138,7 +137,8 @@ class _VariantCompiler:
             following = self._sequence(rest, finish, context._replace(after_cell=cell_after(first, None)))
         # A match uses up its own first tag only where another alternative could start there too.
         seek = replace(self._seek(first, following, context), may_start_record=len(self._firsts) > 1)
-        return RecordStart(self._add(seek), self._probe(first), self._anywheres(leading))
+        shared = self._anywheres(nodes) if len(self._firsts) > 1 else None
+        return RecordStart(self._add(seek), self._probe(first), self._anywheres(leading), shared)
 
     def _anywheres(self, nodes: Sequence[Node]) -> StepIndex | None:
         groups = list(filter(is_anywhere, nodes))

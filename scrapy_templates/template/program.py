@@ -208,6 +208,8 @@ class RecordStart(NamedTuple):
     probe: StepIndex
     # The anywheres before that element, which search the whole range and add to each record.
     prelude: StepIndex | None
+    # With several starts: all its top-level anywheres, which add to the records of the other starts.
+    shared: StepIndex | None
 
 
 class Variant(NamedTuple):
@@ -216,8 +218,6 @@ class Variant(NamedTuple):
     # A step refers only to earlier ones, except that a ``Repeat`` comes before its rounds.
     steps: tuple[Step, ...]
     starts: tuple[RecordStart, ...]
-    # With several starts: the top-level anywheres of them all, which add to the records of each.
-    shared: StepIndex | None
     # The alternatives that are made only of groups. Each gives one match, if any of its groups matches.
     whole_page: tuple[StepIndex, ...]
     # Each top-level group that searches the whole range, on its own. Only ``Search.stalls`` runs these.

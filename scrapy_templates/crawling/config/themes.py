@@ -32,11 +32,6 @@ class CompiledTheme:
     match: re.Pattern[str] | None
     clues: tuple[Clue, ...]
 
-    @property
-    def finder(self) -> Extractor | None:
-        """The extractor, by the name that the commands use."""
-        return self.extractor
-
     def run(self, response: Response) -> Result:
         """Run the theme's template or frame, which it must have."""
         assert self.extractor is not None

@@ -10,6 +10,7 @@ from itertools import pairwise
 from ...markup import Span, collapse
 from ...markup.names import CELLS
 from ...markup.syntax import VALUE
+from ..compiled import CompiledTemplate
 from ..syntax.lexer import Lexer, Tag
 from ..syntax.nodes import (
     Attribute,
@@ -29,7 +30,6 @@ from ..syntax.written import (
     numbers_in,
     words_in,
 )
-from ..template import Template
 
 SKIP = "..."
 _ATTRIBUTE = re.compile(rf"[^\s/<>=]+(?:\s*{VALUE})?")
@@ -104,7 +104,7 @@ class Changed:
 class Changes:
     """The changes that one template allows."""
 
-    def __init__(self, template: Template, nodes: Sequence[Node], page_text: str) -> None:
+    def __init__(self, template: CompiledTemplate, nodes: Sequence[Node], page_text: str) -> None:
         self._source, self._nodes, self._page_text = str(template), nodes, page_text
         # Where each text, tag or whole pair ends in the source, by where it starts.
         self._ends: dict[int, int] = {}

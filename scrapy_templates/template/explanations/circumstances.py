@@ -7,7 +7,7 @@ from itertools import islice
 from ...errors import inert
 from ...markup import Page, PageLike, Span, name_of, scan
 from ...markup.syntax import resume_after
-from ..template import Template
+from ..compiled import CompiledTemplate
 from .places import place
 
 _PASSWORD_FIELD = re.compile(r"""<input\s[^<>]{0,500}?type\s*=\s*["']?password""", re.IGNORECASE)
@@ -24,7 +24,7 @@ def redirect(response: PageLike, page: Page) -> Iterator[str]:
         yield inert(f"The request for {earlier[0]} was redirected to {response.url}{login}.")
 
 
-def hidden_match(template: Template, page: Page) -> Iterator[str]:
+def hidden_match(template: CompiledTemplate, page: Page) -> Iterator[str]:
     """Names the first comment or script in which the template finds a field that the page itself lacks."""
     found = _fields_found(template, page)
     with_tags = (each for each in _switched_off(page) if _TAG.search(page.text, *each[1]))
@@ -35,7 +35,7 @@ def hidden_match(template: Template, page: Page) -> Iterator[str]:
             return
 
 
-def _fields_found(template: Template, page: Page) -> set[str]:
+def _fields_found(template: CompiledTemplate, page: Page) -> set[str]:
     """The fields that the first match captures."""
     match = next(template.find(page), None)
     return match.captured_fields if match else set()

@@ -1,10 +1,10 @@
 """Runs a template on a page, and puts its explanation together."""
 
 from ...markup import Page, PageLike
+from ..compiled import CompiledTemplate
 from ..matches import Miss
 from ..syntax.nodes import walk
 from ..syntax.parser import parse
-from ..template import Template
 from . import advice
 from .circumstances import hidden_match, redirect
 from .explanation import Explainer, accent_hints
@@ -13,8 +13,11 @@ from .loosening import Loosener
 _MOST_GROUPS = 5
 
 
-def explain(template: Template, page: Page, response: PageLike = None) -> str:
-    """``response`` is the page as it was given, which may know of a redirect."""
+def explain(template: CompiledTemplate, page: Page, response: PageLike = None, is_brief: bool = False) -> str:
+    """``response`` is the page as it was given, which may know of a redirect.
+
+    A brief explanation leaves out the count of records if there is nothing else to say about them.
+    """
     source, misses = str(template), list[Miss]()
     nodes = list(walk([node for nodes in parse(source, template.filters) for node in nodes]))
     starts = [match.span[0] for match in template.find(page, misses=misses)]
@@ -35,5 +38,7 @@ def explain(template: Template, page: Page, response: PageLike = None) -> str:
     if starts and stalls:
         lines += advice.for_empty_fields(source, loosener)
     lines += advice.for_more_records(source, loosener, len(starts))
+    if is_brief and starts and not misses and len(lines) == 1:
+        lines = []
     lines += redirect(response, page)
     return "\n".join(lines)

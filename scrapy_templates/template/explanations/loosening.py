@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...markup import Page, Span
+from ..compiled import CompiledTemplate
 from ..syntax.nodes import Element, Group, Node
-from ..template import Template
 from .changes import Change, Changes, Kind
 from .trials import Trials
 
@@ -23,7 +23,9 @@ Plan = list[Change]
 
 
 class Loosener:
-    def __init__(self, template: Template, nodes: Sequence[Node], page: Page, focus: int | None) -> None:
+    def __init__(
+        self, template: CompiledTemplate, nodes: Sequence[Node], page: Page, focus: int | None
+    ) -> None:
         """``focus`` is where the page's first record or near miss starts, if it has one."""
         start, end = _sample(page, nodes, focus)
         self._text = page.text[start:end]

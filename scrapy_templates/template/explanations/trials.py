@@ -8,8 +8,8 @@ from ...errors import TemplateSyntaxError
 from ...extractor import Record
 from ...filters import Refusals
 from ...markup import Page, Span
+from ..compiled import CompiledTemplate
 from ..matches import Miss
-from ..template import Template
 from .changes import Change, Changed
 
 # Work is counted in characters of the page that are searched, so that an explanation never depends on
@@ -46,7 +46,9 @@ class Outcome:
 class Trials:
     """Runs trials and remembers them. ``always`` are the changes that every trial includes."""
 
-    def __init__(self, template: Template, always: Iterable[Change], page: Page, sample: Span) -> None:
+    def __init__(
+        self, template: CompiledTemplate, always: Iterable[Change], page: Page, sample: Span
+    ) -> None:
         self._template, self._always, self._page, self._sample = template, list(always), page, sample
         self._work_left = _MOST_WORK
         self._known: dict[tuple[frozenset[Change], Span], Outcome] = {}
@@ -74,7 +76,7 @@ class Trials:
     def _run(self, changed: Changed, span: Span) -> Outcome:
         outcome, misses = Outcome(), list[Miss]()
         try:
-            template = Template(changed.source, self._template.filters)
+            template = CompiledTemplate(changed.source, self._template.filters)
         except TemplateSyntaxError:
             return outcome
         # Compiling a shortcut costs far more than one trial on the sample can win back.

@@ -26,6 +26,7 @@ class RecordStart(NamedTuple):
     first: Seek
     probe: Seek
     prelude: Step | None
+    shared: Step | None
     # Finds the first element by its tag alone.
     landmark: Seek
 
@@ -50,7 +51,7 @@ class LinkedVariant:
                 linked.rounds = tuple(map(self._seek_at, step.rounds))
 
         self.starts = tuple(map(self._record_start, variant.starts))
-        self.shared = self._step_or_none(variant.shared)
+        self.sharing = [start for start in self.starts if start.shared]
         self.whole_page = self._steps_at(variant.whole_page)
         self.page_groups = self._steps_at(variant.page_groups)
         self.shortcuts = Shortcuts([start.first for start in self.starts])
@@ -107,7 +108,8 @@ class LinkedVariant:
     def _record_start(self, start: plain.RecordStart) -> RecordStart:
         first, probe = self._seek_at(start.first), self._seek_at(start.probe)
         landmark = Seek(first.tag, first.test) if probe.is_pair else probe
-        return RecordStart(first, probe, self._step_or_none(start.prelude), landmark)
+        prelude, shared = self._step_or_none(start.prelude), self._step_or_none(start.shared)
+        return RecordStart(first, probe, prelude, shared, landmark)
 
     def _fences(self, fences: tuple[plain.Fence, ...]) -> tuple[Fence, ...]:
         return tuple([Fence(self._seek_at(each.probe), each.covers_holder, each.may_land) for each in fences])

@@ -224,8 +224,11 @@ class _VariantSearch:
 
     def _match(self, start: int, end: int, log: Log, record_start: RecordStart) -> Match:
         """Make a record's match, adding what the top-level anywheres give to every record."""
-        if record_start.prelude or self._variant.shared:
-            log = self._run_on_window(record_start.prelude) + log + self._run_on_window(self._variant.shared)
+        if record_start.prelude:
+            log = self._run_on_window(record_start.prelude) + log
+        for other in self._variant.sharing:
+            if other is not record_start:
+                log = log + self._run_on_window(other.shared)
         if self._plain_fields and (record := plain_record(log, self._page.text, self._plain_fields)):
             return Match(start, end, (), False, record)
         return Match(start, end, taken_in(log, self._page.text))

@@ -1,0 +1,87 @@
+"""A compiled template, at the level of its matches."""
+
+from collections.abc import Iterator
+from typing import NoReturn
+
+from ..extractor import Capture
+from ..filters import UserFilters
+from ..markup import Page
+from . import engine
+from .compiler import compile_template
+from .matches import Miss, Stall, Taken
+from .program import Program
+from .records import RecordBuilder, RecordMatch
+from .shapes import Shape
+
+
+class CompiledTemplate:
+    """Finds matches. ``Template`` adds what users call, and the explanations that are built on this class."""
+
+    __slots__ = ("_builder", "_filters", "_program", "_source", "_warned")
+    _source: str
+    _filters: UserFilters
+    _program: Program
+    _builder: RecordBuilder
+    # The fields for which a filter's refusal has been logged.
+    _warned: set[str]
+
+    def __init__(self, source: str, filters: UserFilters | None = None) -> None:
+        if not isinstance(source, str):
+            raise TypeError(f"a template's source is a str, not {type(source).__name__}")
+        compiled = compile_template(source, filters)
+        state: dict[str, object] = {
+            "_source": source,
+            "_filters": dict(filters or {}),
+            "_program": compiled.program,
+            "_builder": compiled.builder,
+            "_warned": set(),
+        }
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names that every record has, in template order."""
+        return tuple(self._builder.shape)
+
+    def find(
+        self,
+        page: Page,
+        start: int = 0,
+        end: int | None = None,
+        *,
+        misses: list[Miss] | None = None,
+        shortcuts: bool = True,
+    ) -> Iterator[RecordMatch]:
+        """Internal: yield the matches between two places, searching only as far as they are asked for.
+
+        After the last one, the near misses are added to ``misses``. ``shortcuts=False`` is quicker for
+        a template that is run only once.
+        """
+        end = len(page.text) if end is None else end
+        search = engine.search(self._program, page, start, end, shortcuts=shortcuts)
+        located: dict[Taken, Capture] = {}
+        for match in search.matches():
+            yield RecordMatch(match, self._builder, page, located)
+        if misses is not None:
+            misses += search.misses
+
+    def stalls(self, page: Page) -> list[Stall]:
+        """Internal: the failures that are no one record's, at the first tag or in a top-level group."""
+        return engine.search(self._program, page, 0, len(page.text)).stalls()
+
+    @property
+    def shape(self) -> Shape:
+        """Internal: each field with whether it is a list."""
+        return dict(self._builder.shape)
+
+    @property
+    def filters(self) -> UserFilters:
+        """Internal: the user's own filters."""
+        return dict(self._filters)
+
+    def __str__(self) -> str:
+        return self._source
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Template cannot be changed")
