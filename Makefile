@@ -5,13 +5,19 @@ PINS ?=
 # A folder of real pages for make bench; see docs/performance.md.
 CORPUS ?=
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test quick lint docs bench clean
 
 demo: $(VENV)/.installed
 	@$(VENV)/bin/python example_project/demo.py shop
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest
+
+quick: $(VENV)/.installed-dev
+	EXAMPLES=20 $(VENV)/bin/python -m pytest --quick -rfE
+
+docs: $(VENV)/.installed-docs
+	$(VENV)/bin/mkdocs build
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check
@@ -43,4 +49,8 @@ $(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
 
 $(VENV)/.installed-bench: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[bench]'
+	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-docs: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[docs]'
 	@touch $@ $(VENV)/.installed

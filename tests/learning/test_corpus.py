@@ -10,6 +10,7 @@ pytestmark = needs_corpus
 
 
 @pytest.mark.parametrize("site", ["books-toscrape", "quotes-toscrape", "pcs-team-ranking"])
+@pytest.mark.slow
 def test_every_true_field_is_an_inferred_column(site):
     pages = pages_of(f"lists/{site}")
     template = infer([pages[0][0]], records=True)
@@ -20,6 +21,7 @@ def test_every_true_field_is_an_inferred_column(site):
             assert [bare(record[field]) for record in truth["records"]] in columns
 
 
+@pytest.mark.slow
 def test_a_shuffled_mix_of_ten_sites_is_sorted():
     random = Random(1)
     sites = random.sample(sorted(each.name for each in (CORPUS / "detail").iterdir()), 10)

@@ -43,6 +43,7 @@ def test_the_matchers_agree(thresholds, seed):
         compare(seed)
 
 
+@pytest.mark.slow
 def test_most_comparisons_have_a_record():
     """Two matchers that both find nothing agree too easily. The empty feature counts every comparison."""
     features = ["", "|int", "|html", "|split", "<each>", "<tbody>", "<th>", "<dd>", "<!--"]

@@ -114,5 +114,6 @@ DEEP = 100_000
     ],
     ids=["closed", "unclosed", "wrong words", "never whole", "in attributes", "lists", "long entity"],
 )
+@pytest.mark.slow
 def test_pages_of_extreme_depth(source, page, count):
     assert len(Template(source).extract(page)) == count
