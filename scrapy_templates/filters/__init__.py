@@ -1,6 +1,16 @@
 """The filters that templates, frames and learning share."""
 
-from .chain import Chain, FilterError, Refusal, Refusals, Source, compile_chain
+from .chain import Chain, Defaulted, FilterError, Refusal, Refusals, Source, compile_chain
 from .registry import Context, UserFilters
 
-__all__ = ["Chain", "Context", "FilterError", "Refusal", "Refusals", "Source", "UserFilters", "compile_chain"]
+__all__ = [
+    "Chain",
+    "Context",
+    "Defaulted",
+    "FilterError",
+    "Refusal",
+    "Refusals",
+    "Source",
+    "UserFilters",
+    "compile_chain",
+]

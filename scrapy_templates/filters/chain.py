@@ -6,13 +6,15 @@ import re
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import did_you_mean
-from ..markup import Fragment
+from ..markup import Fragment, collapse
 from .appearance import has_several_runs, runs_of
+from .lists import as_written
 from .numbers import Number
-from .registry import BUILT_IN, Context, Filter, Reads, UserFilters
+from .registry import BUILT_IN, DEFAULT, Context, Filter, Reads, UserFilters
 
 logger = logging.getLogger("scrapy_templates")
 
@@ -20,6 +22,10 @@ logger = logging.getLogger("scrapy_templates")
 _CALL = re.compile(r"\|\s*(?P<name>[^|:]*)(?::(?P<argument>\|?(?:\\[|}]|[^|])*))?")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
+
+# The forms of a value on its way through a chain: a stretch of the page, a value from JSON or from the
+# template, and any other result of a filter.
+_SOURCE, _TYPED, _RESULT = "source", "typed", "result"
 
 
 class Source(Protocol):
@@ -40,6 +46,13 @@ class FilterError(ValueError):
         self.offset = offset
 
 
+@dataclass(frozen=True)
+class Defaulted:
+    """A value that came from ``default`` and not from the page, so its field does not count as filled."""
+
+    value: Any
+
+
 class Refusal(NamedTuple):
     """A value that a filter could not read, and why."""
 
@@ -50,6 +63,11 @@ class Refusal(NamedTuple):
 
 class Refusals(list[Refusal]):
     """The values of one page that filters could not read."""
+
+    @cached_property
+    def seconds_spent(self) -> dict[str, float]:
+        """How long each pattern of the ``re`` filter has run on this page."""
+        return {}
 
     def warn(self, url: str | None, already_warned: set[str]) -> None:
         """Log the first refusal of each field that is not in ``already_warned``, and add it there."""
@@ -103,52 +121,165 @@ class Chain:
 
     @property
     def gives_list(self) -> bool:
-        return any(call.filter.gives_list for call in self.calls)
+        """Whether it makes a list that no later ``first`` or ``join`` makes one value again."""
+        return any(
+            call.filter.gives_list and self._end_of_list(index) == len(self.calls)
+            for index, call in enumerate(self.calls)
+        )
 
-    def apply(self, source: Source, page: Context, refusals: Refusals) -> Any:
-        """The field's value; None if it is empty or unreadable."""
-        return self._apply_from(0, source, True, page, refusals)
+    @cached_property
+    def has_default(self) -> bool:
+        """Whether it has a ``default``. For a capture that took no part, use ``apply_value(None, ...)``."""
+        return any(call.filter is DEFAULT for call in self.calls)
+
+    @cached_property
+    def of_list(self) -> "Chain | None":
+        """The filters for the whole list from a plain repeat or an array; None if it stays a list.
+
+        They start at the first ``first`` or ``join`` that has no list from an earlier filter to work on. Of
+        ``|int|join:;|default:none`` they are ``|join:;|default:none``, and ``of_member`` is ``|int``::
+
+            members = [chain.of_member.apply(source, page, refusals) for source in rounds]
+            value = chain.of_list.apply_value(members, page, refusals)
+
+        The list may be empty, and its members may be None or ``Defaulted``. A ``default`` with no ``first``
+        or ``join`` before it belongs to the members, so a field that holds a list always holds one.
+        """
+        start = self._end_of_list(-1)
+        return Chain(self.field, self.calls[start:]) if start < len(self.calls) else None
+
+    @cached_property
+    def of_member(self) -> "Chain":
+        """The filters before ``of_list``, for each member of a list from a plain repeat or an array."""
+        return Chain(self.field, self.calls[: self._end_of_list(-1)]) if self.of_list else self
+
+    def apply(self, source: Source, page: Context, refusals: Refusals, *, mark_default: bool = False) -> Any:
+        """The field's value; None if it is empty or unreadable.
+
+        With ``mark_default``, a value that came from ``default`` is returned inside a ``Defaulted``.
+        """
+        value = self._apply(source, _SOURCE, page, refusals)
+        return value.value if type(value) is Defaulted and not mark_default else value
+
+    def apply_value(
+        self, value: Any, page: Context, refusals: Refusals, *, mark_default: bool = False
+    ) -> Any:
+        """The same for a typed value, from JSON or given in the template.
+
+        With no filter it keeps its type, but None and "" give None. A number may be of a subclass with the
+        attribute ``written``: filters read that text, and know that its point is decimal. A filter that
+        reads markup takes a string as markup. One that reads text refuses a list or an object.
+        """
+        if isinstance(value, list) and any(type(member) is Defaulted for member in value):
+            value = _gather(value)
+        value = self._apply(value, _TYPED, page, refusals)
+        return value.value if type(value) is Defaulted and not mark_default else value
 
     def apply_to_value(self, value: Any, page: Context, refusals: Refusals) -> Any:
-        """The same for a value that is no longer a stretch of the page."""
-        return self._apply_from(0, value, False, page, refusals)
+        """The same for what a user's code gave. A filter that reads text reads any value's ``str``."""
+        value = self._apply(value, _RESULT, page, refusals)
+        return value.value if type(value) is Defaulted else value
 
-    def _apply_from(self, first: int, value: Any, is_source: bool, page: Context, refusals: Refusals) -> Any:
-        """Apply the filters from number ``first`` on. ``is_source`` says that the value is a ``Source``.
+    def _end_of_list(self, start: int) -> int:
+        """The number of the ``first`` or ``join`` that takes filter ``start``'s list, or the end."""
+        open_lists = 1
+        for index in range(start + 1, len(self.calls)):
+            filter_ = self.calls[index].filter
+            open_lists += filter_.gives_list - filter_.takes_list
+            if not open_lists:
+                return index
+        return len(self.calls)
 
-        This runs for every filtered value of every page, so its steps are not separate functions.
-        """
-        for index, (name, filter_, arguments) in enumerate(self.calls[first:], first):
-            # Put the value in the form that the filter reads.
-            convert, given = filter_.convert, value
-            if is_source and filter_.reads != "markup":
-                given = value.text() if filter_.reads == "text" else value.written().strip()
-            if given is None or given == "":
-                return None
+    def _apply(
+        self, value: Any, form: str, page: Context, refusals: Refusals, index: int = 0, end: int | None = None
+    ) -> Any:
+        """Apply the filters from number ``index`` to before ``end``. The result may be a ``Defaulted``."""
+        end = len(self.calls) if end is None else end
+        is_default = False
+        while True:
+            if type(value) is Defaulted:
+                value, is_default = value.value, True
+            if index == end:
+                break
+            call = self.calls[index]
+            filter_ = call.filter
+            if filter_ is DEFAULT:
+                if _is_missing(value, form):
+                    value, form, is_default = filter_.convert(*call.arguments), _TYPED, True
+                index += 1
+                continue
 
-            # Choose the filter's function for this kind of value. A refusal quotes ``shown``.
-            shown = given
-            if is_source:
+            value = self._convert(call, value, form, page, refusals)
+            if filter_.gives_list:
+                first, index = index + 1, self._end_of_list(index)
+                if value is not None:
+                    members = [self._apply(each, _RESULT, page, refusals, first, index) for each in value]
+                    value = _gather(members)
+                form = _RESULT
+                continue
+            index += 1
+            if filter_.gives_markup and value is not None:
+                form = _SOURCE
+            else:
+                form = _TYPED if filter_.gives_typed else _RESULT
+
+        if form is _SOURCE:
+            value = value.text()
+        elif form is _TYPED and hasattr(value, "written"):
+            value = float(value) if isinstance(value, float) else int(value)
+        if value is None or value == "":
+            return Defaulted(value) if is_default and value is not None else None
+        return Defaulted(value) if is_default else value
+
+    def _convert(self, call: _Call, value: Any, form: str, page: Context, refusals: Refusals) -> Any:
+        """Apply one filter. None if the value is empty, or if the filter refuses it."""
+        name, filter_, arguments = call
+        convert, given = filter_.convert, value
+        if form is _SOURCE and filter_.reads != "markup":
+            given = value.text() if filter_.reads == "text" else value.written().strip()
+        elif form is _TYPED and isinstance(value, str) and not filter_.reads_data:
+            given = collapse(value) if filter_.reads == "text" else value.strip()
+        if given is None or given == "":
+            return None
+
+        # A refusal quotes ``shown``.
+        shown = given
+        try:
+            # Put the value in the form that the filter reads, and choose its function for that form.
+            if form is _SOURCE:
                 if filter_.convert_runs and type(value) is Fragment and has_several_runs(value.markup):
                     convert, given = filter_.convert_runs, runs_of(value.markup)
             elif filter_.convert_number and isinstance(given, Number) and not isinstance(given, bool):
                 convert, arguments = filter_.convert_number, ()
-            elif not filter_.reads_data and not isinstance(given, str):
-                given = shown = str(given)
+            elif not filter_.reads_data:
+                given = shown = as_written(given) if form is _TYPED else str(given)
+                if filter_.reads == "markup":
+                    given = Fragment(given)
 
-            try:
-                value = convert(given, *arguments, page) if filter_.needs_page else convert(given, *arguments)
-            except filter_.refuses_with as error:
-                cause = f'the filter "{name}" cannot read it: {str(error) or type(error).__name__}'
-                shown = shown.text() if filter_.reads == "markup" else shown
-                refusals.append(Refusal(self.field, shown, cause))
-                return None
+            if filter_.is_timed:
+                return convert(given, *arguments, refusals.seconds_spent)
+            return convert(given, *arguments, page) if filter_.needs_page else convert(given, *arguments)
+        except filter_.refuses_with as error:
+            cause = f'the filter "{name}" cannot read it: {str(error) or type(error).__name__}'
+            shown = shown.text() if isinstance(shown, Fragment) else shown
+            refusals.append(Refusal(self.field, shown, cause))
+            return None
 
-            if filter_.gives_list:
-                return [self._apply_from(index + 1, member, False, page, refusals) for member in value]
-            is_source = filter_.gives_markup
-        value = value.text() if is_source else value
-        return None if value == "" else value
+
+def _is_missing(value: Any, form: str) -> bool:
+    if form is _SOURCE:
+        return not value.text()
+    return value is None or (isinstance(value, str) and not value)
+
+
+def _gather(members: list[Any]) -> Any:
+    """A list of plain values. It is a ``Defaulted`` if it holds defaults and nothing from the page."""
+    defaults = sum(type(member) is Defaulted for member in members)
+    if not defaults:
+        return members
+    values = [member.value if type(member) is Defaulted else member for member in members]
+    empty = sum(member is None for member in members)
+    return Defaulted(values) if defaults + empty == len(members) else values
 
 
 def compile_chain(field: str, source: str, user_filters: UserFilters | None = None) -> Chain:
@@ -170,7 +301,9 @@ def _compile_call(name: str, argument: str | None, user_filters: UserFilters) ->
     """Look a filter up, the user's own first, and check its argument. Raises ValueError for a mistake."""
     arguments: tuple[str, ...] = ()
     if argument:
-        unescaped = re.sub(r"\\([|}])", r"\1", argument.strip())
+        # The spaces of a separator are part of it, as in "join:, ".
+        keeps_spaces = name == "join" and name not in user_filters and not argument.endswith(("\\ ", '" '))
+        unescaped = re.sub(r"\\([|}])", r"\1", argument if keeps_spaces else argument.strip())
         # An argument of white space alone, as in "split: ", is one space.
         arguments = (unescaped or " ",)
     if name in user_filters:

@@ -65,7 +65,7 @@ def read_float(text: str, point: str = ".,") -> float:
 
 def decimal_of_number(number: Number) -> Decimal:
     """A number that needs no reading, such as one from JSON."""
-    value = Decimal(str(number))
+    value = Decimal(str(getattr(number, "written", number)))
     if not value.is_finite():
         raise Unreadable("it is not a number")
     return value

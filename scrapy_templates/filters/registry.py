@@ -8,7 +8,9 @@ from typing import Any, Literal, Protocol
 
 from .appearance import Run, seen_text
 from .dates import read_date, read_hints
+from .lists import first, join, read_scalar
 from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int
+from .patterns import compile_pattern, search
 from .prices import read_price, read_price_of_runs
 from .unreadable import Unreadable
 
@@ -37,6 +39,12 @@ class Filter:
     usage: str | None = None
     # The filters after it are applied to each member of its result.
     gives_list: bool = False
+    # It makes one value of a list, which ends the part of the chain that is applied to each member.
+    takes_list: bool = False
+    # Its result may be a list or an object, which a filter that reads text then refuses.
+    gives_typed: bool = False
+    # ``convert`` takes the seconds that patterns have spent on this page as its last argument.
+    is_timed: bool = False
     # Its result is still a stretch of the page, so a filter that reads markup may follow.
     gives_markup: bool = False
     # ``convert`` takes a ``Context`` as its last argument.
@@ -116,6 +124,9 @@ def picked(data: Any, key: str = "") -> list[Any]:
     return found
 
 
+# The only filter that is applied to a missing value. ``convert`` gets just the argument.
+DEFAULT = Filter(read_scalar, argument=str, usage="default:0", reads_data=True)
+
 BUILT_IN = {
     "int": Filter(read_int, convert_runs=_of_seen_text(read_int), convert_number=int_of_number),
     "float": Filter(
@@ -145,4 +156,8 @@ BUILT_IN = {
     "text": Filter(lambda markup, page: page.text_of(markup), needs_page=True),
     "pick": Filter(picked, argument=str, gives_list=True, reads_data=True),
     "json": Filter(_read_json, reads="written"),
+    "re": Filter(search, argument=compile_pattern, usage=r"re:\d+", is_timed=True),
+    "default": DEFAULT,
+    "first": Filter(first, takes_list=True, reads_data=True, gives_typed=True),
+    "join": Filter(join, argument=str, takes_list=True, reads_data=True),
 }

@@ -6,11 +6,10 @@ from time import perf_counter
 from typing import Any
 
 from ..errors import LimitError
+from ..filters.patterns import SECONDS_A_PAGE
 from .pattern_outline import Outline, outline_of
 from .region import Region
 from .run import Run
-
-SECONDS_A_PAGE = 5.0
 
 # A match of the regex package, whose places count from the start of the region.
 Found = Any

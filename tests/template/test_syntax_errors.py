@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapy_templates import Template, TemplateSyntaxError
+from scrapy_templates.filters.registry import BUILT_IN
 
 WRAP = "before the first required tag; start with the element that wraps the record"
 ERRORS = [
@@ -16,8 +17,7 @@ ERRORS = [
     (
         "<b>${x|zzz}</b>",
         8,
-        'unknown filter "zzz"; the filters are '
-        "date, float, html, int, json, lines, pick, price, split, text, url, without",
+        'unknown filter "zzz"; the filters are ' + ", ".join(sorted(BUILT_IN)),
     ),
     ("<b>${x|}</b>", 8, 'expected the name of a filter after "|"'),
     ("<b>${x|int:3}</b>", 8, 'the filter "int" takes no argument'),
