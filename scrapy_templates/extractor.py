@@ -1,13 +1,15 @@
 """What templates and frames share: the way to run one on a page, and the result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from .filters import Refusal, Refusals
 from .markup import PageLike, Span
 
 Record = dict[str, Any]
+# The keys and indexes that lead to a value within one source of JSON, such as ("offers", 0, "price").
+DataPath = tuple[str | int, ...]
 
 
 class Capture(NamedTuple):
@@ -21,6 +23,8 @@ class Capture(NamedTuple):
     holes: tuple[Span, ...] = ()
     # For a value that a browser does not show, as in an attribute or a script: where its tag starts.
     tag_start: int | None = None
+    # For a value from JSON: where it is within its source. ``span`` is then that of the whole source.
+    path: DataPath | None = None
 
 
 @dataclass(slots=True)
@@ -36,6 +40,10 @@ class Hit:
     # These two are set by ``run(..., spans=True)``. A record that describes the whole page has no span.
     span: Span | None = None
     captures: Sequence[Capture] = ()
+    # With spans, for a record from JSON: where its object is within the source that ``span`` covers.
+    path: DataPath | None = None
+    # The fields whose value comes from the filter ``default``, and so not from the page.
+    defaulted: Set[str] = frozenset()
 
 
 class NearMiss(Protocol):
@@ -44,6 +52,19 @@ class NearMiss(Protocol):
     @property
     def start(self) -> int:
         """Where on the page it began."""
+
+
+@runtime_checkable
+class DataNearMiss(NearMiss, Protocol):
+    """A near miss in JSON: a member that does not fit, in an array where others gave records."""
+
+    @property
+    def span(self) -> Span:
+        """Where its source is on the page. ``start`` is the start of this span."""
+
+    @property
+    def path(self) -> DataPath:
+        """Where the member is within that source."""
 
 
 @dataclass(slots=True)
@@ -57,6 +78,9 @@ class Result:
     # The site's own total and its next page, from a frame's COUNT and NEXT.
     count: int | None = None
     next_url: str | None = None
+    # For an HTML template on a JSON response: the markup found in its strings. Every span and near miss
+    # that has no path is a place in this text, and not in the page's.
+    markup: str | None = None
 
     @property
     def records(self) -> list[Record]:
