@@ -61,8 +61,8 @@ class CompiledTemplate:
         end = len(page.text) if end is None else end
         search = engine.search(self._program, page, start, end, shortcuts=shortcuts)
         located: dict[Taken, Capture] = {}
-        for match in search.matches():
-            yield RecordMatch(match, self._builder, page, located)
+        for position, match in enumerate(self._builder.one_per_record(search.matches()), 1):
+            yield RecordMatch(match, self._builder, page, located, position)
         if misses is not None:
             misses += search.misses
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..errors import TemplateSyntaxError
 from ..filters import UserFilters
 from .cells import cell_after, is_plain_cell, stays_in_row
+from .points import Point, point_after
 from .program import (
     Anywhere,
     Begin,
@@ -19,6 +20,7 @@ from .program import (
     Program,
     RecordStart,
     Repeat,
+    Report,
     Seek,
     Step,
     StepIndex,
@@ -30,6 +32,7 @@ from .shapes import RepeatShape, shape_of
 from .specs import Specs
 from .syntax.nodes import (
     Element,
+    Given,
     Group,
     Node,
     Nodes,
@@ -39,6 +42,7 @@ from .syntax.nodes import (
     is_bare_tbody,
     walk,
     without_bare_tbody,
+    without_givens,
 )
 from .syntax.parser import check_starts, parse, peel
 
@@ -58,17 +62,18 @@ def compile_template(source: str, filters: UserFilters | None = None) -> Compila
     holders, alternatives = peel(parse(source, filters), source)
     shape = shape_of(alternatives, source)
     specs, repeats = Specs(), dict[int, RepeatShape]()
-    as_written = _VariantCompiler(alternatives, source, specs, repeats).compile()
+    points: list[Point] = []
+    as_written = _VariantCompiler(alternatives, source, specs, repeats, points).compile()
 
     without_tbody = None
     plainer = [_without_tbody(nodes, source) or nodes for nodes in alternatives]
     if plainer != list(alternatives):
-        without_tbody = _VariantCompiler(plainer, source, specs, repeats).compile()
+        without_tbody = _VariantCompiler(plainer, source, specs, repeats, points).compile()
 
-    is_plain = not (repeats or any(chain.calls for chain in specs.chains))
+    is_plain = not (repeats or points or any(chain.calls for chain in specs.chains))
     plain_fields = tuple(shape) if is_plain else ()
     program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields)
-    return Compilation(program, RecordBuilder(shape, specs.chains, repeats))
+    return Compilation(program, RecordBuilder(shape, specs.chains, repeats, points))
 
 
 class _Context(NamedTuple):
@@ -90,9 +95,15 @@ class _VariantCompiler:
     """Fills the table of steps. Nodes are compiled from last to first, so that each step knows its next."""
 
     def __init__(
-        self, alternatives: Sequence[Nodes], source: str, specs: Specs, repeats: dict[int, RepeatShape]
+        self,
+        alternatives: Sequence[Nodes],
+        source: str,
+        specs: Specs,
+        repeats: dict[int, RepeatShape],
+        points: list[Point],
     ) -> None:
-        """The shape of each repeat that is met is added to ``repeats``."""
+        """The shape of each repeat that is met is added to ``repeats``, and each point to ``points``."""
+        self._points = points
         self._alternatives, self._source, self._specs, self._repeats = alternatives, source, specs, repeats
         self._steps: list[Step] = []
         self._probes: dict[Element, StepIndex] = {}
@@ -108,7 +119,8 @@ class _VariantCompiler:
         for nodes in self._alternatives:
             has_only_groups = not first_required(nodes)
             if has_only_groups:
-                whole_page.append(self._on_its_own(nodes))
+                finish = self._reporting(nodes, self._add(Finish("template")), is_record=True)
+                whole_page.append(self._sequence(nodes, finish, _Context()))
             for node in nodes:
                 if isinstance(node, Group) and (has_only_groups or is_anywhere(node)):
                     page_groups.append(self._page_group(node))
@@ -121,6 +133,15 @@ class _VariantCompiler:
     def _add(self, step: Step) -> StepIndex:
         self._steps.append(step)
         return len(self._steps) - 1
+
+    def _add_point(self, point: Point) -> int:
+        self._points.append(point)
+        return len(self._points) - 1
+
+    def _reporting(self, nodes: Nodes, finish: StepIndex, is_record: bool) -> StepIndex:
+        """Return the last step of an alternative, with a ``Report`` before it if the builder needs one."""
+        point = point_after(nodes, is_record)
+        return self._add(Report(self._add_point(point), finish)) if point else finish
 
     def _seek_at(self, index: StepIndex) -> Seek:
         step = self._steps[index]
@@ -138,7 +159,10 @@ class _VariantCompiler:
         # A match uses up its own first tag only where another alternative could start there too.
         seek = replace(self._seek(first, following, context), may_start_record=len(self._firsts) > 1)
         shared = self._anywheres(nodes) if len(self._firsts) > 1 else None
-        return RecordStart(self._add(seek), self._probe(first), self._anywheres(leading), shared)
+        epilogue = None
+        if point_after(nodes, is_record=True):
+            epilogue = self._reporting(nodes, self._add(Finish("template")), is_record=True)
+        return RecordStart(self._add(seek), self._probe(first), self._anywheres(leading), shared, epilogue)
 
     def _anywheres(self, nodes: Sequence[Node]) -> StepIndex | None:
         groups = list(filter(is_anywhere, nodes))
@@ -169,13 +193,15 @@ class _VariantCompiler:
         following = context.following
         for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
             here = context._replace(following=following, after_cell=after_cell)
+            if isinstance(node, Given):
+                continue
             if isinstance(node, Text):
                 step = self._add(Expect(self._specs.text(node), step))
             elif isinstance(node, Element):
                 step = self._add(self._seek(node, step, here))
             elif node.kind == "optional":
                 step = self._optional(node, step, here)
-            elif node.kind == "repeat":
+            elif node.kind in ("repeat", "each"):
                 step = self._repeat(node, step, here)
             else:
                 step = self._anywhere(node, step)
@@ -227,7 +253,7 @@ class _VariantCompiler:
         context = context._replace(needed_by_pair=False, needed_by_record=False)
         has_only_groups = not first_required(nodes)
         finish = self._add(Finish("group", context.fences, step, needs_a_group=has_only_groups))
-        first = self._sequence(nodes, finish, context)
+        first = self._sequence(nodes, self._reporting(nodes, finish, is_record=False), context)
         return self._add(Begin(first)) if has_only_groups else first
 
     def _optional(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
@@ -243,7 +269,8 @@ class _VariantCompiler:
         return self._add(Anywhere(alternatives, step))
 
     def _repeat(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
-        self._repeats[group.offset] = RepeatShape(group.field, shape_of(group.alternatives, self._source))
+        shape = shape_of(group.alternatives, self._source)
+        self._repeats[group.offset] = RepeatShape(group.field, shape, is_each=group.kind == "each")
         # No round passes what follows the repeat, and no part of a round passes the start of the next one.
         stops = [Fence(self._probe(stop), covers_holder=False) for stop in context.following]
         firsts = filter(None, map(first_required, group.alternatives))
@@ -258,7 +285,8 @@ class _VariantCompiler:
             leading, first, rest = _split_at_first_element(nodes)
             body = [*filter(is_anywhere, leading), *rest]
             in_body = context._replace(fences=in_round, after_cell=cell_after(first, None))
-            remainder = self._sequence(body, self._add(Finish("round", in_round, loop)), in_body)
+            finish = self._reporting(nodes, self._add(Finish("round", in_round, loop)), is_record=True)
+            remainder = self._sequence(body, finish, in_body)
             # Rounds of cells go on into the next row, but a term's definitions end at the next term.
             after_cell = context.after_cell if first.name == "dd" and not rest else None
             at_first = context._replace(fences=before_round, after_cell=after_cell)
@@ -277,6 +305,7 @@ def _without_tbody(nodes: Nodes, source: str) -> Nodes | None:
 
 
 def _split_at_first_element(nodes: Nodes) -> tuple[Nodes, Element, Nodes]:
+    nodes = without_givens(nodes)
     first = first_required(nodes)
     assert first
     index = nodes.index(first)

@@ -49,7 +49,23 @@ class Round(NamedTuple):
 
     # The ``offset`` of the repeat in the program.
     repeat: int
-    taken: "list[Taken | Round]"
+    taken: "list[Event]"
+
+
+class Reached(NamedTuple):
+    """The match passed a ``Report`` step, or an ``Anywhere`` that has a point."""
+
+    # The ``point`` of that step.
+    point: int
+    # The content of the innermost pair around the step; outside every pair, the searched range.
+    start: int
+    end: int
+    # For an ``Anywhere``: the index in its ``alternatives`` of the one that matched, and what that took.
+    alternative: int | None
+    taken: "list[Event]"
+
+
+Event = Taken | Round | Reached
 
 
 @dataclass(slots=True)
@@ -59,11 +75,13 @@ class Match:
     start: int
     end: int
     # In template order.
-    taken: Sequence[Taken | Round]
+    taken: Sequence[Event]
     # A template made only of groups describes the page, and takes no one stretch of it.
     whole_page: bool = False
     # The finished record. An engine may give it in place of ``taken`` if the caller allowed that.
     record: dict[str, str | None] | None = None
+    # None of the groups of a ``whole_page`` match fitted. It is a record only if one of its points gives one.
+    only_reports: bool = False
 
 
 class Stall(NamedTuple):

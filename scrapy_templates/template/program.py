@@ -170,6 +170,21 @@ class Anywhere:
     # Each ends in a ``Finish`` with no ``next``.
     alternatives: tuple[StepIndex, ...]
     next: StepIndex
+    # If set, it reports this point as ``Report`` does, whether or not an alternative matched. The
+    # ``Reached`` then names that alternative, and holds all that it took.
+    point: int | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """Add a ``Reached`` to the match. It never fails, and leaves the cursor and the expected text alone.
+
+    A report is no matched group for ``Finish.needs_a_group``, nor for ``Variant.whole_page``.
+    """
+
+    # Unique in the program. Only the record builder knows what it means.
+    point: int
+    next: StepIndex
 
 
 @dataclass(frozen=True)
@@ -196,7 +211,7 @@ class Close:
     """The end of a pair's content. An expected text runs up to the closing tag."""
 
 
-Step = Seek | Expect | Choose | Repeat | Anywhere | Begin | Finish | Close
+Step = Seek | Expect | Choose | Repeat | Anywhere | Report | Begin | Finish | Close
 
 
 class RecordStart(NamedTuple):
@@ -210,6 +225,8 @@ class RecordStart(NamedTuple):
     prelude: StepIndex | None
     # With several starts: all its top-level anywheres, which add to the records of the other starts.
     shared: StepIndex | None
+    # A ``Report`` that is run on the whole range after all of the above, for each of this start's records.
+    epilogue: StepIndex | None = None
 
 
 class Variant(NamedTuple):
@@ -219,6 +236,7 @@ class Variant(NamedTuple):
     steps: tuple[Step, ...]
     starts: tuple[RecordStart, ...]
     # The alternatives that are made only of groups. Each gives one match, if any of its groups matches.
+    # If none does but an ``Anywhere`` reported its point, it gives a match that is ``only_reports``.
     whole_page: tuple[StepIndex, ...]
     # Each top-level group that searches the whole range, on its own. Only ``Search.stalls`` runs these.
     page_groups: tuple[StepIndex, ...]
@@ -236,7 +254,7 @@ class Program:
     without_tbody: Variant | None
     # The pairs around an <each>, outermost first. The content of each innermost one is searched on its own.
     holders: tuple[TagSpec, ...]
-    # The record's fields in their order, if the template has no filter and no repeat; otherwise empty.
+    # The record's fields in their order, if the template has no filter, repeat or point; otherwise empty.
     # An engine may then build a record itself: each field is its first text that is not empty, or None.
     plain_fields: tuple[str, ...]
 

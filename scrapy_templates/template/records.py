@@ -6,41 +6,96 @@ from typing import Any
 from ..extractor import Capture, Record
 from ..filters import Chain, Refusals
 from ..markup import Fragment, Page, Span, Verbatim, collapse, decode_attribute, text_of
-from .matches import Match, Part, Round, Taken
+from .matches import Event, Match, Part, Reached, Round, Taken
+from .points import Point, value_of
 from .shapes import RepeatShape, Shape
 from .sources import count_visible, source_of
 from .spans import locate
+from .syntax.nodes import Given
 
 
 class RecordBuilder:
     """The half of a compiled template that no engine sees: its filters, and the shape of its records."""
 
-    __slots__ = ("_chains", "_repeats", "shape")
+    __slots__ = ("_chains", "_has_each", "_points", "_repeats", "shape")
 
-    def __init__(self, shape: Shape, chains: Sequence[Chain], repeats: Mapping[int, RepeatShape]) -> None:
-        """``chains`` are listed by the number of their capture, and ``repeats`` by their offset."""
-        self.shape, self._chains, self._repeats = shape, chains, repeats
+    def __init__(
+        self,
+        shape: Shape,
+        chains: Sequence[Chain],
+        repeats: Mapping[int, RepeatShape],
+        points: Sequence[Point],
+    ) -> None:
+        """``chains`` and ``points`` are listed by their number, and ``repeats`` by their offset."""
+        self.shape, self._chains, self._repeats, self._points = shape, chains, repeats, points
+        self._has_each = any(repeat.is_each for repeat in repeats.values())
 
-    def build(self, match: Match, page: Page, refusals: Refusals) -> Record:
-        """Return a match's record. Values that a filter cannot read are added to ``refusals``."""
-        return match.record or self._record(match.taken, self.shape, page, refusals)
+    def one_per_record(self, matches: Iterator[Match]) -> Iterator[Match]:
+        """Return an engine's matches as one for each record. An ``<each>`` makes several of one, or none."""
+        return self._split_matches(matches) if self._points or self._has_each else matches
 
-    def captures(self, taken: Iterable[Taken | Round]) -> Iterator[tuple[Taken, Chain]]:
+    def build(self, match: Match, page: Page, refusals: Refusals, position: int = 1) -> Record:
+        """Return the record of a match from ``one_per_record``, which is at ``position`` on its page.
+
+        Values that a filter cannot read are added to ``refusals``.
+        """
+        return match.record or self._record(match.taken, self.shape, page, refusals, position)
+
+    def captures(self, taken: Iterable[Event]) -> Iterator[tuple[Taken, Chain]]:
         """Yield all that was taken, in repeats too, with the field and filters of each."""
         for each in taken:
-            if isinstance(each, Round):
-                yield from self.captures(each.taken)
-            else:
+            if isinstance(each, Taken):
                 yield each, self._chains[each.capture]
+            else:
+                yield from self.captures(each.taken)
 
-    def _record(self, taken: Iterable[Taken | Round], shape: Shape, page: Page, refusals: Refusals) -> Record:
+    def _split_matches(self, matches: Iterator[Match]) -> Iterator[Match]:
+        for match in matches:
+            if not match.only_reports:
+                for taken in self._split(match.taken):
+                    yield Match(match.start, match.end, taken, match.whole_page)
+
+    def _split(self, taken: Sequence[Event]) -> Iterator[Sequence[Event]]:
+        """Yield the events of each record: one round of the ``<each>``, with all that is outside it."""
+        if not self._has_each:
+            yield taken
+            return
+        before: list[Event] = []
+        after: list[Event] = []
+        rounds: list[Round] = []
+        needs_a_round = False
+        for event in taken:
+            outside = after if rounds else before
+            if isinstance(event, Round) and self._repeats[event.repeat].is_each:
+                rounds.append(event)
+            elif isinstance(event, Round):
+                outside += [Round(event.repeat, list(inner)) for inner in self._split(event.taken)]
+            else:
+                outside.append(event)
+                if isinstance(event, Reached) and self._points[event.point].needs_a_round:
+                    needs_a_round = True
+        if not (rounds or needs_a_round):
+            yield before
+        for each in rounds:
+            for inner in self._split(each.taken):
+                yield [*before, *inner, *after]
+
+    def _record(
+        self, taken: Iterable[Event], shape: Shape, page: Page, refusals: Refusals, position: int
+    ) -> Record:
         """Build the record of a match or of one round. A field keeps its first value that is not empty."""
         record: Record = dict.fromkeys(shape)
         rounds: dict[int, list[Record]] = {}
+        givens: tuple[Given, ...] = ()
         for each in taken:
-            if isinstance(each, Round):
-                inner = self._record(each.taken, self._repeats[each.repeat].shape, page, refusals)
-                rounds.setdefault(each.repeat, []).append(inner)
+            if not isinstance(each, Taken):
+                if isinstance(each, Round):
+                    inner = self._record(
+                        each.taken, self._repeats[each.repeat].shape, page, refusals, position
+                    )
+                    rounds.setdefault(each.repeat, []).append(inner)
+                else:
+                    givens += self._points[each.point].givens
                 continue
             capture, reading, start, end, holes, part = each
             chain = self._chains[capture]
@@ -61,6 +116,9 @@ class RecordBuilder:
 
         for repeat, records in rounds.items():
             _add_rounds(record, self._repeats[repeat], records)
+        for given in givens:
+            if _is_empty(record[given.chain.field]):
+                record[given.chain.field] = value_of(given, page, position, refusals)
         if True in shape.values():
             for name, is_list in shape.items():
                 if is_list and record[name] is None:
@@ -71,13 +129,19 @@ class RecordBuilder:
 class RecordMatch:
     """One match of a template, as the rest of the package sees it. Filters run only if it is asked to."""
 
-    __slots__ = ("_builder", "_located", "_match", "_page")
+    __slots__ = ("_builder", "_located", "_match", "_page", "_position")
 
     def __init__(
-        self, match: Match, builder: RecordBuilder, page: Page, located: dict[Taken, Capture]
+        self,
+        match: Match,
+        builder: RecordBuilder,
+        page: Page,
+        located: dict[Taken, Capture],
+        position: int = 1,
     ) -> None:
         """The matches of one search share ``located``, as a top-level group gives each the same values."""
         self._match, self._builder, self._page, self._located = match, builder, page, located
+        self._position = position
 
     @property
     def span(self) -> Span:
@@ -96,7 +160,7 @@ class RecordMatch:
 
     def record(self, refusals: Refusals) -> Record:
         """Build the record. Values that a filter cannot read are added to ``refusals``."""
-        return self._builder.build(self._match, self._page, refusals)
+        return self._builder.build(self._match, self._page, refusals, self._position)
 
     def captures(self) -> list[Capture]:
         """Return each captured value with its place, in template order."""

@@ -28,7 +28,10 @@ class Template(CompiledTemplate):
         """Every record of the page, in page order."""
         page, refusals = page if isinstance(page, Page) else Page(page, url), Refusals()
         matches = engine.search(self._program, page, 0, len(page.text), records_only=True).matches()
-        records = [match.record or self._builder.build(match, page, refusals) for match in matches]
+        records = [
+            match.record or self._builder.build(match, page, refusals, position)
+            for position, match in enumerate(self._builder.one_per_record(matches), 1)
+        ]
         refusals.warn(page.url, self._warned)
         return records
 
@@ -36,7 +39,7 @@ class Template(CompiledTemplate):
         """The page's first record, or None."""
         page, refusals = Page(page, url), Refusals()
         matches = engine.search(self._program, page, 0, len(page.text), records_only=True).matches()
-        match = next(matches, None)
+        match = next(self._builder.one_per_record(matches), None)
         record = self._builder.build(match, page, refusals) if match else None
         refusals.warn(page.url, self._warned)
         return record
@@ -59,12 +62,14 @@ class Template(CompiledTemplate):
         search = engine.search(self._program, page, 0, len(page.text), records_only=not spans)
         hits, refusals = list[Hit](), Refusals()
         located: dict[Taken, Capture] = {}
-        for match in search.matches():
+        # Bogus hits at the start of the page are not among its records.
+        first_position = 1 - max(bogus, 0)
+        for position, match in enumerate(self._builder.one_per_record(search.matches()), first_position):
             if match.record:
                 hits.append(Hit(match.record))
                 continue
             known = len(refusals)
-            hit = Hit(self._builder.build(match, page, refusals))
+            hit = Hit(self._builder.build(match, page, refusals, position))
             if len(refusals) > known:
                 hit.refusals = refusals[known:]
             if spans:

@@ -62,9 +62,9 @@ ERRORS = [
         '"x" is used as both a list and a single value; rename one of them',
     ),
     (
-        "<p><b></b><each><i>${x}</i></each></p>",
-        11,
-        "<each> must be all that is in a pair with no captures, and that pair the whole template",
+        "<p><b></b><each><i>${x}</i></each><each><u>${y}</u></each></p>",
+        35,
+        'two <each> cannot stand side by side; nest them, or make one a <repeat as="name">',
     ),
     ("<b>words</b>", 1, "the template captures nothing; mark a field, as in ${title}"),
     ("", 1, "the template captures nothing; mark a field, as in ${title}"),

@@ -8,7 +8,7 @@ from . import build
 from .detection import is_source
 from .highlighting import Highlight, highlights
 from .lexer import FIELD_NAME, GROUPS
-from .nodes import Attribute, Element, Gap, Group, Node, Nodes, Parts, Text, walk
+from .nodes import Attribute, Element, Gap, Given, Group, Node, Nodes, Parts, Text, walk
 from .parser import parse
 from .printer import to_source
 
@@ -18,6 +18,7 @@ __all__ = [
     "Attribute",
     "Element",
     "Gap",
+    "Given",
     "Group",
     "Highlight",
     "Node",

@@ -8,10 +8,11 @@ the parser checks them, and works out ``raw``, ``holder`` and ``follows_label``.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
-from ...filters import UserFilters, compile_chain
+from ...filters import Chain, UserFilters, compile_chain
 from ...markup.syntax import fold
-from .nodes import Attribute, Element, Gap, Group, Node, Nodes, Text, join_literals
+from .nodes import Attribute, Element, Gap, Given, Group, Node, Nodes, Scalar, Text, join_literals
 
 # What a pair or a group can be given to hold.
 Piece = Node | Gap | str
@@ -23,9 +24,17 @@ def capture(
     field: str, filters: str = "", *, greedy: bool = False, user_filters: UserFilters | None = None
 ) -> Gap:
     """``${field}``. The filters are written as in a template, such as ``"|split:,|int"``."""
-    if filters and not filters.startswith("|"):
-        filters = f"|{filters}"
-    return Gap(0, compile_chain(field, filters, user_filters), greedy)
+    return Gap(0, _chain(field, filters, user_filters), greedy)
+
+
+def given(field: str, kind: Literal["url", "position"], filters: str = "") -> Given:
+    """``${field=url}`` or ``${field=position}``."""
+    return Given(0, _chain(field, filters), kind)
+
+
+def constant(field: str, value: Scalar, filters: str = "") -> Given:
+    """A given value such as ``${field="Acme"}``."""
+    return Given(0, _chain(field, filters), "constant", value)
 
 
 def skip(*, greedy: bool = False) -> Gap:
@@ -61,6 +70,10 @@ def repeat(*content: Piece, field: str | None = None) -> Group:
     return group("repeat", content, field=field)
 
 
+def each(*content: Piece) -> Group:
+    return group("each", content)
+
+
 def group(kind: str, *alternatives: Iterable[Piece], field: str | None = None) -> Group:
     """A group of any kind, with ``<split>`` between its alternatives."""
     return Group(0, kind, tuple(sequence(*pieces) for pieces in alternatives), field)
@@ -84,6 +97,12 @@ def sequence(*pieces: Piece) -> Nodes:
             nodes.append(piece)
     end_run()
     return tuple(nodes)
+
+
+def _chain(field: str, filters: str, user_filters: UserFilters | None = None) -> Chain:
+    if filters and not filters.startswith("|"):
+        filters = f"|{filters}"
+    return compile_chain(field, filters, user_filters)
 
 
 def _attributes(values: Attributes) -> tuple[Attribute, ...]:

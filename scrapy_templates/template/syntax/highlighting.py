@@ -18,7 +18,9 @@ class Highlight(NamedTuple):
 
 _ESCAPED_DOLLAR = r"\\\$"
 _COMMENT = r"<!--(?:-?>|.*?-->|.*)"
-_CAPTURE_IN_BRACES = r"\$\{\s*(?P<in_braces>\w[\w.-]*)(?![\w.-])(?:\\}|[^{}\n])*\}"
+# The text of a given value may hold braces.
+_GIVEN_TEXT = r'[ \t]*=[ \t]*"(?:\\.|[^"\\\n])*"'
+_CAPTURE_IN_BRACES = rf"\$\{{\s*(?P<in_braces>\w[\w.-]*)(?![\w.-])(?:{_GIVEN_TEXT})?(?:\\}}|[^{{}}\n])*\}}"
 # "$<b class=x>" and "$<br/>" do not fit this: they are a currency sign before a tag.
 _CAPTURE_IN_ANGLES = r"\$<\s*(?P<in_angles>\w[\w.-]*)\s*(?:\*\s*)?(?:\|[^<>\n]*)?>"
 _GROUP_TAG = rf"</?(?P<group>(?i:{'|'.join(GROUP_TAGS)}))(?:[\s/][^<>]*)?>"

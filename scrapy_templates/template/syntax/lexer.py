@@ -1,5 +1,7 @@
 """A template's source as a flat run of tags and text."""
 
+import json
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,11 +9,11 @@ from itertools import pairwise
 from typing import NoReturn
 
 from ...errors import TemplateSyntaxError
-from ...filters import FilterError, UserFilters, compile_chain
+from ...filters import Chain, FilterError, UserFilters, compile_chain
 from ...markup import decode_attribute, decode_entities
 from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from ...markup.syntax import fold
-from .nodes import Attribute, Gap, Parts, Text, join_literals
+from .nodes import Attribute, Gap, Given, Parts, Text, join_literals
 
 GROUPS = ("optional", "repeat", "anywhere", "each")
 GROUP_TAGS = (*GROUPS, "split")
@@ -37,6 +39,12 @@ _IN_TAG = re.compile(r"""(?:[\s/]|\.\.\.)*(?:(?P<end>>)|(?P<name>[^\s/<>="'$]+)(
 # The rest of a capture, by its opening bracket.
 _CAPTURES = {"{": re.compile(r"((?:\\}|[^{}\n])*)\}"), "<": re.compile(r"([^<>\n]*)>")}
 _CAPTURE_BODY = re.compile(r"(?P<name>[^|]*)(?P<filters>.*)")
+# After "${": a given value up to its "=", and then the rest of it. A string may hold "|" and "}".
+_GIVEN_NAME = re.compile(rf"[ \t]*(?P<name>{FIELD_NAME.pattern})[ \t]*=[ \t]*")
+_GIVEN_REST = re.compile(
+    r"""(?P<value>"(?:\\.|[^"\\\n])*"|[^\s|{}"]+)[ \t]*(?P<filters>\|(?:\\}|[^{}\n])*)?\}"""
+)
+_GIVEN_FORMS = 'expected url, position, a number, true, false, null or a "text" after "=", and then "}"'
 # Comments, doctypes and XML declarations.
 _IGNORED = re.compile(r"<!--(?:-?>|.*?-->)|<(?!!--)[!?][^>]*>", re.DOTALL)
 
@@ -59,17 +67,20 @@ class Lexer:
     def __init__(self, source: str, filters: UserFilters | None) -> None:
         self.source, self.filters = source, filters
         self.at = int(source.startswith("\ufeff"))
+        # The given values in the text that is being read.
+        self._givens: list[Given] = []
 
     def fail(self, reason: str, offset: int) -> NoReturn:
         raise TemplateSyntaxError(reason, self.source, offset)
 
-    def tokens(self) -> Iterator[Tag | Text]:
+    def tokens(self) -> Iterator[Tag | Text | Given]:
         """The tags and texts in order. Comments, and texts that are only white space, are left out."""
         holder = ""
         while self.at < len(self.source):
             start = self.at
             if text := self._text_node(start, self._text(), holder):
                 yield text
+            yield from self._take_givens()
             if self.at >= len(self.source):
                 break
             tag = self._tag()
@@ -78,6 +89,11 @@ class Lexer:
             holder = tag.name if opens and tag.name in SHOWN_TEXT else ""
             if opens and tag.name in RAW_TEXT:
                 yield from self._raw_text(tag)
+                yield from self._take_givens()
+
+    def _take_givens(self) -> list[Given]:
+        givens, self._givens = self._givens, []
+        return givens
 
     def _text_node(self, start: int, parts: list[str | Gap], holder: str) -> Text | None:
         """The parts that were just read from ``start`` on, as a node; None if they are only white space."""
@@ -129,6 +145,8 @@ class Lexer:
                 break
             value = self._value() if piece["equals"] else ()
             attributes.append(Attribute(piece.start("name"), fold(piece["name"]), value))
+        if self._givens:
+            self.fail("a given value must stand between tags, not in one", self._givens[0].offset)
         if not piece["end"]:
             if self.source.startswith("$", self.at):
                 self.fail("a capture inside a tag must be in an attribute's value", self.at)
@@ -168,6 +186,8 @@ class Lexer:
                 parts.append(found[0][1:])
             elif found["skip"]:
                 parts.append(Gap(found.start(), greedy=found[0].endswith("*")))
+            elif given := self.given(found.start()):
+                self._givens.append(given)
             else:
                 parts.append(self._capture(found.start()))
         return parts
@@ -201,8 +221,36 @@ class Lexer:
             self.fail("empty capture; expected a field's name, as in ${title}", start)
         if not FIELD_NAME.fullmatch(name):
             self.fail(f'"{name}" cannot name a field; use letters, digits and "_"', body.start())
+        return Gap(start, self._chain(name, body["filters"], body.start("filters")), written.endswith("*"))
+
+    def given(self, start: int) -> Given | None:
+        """Read the given value whose "$" is at ``start``. Return None, and stay, if none is there."""
+        head = self.source.startswith("${", start) and _GIVEN_NAME.match(self.source, start + 2)
+        if not head:
+            return None
+        rest = _GIVEN_REST.match(self.source, head.end())
+        if not rest:
+            self.fail(_GIVEN_FORMS, head.end())
+        self.at = rest.end()
+        chain = self._chain(head["name"], rest["filters"] or "", rest.start("filters"))
+        if chain.reads == "markup":
+            self.fail("this filter reads markup, and a given value has none", rest.start("filters") + 1)
+        if rest["value"] == "url":
+            return Given(start, chain, "url")
+        if rest["value"] == "position":
+            return Given(start, chain, "position")
         try:
-            return Gap(start, compile_chain(name, body["filters"], self.filters), written.endswith("*"))
+            constant = json.loads(rest["value"], strict=False) if rest["value"][0] != "[" else math.nan
+        except ValueError:
+            constant = math.nan
+        if isinstance(constant, float) and not math.isfinite(constant):
+            self.fail(_GIVEN_FORMS, head.end())
+        return Given(start, chain, "constant", constant)
+
+    def _chain(self, field: str, filters: str, start: int) -> Chain:
+        """Compile the filters that are written at ``start``."""
+        try:
+            return compile_chain(field, filters, self.filters)
         except FilterError as error:
-            reason, offset = str(error), body.start("filters") + error.offset
+            reason, offset = str(error), start + error.offset
         self.fail(reason, offset)

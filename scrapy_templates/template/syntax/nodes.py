@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...filters import Chain
 
@@ -93,7 +93,24 @@ class Group:
     field: str | None = None
 
 
-Node = Text | Element | Group
+Scalar = str | int | float | bool | None
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A value that is not read from the page: ``${link=url}``, ``${rank=position}`` or ``${shop="Acme"}``.
+
+    It takes no part in matching, and only the group that it is in matters. So the parser takes it out of
+    any text or pair, and puts it at the start or the end of its alternative.
+    """
+
+    offset: int
+    chain: Chain
+    kind: Literal["url", "position", "constant"]
+    constant: Scalar = None
+
+
+Node = Text | Element | Group | Given
 Nodes = tuple[Node, ...]
 
 
@@ -117,6 +134,20 @@ def join_literals(parts: Iterable[str | Gap]) -> Parts:
 
 def is_anywhere(node: Node) -> bool:
     return isinstance(node, Group) and node.kind == "anywhere"
+
+
+def is_each(node: Node) -> bool:
+    return isinstance(node, Group) and node.kind == "each"
+
+
+def givens_of(nodes: Sequence[Node]) -> tuple[Given, ...]:
+    """The given values of one alternative, but not those of the groups inside it."""
+    return tuple(node for node in nodes if isinstance(node, Given))
+
+
+def without_givens(nodes: Sequence[Node]) -> Nodes:
+    """The nodes of one alternative that take part in matching."""
+    return tuple(node for node in nodes if not isinstance(node, Given))
 
 
 def first_required(nodes: Sequence[Node]) -> Element | None:
@@ -153,6 +184,11 @@ def own_captures(node: Node) -> Iterator[PlacedChain]:
 def captures_something(nodes: Sequence[Node]) -> bool:
     """Whether the nodes have a capture at any depth."""
     return any(any(own_captures(node)) for node in walk(nodes))
+
+
+def has_fields(nodes: Sequence[Node]) -> bool:
+    """Whether the nodes have a capture or a given value at any depth."""
+    return captures_something(nodes) or any(isinstance(node, Given) for node in walk(nodes))
 
 
 def is_bare_tbody(node: Node) -> bool:

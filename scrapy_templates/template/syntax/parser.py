@@ -11,15 +11,18 @@ from ..cells import is_label
 from .lexer import FIELD_NAME, GROUP_TAGS, Lexer, Tag
 from .nodes import (
     Element,
+    Given,
     Group,
     Node,
     Nodes,
     Text,
-    captures_something,
     first_required,
+    givens_of,
+    has_fields,
     is_anywhere,
     own_captures,
     walk,
+    without_givens,
 )
 
 MAX_SIZE = 1024 * 1024
@@ -38,6 +41,8 @@ class _OpenGroup:
     # For each of the nodes, how many pairs deep it goes.
     depths: list[int] = field(default_factory=list)
     deepest: int = 0
+    # The given values of the alternative being read. They are kept apart, so that no pair holds one.
+    givens: list[Given] = field(default_factory=list)
     # For each name, where in ``nodes`` the opening tags are that an end tag may still close.
     unpaired: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     # The offset of the group's latest <split>.
@@ -86,25 +91,54 @@ class Peeled(NamedTuple):
 
 
 def peel(alternatives: tuple[Nodes, ...], source: str) -> Peeled:
-    """Take a template's ``<each>`` apart. One without it has no holders; a misplaced one is refused."""
+    """Take apart a template that is only pairs around an ``<each>``; any other has no holders.
+
+    Every ``<each>`` that remains matches as a repeat does. A misplaced one is refused.
+    """
     holders: list[Element] = []
-    inner = _only_node(alternatives[0]) if len(alternatives) == 1 else None
+    inner = _only_node(without_givens(alternatives[0])) if len(alternatives) == 1 else None
     while isinstance(inner, Element) and not any(own_captures(inner)):
         holders.append(inner)
         inner = _only_node(inner.content or ())
     if holders and isinstance(inner, Group) and inner.kind == "each":
-        alternatives = inner.alternatives
+        outer_givens = givens_of(alternatives[0])
+        alternatives = tuple(nodes + outer_givens for nodes in inner.alternatives)
     else:
         holders = []
-    for node in walk([node for nodes in alternatives for node in nodes]):
-        if isinstance(node, Group) and node.kind == "each":
-            reason = "<each> must be all that is in a pair with no captures, and that pair the whole template"
-            raise TemplateSyntaxError(reason, source, node.offset)
+    for nodes in alternatives:
+        _only_each(nodes, source)
     return Peeled(holders, alternatives)
 
 
 def _only_node(nodes: Nodes) -> Node | None:
     return nodes[0] if len(nodes) == 1 else None
+
+
+def _only_each(nodes: Nodes, source: str) -> Node | None:
+    """Return the ``<each>`` that makes several records of these nodes, if any. Refuse a second one."""
+    found = None
+    for node in nodes:
+        each = None
+        if isinstance(node, Element):
+            each = _only_each(node.content or (), source)
+        elif isinstance(node, Group):
+            inner = [_only_each(alternative, source) for alternative in node.alternatives]
+            if node.kind == "each":
+                _check_rounds(node, source)
+                each = node
+            elif node.kind != "repeat":
+                each = next(filter(None, inner), None)
+        if each and found:
+            reason = 'two <each> cannot stand side by side; nest them, or make one a <repeat as="name">'
+            raise TemplateSyntaxError(reason, source, each.offset)
+        found = found or each
+    return found
+
+
+def _check_rounds(each: Group, source: str) -> None:
+    if not all(map(first_required, each.alternatives)):
+        reason = "<each> has no required tag; start with the element that wraps the record"
+        raise TemplateSyntaxError(reason, source, each.offset)
 
 
 def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
@@ -116,7 +150,7 @@ def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
     alternatives = _Parser(Lexer(source, filters)).parse()
     for nodes in alternatives:
         check_starts(nodes, source)
-    if not any(map(captures_something, alternatives)):
+    if not any(map(has_fields, alternatives)):
         raise TemplateSyntaxError("the template captures nothing; mark a field, as in ${title}", source, 0)
     return alternatives
 
@@ -132,6 +166,8 @@ class _Parser:
         for token in self.lexer.tokens():
             if isinstance(token, Text):
                 self.open[-1].add(token)
+            elif isinstance(token, Given):
+                self.open[-1].givens.append(token)
             elif token.escaped or token.name not in GROUP_TAGS:
                 self.open[-1].add_tag(token)
             else:
@@ -175,7 +211,7 @@ class _Parser:
         self._end_alternative()
         self.open.pop()
         name = tag.attributes[0].words[0] if tag.attributes else None
-        if name and not any(map(captures_something, group.alternatives)):
+        if name and not any(map(has_fields, group.alternatives)):
             self.fail(f'<repeat as="{name}"> captures nothing; mark a field inside it', tag.offset)
         self.open[-1].add(Group(tag.offset, tag.name, tuple(group.alternatives), name), group.deepest)
 
@@ -186,8 +222,11 @@ class _Parser:
                 self.fail("expected a tag on each side of <split>", group.last_split)
             if group.tag:
                 self.fail(f"empty <{group.tag.name}>; expected a tag inside it", group.tag.offset)
-        group.alternatives.append(tuple(group.nodes))
-        group.nodes, group.depths = [], []
+            if group.givens:
+                self.fail("given values alone match nothing; add a tag", group.givens[0].offset)
+        leading = [given for given in group.givens if given.offset <= group.nodes[0].offset]
+        group.alternatives.append((*leading, *group.nodes, *group.givens[len(leading) :]))
+        group.nodes, group.depths, group.givens = [], [], []
         group.unpaired.clear()
 
 

@@ -1,12 +1,13 @@
 """Nodes to source: the parser's opposite."""
 
+import json
 import re
 from collections.abc import Sequence
 
 from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from .escaping import write_raw_text, write_text, write_value
 from .lexer import GROUP_TAGS
-from .nodes import Attribute, Element, Group, Node, Text, walk
+from .nodes import Attribute, Element, Given, Group, Node, Text, walk
 
 _ELEMENT_NAME = re.compile(r"[^\W\d][^\s/<>$]*")
 _ATTRIBUTE_NAME = re.compile(r"""(?!\.\.\.)[^\s/<>="'$]+""")
@@ -63,6 +64,8 @@ class _Printer:
                 written.append(self._new_line(depth))
             if isinstance(node, Group):
                 written.append(self._group(node, depth))
+            elif isinstance(node, Given):
+                written.append(_given(node))
             elif node.content is not None:
                 written.append(self._pair(node, node.content, depth, pairs))
             else:
@@ -144,6 +147,11 @@ def _join_texts(nodes: Sequence[Node]) -> list[Node]:
         else:
             joined.append(node)
     return joined
+
+
+def _given(given: Given) -> str:
+    value = json.dumps(given.constant, ensure_ascii=False) if given.kind == "constant" else given.kind
+    return f"${{{given.chain.field}={value}{given.chain.source}}}"
 
 
 def _opening_tag(element: Element, end: str) -> str:

@@ -17,6 +17,7 @@ from .steps import (
     Choose,
     Expect,
     Repeat,
+    Report,
     Seek,
     WrittenStep,
     content_of,
@@ -120,6 +121,8 @@ class Writer:
         """
         source, text = "", None
         for before, step, following in zip([None, *steps], steps, [*steps[1:], None], strict=False):
+            if isinstance(step, Report) or (isinstance(step, Anywhere) and step.point is not None):
+                raise Unsupported
             if isinstance(step, Expect):
                 follows_element = before is None or isinstance(before, Seek)
                 if not follows_element or (anywheres is None and following is None):

@@ -10,7 +10,7 @@ from .holders import Holder
 from .log import GROUP_ENDED, ROUND_BEGAN, ROUND_ENDED, Entry
 from .pattern import TextPattern
 from .shortcut import Shortcuts
-from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Seek, Step
+from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Report, Seek, Step
 from .tagtest import TagTest
 
 _FINISH_ENTRIES: dict[str, Entry | None] = {
@@ -27,6 +27,7 @@ class RecordStart(NamedTuple):
     probe: Seek
     prelude: Step | None
     shared: Step | None
+    epilogue: Step | None
     # Finds the first element by its tag alone.
     landmark: Seek
 
@@ -78,7 +79,9 @@ class LinkedVariant:
         if isinstance(step, plain.Choose):
             return Choose(self._steps_at(step.alternatives), following)
         if isinstance(step, plain.Anywhere):
-            return Anywhere(self._steps_at(step.alternatives), following)
+            return Anywhere(self._steps_at(step.alternatives), following, step.point)
+        if isinstance(step, plain.Report):
+            return Report(step.point, following)
         if isinstance(step, plain.Repeat):
             return Repeat(step.offset, (), following)
         return Begin(following)
@@ -109,7 +112,7 @@ class LinkedVariant:
         first, probe = self._seek_at(start.first), self._seek_at(start.probe)
         landmark = Seek(first.tag, first.test) if probe.is_pair else probe
         prelude, shared = self._step_or_none(start.prelude), self._step_or_none(start.shared)
-        return RecordStart(first, probe, prelude, shared, landmark)
+        return RecordStart(first, probe, prelude, shared, self._step_or_none(start.epilogue), landmark)
 
     def _fences(self, fences: tuple[plain.Fence, ...]) -> tuple[Fence, ...]:
         return tuple([Fence(self._seek_at(each.probe), each.covers_holder, each.may_land) for each in fences])

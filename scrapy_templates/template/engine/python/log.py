@@ -7,7 +7,7 @@ many and throws most away unread. They never leave this engine: ``taken_in`` giv
 from typing import Any
 
 from ....markup import collapse, decode_attribute, text_of
-from ...matches import Hole, Part, Reading, Round, Taken
+from ...matches import Event, Hole, Part, Reached, Reading, Round, Taken
 from ...sources import source_of
 from .pattern import TextPattern
 
@@ -24,6 +24,14 @@ LANDED = 4
 # (GROUP_BEGAN,) and (GROUP_ENDED,): they show whether a group matched, even if it took nothing.
 GROUP_BEGAN = 5
 GROUP_ENDED = 6
+# (REPORTED, point, start, end): a ``Report`` step was passed.
+REPORTED = 7
+# (ANYWHERE_BEGAN, point, start, end, alternative) and (ANYWHERE_ENDED,): around what an ``Anywhere``
+# with a point took.
+ANYWHERE_BEGAN = 8
+ANYWHERE_ENDED = 9
+# The entries that do not show that anything has matched.
+REPORTS = (REPORTED, ANYWHERE_BEGAN, ANYWHERE_ENDED)
 
 Entry = tuple[Any, ...]
 Log = list[Entry]
@@ -32,9 +40,9 @@ Log = list[Entry]
 _new_tuple = tuple.__new__
 
 
-def taken_in(log: Log, markup: str) -> list[Taken | Round]:
+def taken_in(log: Log, markup: str) -> list[Event]:
     """Return what each capture took in a finished match. ``markup`` is the page's text."""
-    taken: list[Taken | Round] = []
+    taken: list[Event] = []
     outer_levels = []
     for entry in log:
         kind = entry[0]
@@ -57,12 +65,21 @@ def taken_in(log: Log, markup: str) -> list[Taken | Round]:
                 taken += _parts(markup, pattern, "attribute", start, end, (), word)
         elif kind == ROUND_BEGAN:
             _, repeat = entry
-            in_round: list[Taken | Round] = []
+            in_round: list[Event] = []
             taken.append(_new_tuple(Round, (repeat, in_round)))
             outer_levels.append(taken)
             taken = in_round
-        elif kind == ROUND_ENDED:
+        elif kind in (ROUND_ENDED, ANYWHERE_ENDED):
             taken = outer_levels.pop()
+        elif kind == REPORTED:
+            _, point, start, end = entry
+            taken.append(Reached(point, start, end, None, []))
+        elif kind == ANYWHERE_BEGAN:
+            _, point, start, end, alternative = entry
+            reached = Reached(point, start, end, alternative, [])
+            taken.append(reached)
+            outer_levels.append(taken)
+            taken = reached.taken
     return taken
 
 

@@ -12,12 +12,12 @@ from typing import Any
 from ....markup import Page, Span, Stretches, Token, name_of, tags_named
 from ...matches import Stall
 from .linker import LinkedVariant
-from .log import GROUP_BEGAN, LANDED, TEXT, Log
+from .log import ANYWHERE_BEGAN, ANYWHERE_ENDED, GROUP_BEGAN, LANDED, REPORTED, REPORTS, TEXT, Log
 from .pattern import TextPattern
 from .reader import Reader, TextOutcome
 from .rows import Rows, next_cell
 from .shortcut import Shortcuts
-from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Seek, Step
+from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Report, Seek, Step
 from .window import Holes, Window
 
 # These three are made for every element that is tried, so they are plain tuples, unpacked by name.
@@ -91,6 +91,10 @@ class Matcher:
                     step = step.rounds[0]
                     continue
                 choices.append((step, self._nearest_first(step, cursor, text, window, failures), len(log)))
+            elif type(step) is Report:
+                log.append((REPORTED, step.point, window.start, window.end))
+                step = step.next
+                continue
             else:
                 assert isinstance(step, Anywhere | Begin)
                 log += self._anywhere(step, window) if isinstance(step, Anywhere) else [_GROUP_BEGAN]
@@ -271,7 +275,7 @@ class Matcher:
         self, step: Finish, cursor: int, text: TextPattern | None, window: Window, log: Log
     ) -> int | None:
         """Take the text that is still expected. Return where it ends, or None if the step fails."""
-        if step.needs_a_group and log[-1] is _GROUP_BEGAN:
+        if step.needs_a_group and not _has_matched_a_group(log):
             return None
         if text and (text.has_captures or not text.fits_anything):
             limit = self._limit(step.fences, cursor, window)
@@ -298,12 +302,17 @@ class Matcher:
         if window.anywheres is None:
             window.anywheres = {}
         if step not in window.anywheres:
-            window.anywheres[step] = []
-            for alternative in step.alternatives:
+            found: Log = []
+            matched = None
+            for index, alternative in enumerate(step.alternatives):
                 log: Log = []
                 if self.run(alternative, window.start, window, log) is not None:
-                    window.anywheres[step] = self._from_innermost_label(alternative, window, log)
+                    found, matched = self._from_innermost_label(alternative, window, log), index
                     break
+            if step.point is not None:
+                began = (ANYWHERE_BEGAN, step.point, window.start, window.end, matched)
+                found = [began, *found, (ANYWHERE_ENDED,)]
+            window.anywheres[step] = found
         return window.anywheres[step]
 
     def _from_innermost_label(self, first: Step, window: Window, log: Log) -> Log:
@@ -347,6 +356,11 @@ class Matcher:
     def _stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
         if self.furthest is None or (required, template_offset) > self.furthest.progress:
             self.furthest = Stall(required, template_offset, start, end)
+
+
+def _has_matched_a_group(log: Log) -> bool:
+    """Whether anything but reports has been logged since the latest ``Begin``."""
+    return next(entry for entry in reversed(log) if entry[0] not in REPORTS) is not _GROUP_BEGAN
 
 
 def _span_of(text: TextPattern, log: Log) -> Span:

@@ -13,7 +13,7 @@ from ...matches import Match, Miss, Stall
 from ...program import Program
 from .holders import contents
 from .linker import LinkedVariant, RecordStart, link
-from .log import LANDED, TEXT, Log, plain_record, taken_in
+from .log import ANYWHERE_BEGAN, LANDED, REPORTS, TEXT, Log, plain_record, taken_in
 from .matcher import Matcher
 from .shortcut import Shortcut
 from .steps import Step
@@ -41,10 +41,12 @@ class ProgramSearch:
             for variant in self._variants(start, end):
                 search = _VariantSearch(variant, self._page, start, end, self._shortcuts, self._plain_fields)
                 matches = search.matches()
-                if first := next(matches, None):
-                    yield first
-                    yield from matches
+                # Matches that only report are no reason to keep to this variant.
+                leading = _through_first_fit(matches)
+                if leading and not leading[-1].only_reports:
                     break
+            yield from leading
+            yield from matches
             self.misses += search.misses
 
     def stalls(self) -> list[Stall]:
@@ -132,14 +134,17 @@ class _VariantSearch:
                 stalls.append(Stall(True, record_start.first.tag.offset, window.start, window.end))
         for group in self._variant.page_groups:
             matcher.furthest = None
-            if not self._run_on_window(group) and matcher.furthest:
+            if _has_only_reports(self._run_on_window(group)) and matcher.furthest:
                 stalls.append(matcher.furthest._replace(required=False))
         return stalls
 
     def _whole_pages(self) -> list[Match]:
         """Return the matches of the alternatives that are made only of groups. Each spans its texts."""
         matches = []
-        for log in filter(None, map(self._run_on_window, self._variant.whole_page)):
+        for log in map(self._run_on_window, self._variant.whole_page):
+            only_reports = _has_only_reports(log)
+            if only_reports and not any(entry[0] == ANYWHERE_BEGAN for entry in log):
+                continue
             starts, ends = [], []
             for entry in log:
                 if entry[0] == TEXT:
@@ -147,7 +152,8 @@ class _VariantSearch:
                     starts.append(start)
                     ends.append(end)
             start, end = (min(starts), max(ends)) if starts else (self._window.start, self._window.start)
-            matches.append(Match(start, end, taken_in(log, self._page.text), whole_page=True))
+            taken = taken_in(log, self._page.text)
+            matches.append(Match(start, end, taken, whole_page=True, only_reports=only_reports))
         return sorted(matches, key=attrgetter("start"))
 
     def _run_on_window(self, step: Step | None) -> Log:
@@ -229,6 +235,8 @@ class _VariantSearch:
         for other in self._variant.sharing:
             if other is not record_start:
                 log = log + self._run_on_window(other.shared)
+        if record_start.epilogue:
+            log = log + self._run_on_window(record_start.epilogue)
         if self._plain_fields and (record := plain_record(log, self._page.text, self._plain_fields)):
             return Match(start, end, (), False, record)
         return Match(start, end, taken_in(log, self._page.text))
@@ -296,6 +304,20 @@ class _VariantSearch:
         # The list is in falling order, so this counts the indexes that are at least ``first``.
         count = bisect_left(self._matched_ahead, 1 - first, key=neg)
         return self._matched_ahead[count - 1] if count else None
+
+
+def _through_first_fit(matches: Iterator[Match]) -> list[Match]:
+    """Take matches up to and including the first that does more than report."""
+    leading = []
+    for match in matches:
+        leading.append(match)
+        if not match.only_reports:
+            break
+    return leading
+
+
+def _has_only_reports(log: Log) -> bool:
+    return all(entry[0] in REPORTS for entry in log)
 
 
 def _captures_layout(log: Log) -> bool:

@@ -61,6 +61,13 @@ class Repeat:
 class Anywhere:
     alternatives: "tuple[Step, ...]"
     next: "Step"
+    point: int | None
+
+
+@dataclass(eq=False, slots=True)
+class Report:
+    point: int
+    next: "Step"
 
 
 @dataclass(eq=False, slots=True)
@@ -82,8 +89,8 @@ class Close:
     pass
 
 
-# The steps that stand for something written in the template: an element, a text or a group.
-WrittenStep = Seek | Expect | Choose | Repeat | Anywhere
+# The steps that stand for something written in the template: an element, a text, a group or a point.
+WrittenStep = Seek | Expect | Choose | Repeat | Anywhere | Report
 Step = WrittenStep | Begin | Finish | Close
 
 
@@ -110,6 +117,6 @@ def steps_within(steps: Sequence[WrittenStep]) -> Iterator[WrittenStep]:
         yield step
         if isinstance(step, Seek):
             waiting += content_of(step)
-        elif not isinstance(step, Expect):
+        elif not isinstance(step, Expect | Report):
             for first in step.rounds if isinstance(step, Repeat) else step.alternatives:
                 waiting += sequence_from(first)
