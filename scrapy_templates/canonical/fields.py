@@ -48,17 +48,26 @@ class NativeField:
         if self._chain.reads == "markup":
             first = self._chain.calls[0].name
             raise TemplatesError(f'the filter "{first}" reads markup; use it in the template or frame')
+        self.has_default = self._chain.has_default
         self.needs_page = any(call.filter.needs_page for call in self._chain.calls)
 
     def convert(self, value: Any, origin: Origin, refusals: Refusals) -> Any:
         """Return the value after the filters. It may be text, a list, or already a number or date."""
-        chain = self._chain
+        whole = self._chain.of_list
+        if whole and isinstance(value, list | tuple):
+            members = [self._convert(self._chain.of_member, member, origin, refusals) for member in value]
+            return whole.apply_value(members, origin, refusals)
+        return self._convert(self._chain, value, origin, refusals)
+
+    def _convert(self, chain: Chain, value: Any, origin: Origin, refusals: Refusals) -> Any:
         if not chain.calls:
             return value
         first = chain.calls[0]
         if first.filter is BUILT_IN.get(first.name):
+            if first.name == "jmespath":  # It reads a list as a whole.
+                return chain.apply_value(value, origin, refusals)
             if isinstance(value, list | tuple):  # As item loaders give.
-                return [self.convert(member, origin, refusals) for member in value]
+                return [self._convert(chain, member, origin, refusals) for member in value]
             if isinstance(value, str):
                 value = " ".join(value.split()) if chain.reads == "text" else value.strip()
             elif first.name == "int" and isinstance(value, float | Decimal) and value % 1:

@@ -52,8 +52,8 @@ class Mapper:
         if "source" in self._unmapped:
             values["source"] = self._source
         for name, native in self.natives.items():
-            if native.name in record:
-                values[name] = native.convert(record[native.name], origin, refusals)
+            if native.name in record or (native.has_default and values.get(name) is None):
+                values[name] = native.convert(record.get(native.name), origin, refusals)
         for name, function in self._functions.items():
             values[name] = function(dict(record))
         return self._class.build({**self._empty_columns(), **values})

@@ -9,7 +9,9 @@ from enum import Flag, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..markup import Token, attributes, collapse, decode_entities, name_of, scan
+from ..markup import Fragment, Token, Verbatim, attributes, collapse, decode_entities, name_of, scan
+from ..markup.document import Document
+from ..markup.ends import Elements
 from ..markup.names import INLINE, VOID
 
 
@@ -115,6 +117,24 @@ def text_without(runs: list[Run], unwanted: Look) -> str:
 def seen_text(runs: list[Run]) -> str:
     """The text that is not hidden or, if all of it is, the hidden text."""
     return text_without(runs, Look.UNSEEN) or text_without(runs, Look.PLAIN)
+
+
+def without_hidden(source: Fragment) -> Fragment:
+    """The markup without the elements that their tags hide. A class is no proof, so it does not count."""
+    markup = source.markup
+    if isinstance(source, Verbatim) or "<" not in markup:
+        return source
+    elements = Elements(Document(markup))
+    kept, start = [], 0
+    for _, tag in scan(markup):
+        if not tag or not tag["name"] or tag["closing"] or tag.start() < start:
+            continue
+        name = name_of(tag)
+        if _own_look(name, tag) & Look.HIDDEN:
+            kept.append(markup[start : tag.start()])
+            end = elements.end(name, tag, len(markup))
+            start = end[1] if end else len(markup)
+    return Fragment("".join([*kept, markup[start:]]))
 
 
 class _OpenElement(NamedTuple):

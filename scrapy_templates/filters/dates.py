@@ -15,7 +15,7 @@ from .unreadable import Unreadable
 from .years import ERAS, OTHER_CALENDAR, gregorian_year
 
 ORDERS = ("dmy", "mdy", "ymd")
-_LONGEST = 200
+LONGEST = 200
 _ISO = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}(?=(?:T[0-9:.]{5,18}(?:Z|[-+][0-9:]{2,5})?)?\Z)")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3}|\d{6}|\.\d+)?")
 _COMPACT = re.compile(r"(\d{8})(?:T?\d{4}(?:\d\d)?(?:Z|[-+]\d{4})?)?")
@@ -87,7 +87,7 @@ def read_date(text: str, argument: str | None = None) -> date:
     if iso := _ISO.match(text):
         with suppress(ValueError):  # the rules below name the cause
             return date.fromisoformat(iso[0])
-    if len(text) > _LONGEST:
+    if len(text) > LONGEST:
         raise Unreadable("it is too long to be a date")
     plain = plain_characters(text).strip()
     if timestamp := _TIMESTAMP.fullmatch(plain):

@@ -83,3 +83,9 @@ def float_of_number(number: Number) -> float:
     if math.isinf(value):
         raise Unreadable("it is too large")
     return value
+
+
+def whole_or_float(number: Number) -> int | float:
+    value = decimal_of_number(number)
+    as_float = float_of_number(value)  # This refuses 1e999999, whose int would be slow to make.
+    return int(value) if value == value.to_integral_value() else as_float

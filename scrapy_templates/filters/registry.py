@@ -1,15 +1,17 @@
 """The built-in filters: what each reads, gives and takes as its argument."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from typing import Any, Literal, Protocol
 
-from .appearance import Run, seen_text
+from .appearance import Run, seen_text, without_hidden
 from .dates import read_date, read_hints
+from .images import largest_image
+from .json_values import check_path, follow_path, read_json
 from .lists import first, join, read_scalar
-from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int
+from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int, whole_or_float
 from .patterns import compile_pattern, search
 from .prices import read_price, read_price_of_runs
 from .unreadable import Unreadable
@@ -75,11 +77,23 @@ def _read_url(link: str, page: Context) -> str:
         raise Unreadable(str(error)) from None
 
 
-def _read_json(written: str) -> Any:
-    try:
-        return json.loads(written, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(str(error)) from None
+def _read_number(value: str | list[Run], point: str | None = None) -> int | float:
+    # Its patterns are slow to compile, so only a crawl that needs them pays for that.
+    from .quantities import number_of
+
+    return number_of([Run(value)] if isinstance(value, str) else value, point)
+
+
+def _read_currency(value: str | list[Run]) -> str:
+    from .quantities import currency_of
+
+    return currency_of([Run(value)] if isinstance(value, str) else value)
+
+
+def _read_datetime(text: str, argument: str | None = None) -> datetime:
+    from .times import read_datetime
+
+    return read_datetime(text, argument)
 
 
 def _one_of(*choices: str) -> Callable[[str], None]:
@@ -142,6 +156,12 @@ BUILT_IN = {
         convert_number=decimal_of_number,
     ),
     "date": Filter(read_date, argument=read_hints, convert_runs=_of_seen_text(read_date)),
+    "number": Filter(
+        _read_number, argument=_one_of(".", ","), convert_runs=_read_number, convert_number=whole_or_float
+    ),
+    "currency": Filter(_read_currency, convert_runs=_read_currency),
+    "datetime": Filter(_read_datetime, argument=read_hints, convert_runs=_of_seen_text(_read_datetime)),
+    "srcset": Filter(largest_image),
     "url": Filter(_read_url, reads="written", needs_page=True),
     "split": Filter(_split, argument=str, usage="split:,", gives_list=True),
     "lines": Filter(lambda source: source.lines(), reads="markup", gives_list=True),
@@ -152,10 +172,14 @@ BUILT_IN = {
         usage="without:blockquote",
         gives_markup=True,
     ),
+    "visible": Filter(without_hidden, reads="markup", gives_markup=True),
     "html": Filter(lambda source: source.markup.strip(), reads="markup"),
     "text": Filter(lambda markup, page: page.text_of(markup), needs_page=True),
     "pick": Filter(picked, argument=str, gives_list=True, reads_data=True),
-    "json": Filter(_read_json, reads="written"),
+    "json": Filter(read_json, reads="written"),
+    "jmespath": Filter(
+        follow_path, argument=check_path, usage="jmespath:offers[0].price", reads_data=True, gives_typed=True
+    ),
     "re": Filter(search, argument=compile_pattern, usage=r"re:\d+", is_timed=True),
     "default": DEFAULT,
     "first": Filter(first, takes_list=True, reads_data=True, gives_typed=True),

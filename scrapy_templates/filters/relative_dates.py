@@ -33,6 +33,15 @@ def read_relative(text: str) -> datetime | None:
     return present.date_obj if present else None
 
 
+def read_relative_time(text: str) -> datetime | None:
+    """The same for a text such as "2 hours ago"; None for "2 days ago", which names no time."""
+    moment = read_relative(text)
+    from_noon = _parse(text, "past") if moment else None
+    if moment is None or from_noon is None or from_noon.date_obj.time() == _ANY_MOMENT.time():
+        return None
+    return moment.replace(microsecond=0)
+
+
 def _parse(text: str, direction: str | None) -> Any:
     try:
         found = _parser(direction).get_date_data(text)
