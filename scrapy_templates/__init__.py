@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .addon import Addon
     from .canonical.declaration import Canonical
-    from .clues import Click, Info, Marker, Next, Pattern, Relative, Single
+    from .clues import Click, Cursor, Increment, Info, Marker, Next, Pattern, Relative, Single
     from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .learning import classify, infer, learn, repair
@@ -22,9 +22,11 @@ __all__ = [
     "Addon",
     "Canonical",
     "Click",
+    "Cursor",
     "Form",
     "Frame",
     "FrameError",
+    "Increment",
     "Info",
     "LearnError",
     "LimitError",
@@ -50,7 +52,7 @@ __all__ = [
 # Every scrapy command imports this file, so each name is imported on first use.
 _HOMES = {
     "addon": ["Addon"],
-    "clues": ["Click", "Info", "Marker", "Next", "Pattern", "Relative", "Single"],
+    "clues": ["Click", "Cursor", "Increment", "Info", "Marker", "Next", "Pattern", "Relative", "Single"],
     "errors": ["FrameError", "LearnError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "learning": ["classify", "infer", "learn", "repair"],

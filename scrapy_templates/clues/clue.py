@@ -80,6 +80,10 @@ class Clue:
         """Return the positional arguments, for ``repr``."""
         return []
 
+    def _keywords(self) -> dict[str, Any]:
+        """Return the subclass's own keyword arguments, for ``repr``. ``None`` stands for a default."""
+        return {}
+
     def _roots(self, page: Page, response: PageLike) -> list[Node]:
         """Return the nodes that ``within`` selects, or the root of the page's tree."""
         root = root_of(page, response)
@@ -95,8 +99,8 @@ class Clue:
 
     def __repr__(self) -> str:
         shown = [repr(argument) for argument in self._arguments()]
-        for name in ("within", "theme", "later", "limit"):
-            value = getattr(self, name)
+        options = {name: getattr(self, name) for name in ("within", "theme", "later", "limit")}
+        for name, value in (self._keywords() | options).items():
             if value is not None and value is not False:
                 shown.append(f"{name}={value!r}")
         return f"{type(self).__name__}({', '.join(shown)})"

@@ -14,13 +14,20 @@ _PLAIN_URL = re.compile(f"{PLAIN_ORIGIN}/")
 
 
 class Link(NamedTuple):
-    """A web URL or, with ``is_form``, the submission of a form."""
+    """A request: most often just a web URL. With ``is_form``, it is the submission of a form."""
 
     url: str
     method: str = "GET"
     body: bytes = b""
     headers: tuple[tuple[str, str], ...] = ()
     is_form: bool = False
+
+
+class Stop(NamedTuple):
+    """Why paging ends: a reason for the stats, and its words for the log."""
+
+    reason: str
+    why: str
 
 
 @dataclass
@@ -33,6 +40,8 @@ class Found:
     # Whether a link was left out because it is disabled, or because it leads to this same page.
     disabled: bool = False
     same_page: bool = False
+    # Why an ``Increment`` or a ``Cursor`` has no next page.
+    stop: Stop | None = None
     _urls: set[str] = field(default_factory=set, repr=False)
 
     def resolve(self, written: str, page: Page) -> str | None:

@@ -22,6 +22,8 @@ BY_MATCH = "_template_by_match"
 RUN = "_template_run"
 # The ``Trail`` of the pages that came before this one.
 TRAIL = "_template_trail"
+# An ``Increment`` or a ``Cursor`` has asked for this page. No link promised it, so it may be past the end.
+UNLINKED = "_template_unlinked"
 # A ``Merge`` for each list record that waits for this page.
 MERGES = "_template_merges"
 # What a start request is known by in every run and worker, or None if this run has sent its like before.

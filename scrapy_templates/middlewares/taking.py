@@ -13,7 +13,8 @@ from scrapy.http import Response
 
 from scrapy_templates.clues.store import Taken
 from scrapy_templates.crawling.compat import EngineSlot, scheduler_of
-from scrapy_templates.crawling.following.follower import request_for_stored
+from scrapy_templates.crawling.following.hops import request_for_stored
+from scrapy_templates.crawling.following.paging import is_past_the_end
 from scrapy_templates.crawling.reading.reader import page_failed
 from scrapy_templates.crawling.state import state_of
 from scrapy_templates.crawling.stored.feeds import Feeds
@@ -86,12 +87,17 @@ class TakingMiddleware:
         connect = self._crawler.signals.connect
         connect(self._progress.scheduled, signals.request_scheduled)
         connect(self._progress.sent, signals.request_reached_downloader)
+        connect(self._received, signals.response_received)
         for signal in (signals.item_error, signals.spider_error, page_failed):
             connect(self._progress.failed, signal)
         connect(self._check_export, signals.item_scraped)
         connect(self._refill, signals.scheduler_empty)
         connect(self._idle, signals.spider_idle)
         connect(self._close, signals.engine_stopped)
+
+    def _received(self, response: Response, request: Request) -> None:
+        if is_past_the_end(request, response.status):
+            self._progress.answered(request)
 
     def _check_export(self, item: Any, response: Any) -> None:
         if not self._feeds.has_exported(item):

@@ -1,5 +1,6 @@
-"""Finds the next page with no hint."""
+"""Finds the next page of a list: with no hint, or by changing the page's own request."""
 
 from .next import Next
+from .unlinked import Cursor, Increment, Unlinked
 
-__all__ = ["Next"]
+__all__ = ["Cursor", "Increment", "Next", "Unlinked"]

@@ -14,7 +14,7 @@ from scrapy_templates.clues import Link
 from scrapy_templates.crawling.browser.records import keys_of
 from scrapy_templates.crawling.browser.tab import View
 from scrapy_templates.crawling.config.themes import CompiledTheme
-from scrapy_templates.crawling.following.follower import follow, keep_callback
+from scrapy_templates.crawling.following.hops import follow, keep_callback
 from scrapy_templates.crawling.meta import CLAIMED, FRESH, REPLAY, SEARCH, TAKEN, THEME, TRAIL, VIEW
 from scrapy_templates.crawling.seen import digest
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scrapy_templates.clues import Clue, Info
+from scrapy_templates.clues import Clue, Increment, Info
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.crawling.reading.items import Merged
 from scrapy_templates.errors import TemplatesError, did_you_mean
@@ -29,6 +29,8 @@ def check_clues(theme: CompiledTheme, themes: Themes) -> None:
         with naming(repr(clue)):
             if isinstance(clue, Info):
                 _check_field(clue.field, theme)
+            if isinstance(clue, Increment) and theme.extractor is None:
+                _check_can_end(clue, theme)
             # A stored clue can wait until the spider has its theme.
             if clue.theme is not None and (not clue.later or clue.theme in themes.by_name):
                 _check_target(clue, themes.named(clue.theme))
@@ -48,6 +50,17 @@ def _check_field(field: str, theme: CompiledTheme) -> None:
     if field not in theme.fields and theme.extractor.traits.names_all_fields:
         hint = did_you_mean(field, list(theme.fields)) or f"; the records have: {', '.join(theme.fields)}"
         raise TemplatesError(f'unknown field "{field}"{hint}')
+
+
+def _check_can_end(clue: Increment, theme: CompiledTheme) -> None:
+    """Check that a theme with no records has some other way to tell its last page."""
+    if clue.by == "records":
+        raise TemplatesError("the theme has no template or frame, so no records to count; give by= a number")
+    if not theme.leads_onward and clue.limit is None and clue.within is None:
+        raise TemplatesError(
+            "the theme has no template, frame or clue for its links, so nothing tells its last page; "
+            "add one of those, limit= or within="
+        )
 
 
 def _check_target(clue: Clue, target: CompiledTheme) -> None:

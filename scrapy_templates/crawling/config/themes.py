@@ -10,7 +10,7 @@ from functools import cached_property
 from scrapy import Request, Spider
 from scrapy.http import Response
 
-from scrapy_templates.clues import Click, Clue, Info
+from scrapy_templates.clues import Click, Clue, Info, Unlinked
 from scrapy_templates.crawling.callbacks import leads_to_parse
 from scrapy_templates.crawling.compat import is_sitemap_callback
 from scrapy_templates.crawling.meta import THEME
@@ -63,6 +63,21 @@ class CompiledTheme:
     def merge_clues(self) -> list[Info]:
         """The clues that lead to the detail pages of its records."""
         return [clue for clue in self.clues if isinstance(clue, Info) and clue.merge]
+
+    @cached_property
+    def followed_clues(self) -> list[Clue]:
+        """The clues that do not merge. ``Increment`` and ``Cursor`` come last: they go by the others."""
+        clues = [clue for clue in self.clues if clue not in self.merge_clues]
+        return sorted(clues, key=lambda clue: isinstance(clue, Unlinked))
+
+    @cached_property
+    def leads_onward(self) -> bool:
+        """Whether any clue leads elsewhere than to the list's next page."""
+        return any(
+            not clue.pages or clue.theme not in (None, self.name)
+            for clue in self.clues
+            if not isinstance(clue, Unlinked)
+        )
 
     @cached_property
     def clicks(self) -> list[Click]:

@@ -14,7 +14,7 @@ from scrapy_templates.clues import Found, Link
 from scrapy_templates.crawling.callbacks import bind_method
 from scrapy_templates.crawling.config.themes import CompiledTheme
 from scrapy_templates.crawling.following.belonging import Belongs, DetailPage, is_placeholder
-from scrapy_templates.crawling.following.follower import Hop, Lead, StoreClues, is_too_deep, is_too_long
+from scrapy_templates.crawling.following.hops import Hop, Lead, StoreClues, is_too_deep, is_too_long
 from scrapy_templates.crawling.meta import MERGE_FAILED, MERGES, STORED, THEME, Detail, Merge
 from scrapy_templates.crawling.reading.items import with_empty_lists
 from scrapy_templates.crawling.reading.reader import PageReader, Reading

@@ -40,12 +40,15 @@ class Health:
         self._unmatched: Counter[str] = Counter()
         self._in_a_row: Counter[str] = Counter()
         self._has_drifted = False
+        # Until a page has given no records, those that give some need not be noted.
+        self.is_watching = False
 
     def note(self, theme: CompiledTheme, response: Response, result: Result) -> None:
         """Take note of what a page gave."""
         if result.records:
             self._in_a_row[theme.name] = 0
         elif not _is_rightly_empty(response, result):
+            self.is_watching = True
             self._unmatched[theme.name] += 1
             self._in_a_row[theme.name] += 1
             self._explain(theme, response, result)

@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.crawling.following.paging import Paging
-from scrapy_templates.crawling.meta import FRESH, MERGES, SEARCH, START, THEME, Merge
+from scrapy_templates.crawling.meta import FRESH, MERGES, SEARCH, START, THEME, UNLINKED, Merge
 from scrapy_templates.crawling.monitoring.health import Health
 from scrapy_templates.crawling.monitoring.killed_jobs import KillCheck
 from scrapy_templates.crawling.monitoring.last_warnings import LastWarnings
@@ -141,9 +141,13 @@ class PageReader:
             return Reading(theme)
         if FRESH in response.meta:
             return self._read_after_click(theme, result, response.meta[FRESH])
-        self._health.note(theme, response, result)
         total = None if theme.clicks else result.count  # The clicking checks the total by itself.
         reading = Reading(theme, result.hits, result.records, result.next_url, total)
+        if not reading.records and UNLINKED in response.meta:  # The page after the last is no unmatched one.
+            self.stats.count(theme.name, "near_misses", result.near_misses)
+            return reading
+        if not reading.records or self._health.is_watching:
+            self._health.note(theme, response, result)
         if self.themes.follow_links and not is_detail:
             return self._read_once(reading, result, response)
         self.stats.count_result(theme.name, result)

@@ -15,8 +15,8 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy_templates.clues import Link
 from scrapy_templates.crawling.callbacks import bind_method
 from scrapy_templates.crawling.config.attributes import adopt_frame
-from scrapy_templates.crawling.following.follower import follow
-from scrapy_templates.crawling.following.paging import extended_trail
+from scrapy_templates.crawling.following.hops import follow
+from scrapy_templates.crawling.following.paging import extended_trail, is_past_the_end
 from scrapy_templates.crawling.meta import (
     CLAIMED,
     PAGES_READ,
@@ -70,6 +70,8 @@ class Sender:
     def answered(self, response: Response) -> None:
         """Account for a response to one of a search's requests."""
         assert response.request is not None
+        if is_past_the_end(response.request, response.status):
+            return
         if not 200 <= response.status < 300:
             self._report(response.meta[SEARCH], f"{response.url} gave HTTP status {response.status}")
         elif response.request.callback != getattr(self._spider, SEARCH_LOADED):
@@ -125,6 +127,8 @@ class Sender:
         """The errback of a search's requests."""
         request, error = failure.request, failure.value
         status = error.response.status if isinstance(error, HttpError) else None
+        if is_past_the_end(request, status):
+            return
         if self._reader is not None and TRAIL in request.meta:
             self._reader.paging.check_count(request.meta[THEME], request.meta[TRAIL])
         if status == 404 and PAGES_READ in request.meta:  # No link promised this page.
