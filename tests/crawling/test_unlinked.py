@@ -158,7 +158,7 @@ def test_a_search_pages_through_its_form(site, tmp_path):
         return rows(fields["q"][0], offset // 2 + 1) if offset < 6 else Reply("No", 404)
 
     site.pages = {"/": '<form method="post" action="/find"><input name="q"></form>', "/find": results}
-    search = f"SEARCH = Form({site.url()!r})"
+    search = f"SEARCH = Form({site.url()!r}, translate=dict(q='q'))"
     source = spider(site, [], 'Increment("offset", by="records")', search)
     crawl = run_spider(tmp_path, source, args={"q": "pen"})
     assert crawl.values("name") == names("pen", 3), crawl.log
