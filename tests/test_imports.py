@@ -24,6 +24,7 @@ LAYERS = [
     "template",
     "extractor",
     "filters",
+    "data",
     "markup",
     "spreadsheets",
     "item_classes",

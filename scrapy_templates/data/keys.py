@@ -1,0 +1,49 @@
+"""Tells, without decoding it, whether a text can hold some keys."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+# Alternatives, each of which is a set of key names.
+Keys = Collection[Collection[str]]
+
+_WORD = re.compile(r"[A-Za-z0-9]+")
+_HEX_OF_LETTER_OR_DIGIT = r"(?:3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
+_DECIMAL_OF_LETTER_OR_DIGIT = r"(?:4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])(?![0-9])"
+_ESCAPED_LETTER = re.compile(rf"\\(?:u00|x|u\{{0*){_HEX_OF_LETTER_OR_DIGIT}")
+_LETTER_AS_ENTITY = re.compile(rf"&#(?:[xX]0*{_HEX_OF_LETTER_OR_DIGIT}|0*{_DECIMAL_OF_LETTER_OR_DIGIT})")
+
+
+class KeyTest:
+    """Looks for keys in a span of a text. It may say yes wrongly, but not no.
+
+    Pages escape marks such as "@" and "/" in many ways, so only a key's letters and digits are sought.
+    A text that escapes even those can hold any key.
+    """
+
+    __slots__ = ("_end", "_escapes_letters", "_start", "_text")
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._start, self._end = text, start, end
+        self._escapes_letters: bool | None = None
+
+    def can_hold(self, keys: Keys) -> bool:
+        """Whether all the keys of one alternative may be there. With no alternatives, any text will do."""
+        if not keys or any(self._has_words_of(names) for names in keys):
+            return True
+        if self._escapes_letters is None:
+            where = (self._text, self._start, self._end)
+            self._escapes_letters = bool(_ESCAPED_LETTER.search(*where) or _LETTER_AS_ENTITY.search(*where))
+        return self._escapes_letters
+
+    def _has_words_of(self, names: Collection[str]) -> bool:
+        for word in _words_of(frozenset(names)):
+            if self._text.find(word, self._start, self._end) < 0:
+                return False
+        return True
+
+
+@lru_cache(maxsize=256)
+def _words_of(names: frozenset[str]) -> list[str]:
+    """The runs of letters and digits in some names. The longest are first, as the likeliest to be absent."""
+    return sorted(set(_WORD.findall(" ".join(names))), key=len, reverse=True)
