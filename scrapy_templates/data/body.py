@@ -52,7 +52,7 @@ def _decode(text: str, opening: re.Match[str]) -> list[Source | Broken]:
         if _MARKUP_NEXT.match(text, value_end):
             return []
     whole = attempt("body", (start, end), 0, read_lenient, text[start:end])
-    if isinstance(whole, Source):
+    if isinstance(whole, Source) and value_end is None:
         return [whole]
     if not _SURELY_JSON.match(text, start) and not _is_all_lines(text, start):
         return []

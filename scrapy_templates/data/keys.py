@@ -37,10 +37,8 @@ class KeyTest:
         return self._escapes_letters
 
     def _has_words_of(self, names: Collection[str]) -> bool:
-        for word in _words_of(frozenset(names)):
-            if self._text.find(word, self._start, self._end) < 0:
-                return False
-        return True
+        words = _words_of(frozenset(names))
+        return all(self._text.find(word, self._start, self._end) >= 0 for word in words)
 
 
 @lru_cache(maxsize=256)
