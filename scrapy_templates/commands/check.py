@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from difflib import unified_diff
-from typing import Any, NamedTuple
+from typing import Any
 
-from scrapy.http import TextResponse
-
-from scrapy_templates.commands.support.fixtures import Fixture, Records, fixture_path
-from scrapy_templates.commands.support.pages import fetch_each, fetch_one
+from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access
+from scrapy_templates.commands.support.fixtures import Fixture, Records, new_fixture
+from scrapy_templates.commands.support.live import Case, fetch_live
+from scrapy_templates.commands.support.pages import LivePage, fetch_one
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, display_path, say
 from scrapy_templates.commands.support.themes import (
@@ -24,43 +25,42 @@ from scrapy_templates.commands.support.themes import (
     required_themes,
 )
 from scrapy_templates.crawling.config.themes import DEFAULT, Themes
+from scrapy_templates.crawling.login.request import PageRequest
+from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import TemplatesError, counted, inert
 
 EXAMPLE = "scrapy templates check shop --live"
 
 
-class _Case(NamedTuple):
-    """A fixture, with the themes of the spider that it belongs to."""
-
-    themes: Themes
-    fixture: Fixture
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("spiders", nargs="*", metavar="SPIDER", help="a spider's name or .py file (default: all)")
-    add("--save", nargs=2, metavar=("SPIDER", "URL"), help="record a page and its records as a fixture")
+    add("--save", nargs="+", metavar=("SPIDER", "URL"), help="record a page and its records as a fixture")
     add("--theme", metavar="NAME", help="the theme for --save (default: the one that the URL would get)")
     add("--live", action="store_true", help="fetch the pages anew")
     add("--update", action="store_true", help="accept the changes")
     add_spider_arguments(parser)
+    add_access_arguments(parser)
 
 
 def run(options: Namespace, process: Any) -> Status:
+    access = read_access(options)
     if options.save:
-        return _save(options, process)
+        return _save(options, access, process)
+    if (access.copied or access.headers) and not options.live:
+        raise TemplatesError("--curl, -H and -b go with --live or --save")
     if options.theme:
         raise TemplatesError("--theme goes with --save")
     names = options.spiders or sorted(process.spider_loader.list())
     cases, status = _load(names, options, process)
-    live = fetch_each([case.fixture.url for case in cases], process) if options.live else {}
+    live = fetch_live(cases, access, process) if options.live else {}
     for themes, fixture in cases:
-        passed = _check(themes, fixture, live.get(fixture.url, fixture.page), options.update)
+        passed = _check(themes, fixture, live.get(fixture.path, fixture.page), options.update)
         status = max(status, Status.SUCCESS if passed else Status.FAILURE)
     return status
 
 
-def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[_Case], Status]:
+def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[Case], Status]:
     """Gather the spiders' fixtures. A spider's mistake is printed, and the others are still loaded."""
     cases = []
     mistakes = compiled = 0
@@ -70,7 +70,7 @@ def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[_Cas
             if themes := load(find_spider(name, process), options.arguments, process.settings):
                 compiled += 1
                 fixtures = fixtures_of(themes)
-                cases += [_Case(themes, fixture) for fixture in fixtures]
+                cases += [Case(themes, fixture) for fixture in fixtures]
                 if not fixtures:
                     say(f"{name}: compiles; it has no fixture, so record one with --save {name} URL")
         except TemplatesError as error:
@@ -81,7 +81,7 @@ def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[_Cas
     return cases, Status.MISTAKE if mistakes else Status.SUCCESS
 
 
-def _check(themes: Themes, fixture: Fixture, page: TextResponse | TemplatesError, update: bool) -> bool:
+def _check(themes: Themes, fixture: Fixture, page: LivePage, update: bool) -> bool:
     """Compare a page's records with the fixture's, and return whether they agree or were accepted."""
     theme = themes.named(fixture.theme)
     title = f"{themes.spider.name}, {fixture.url}"
@@ -119,22 +119,31 @@ def _filled(records: Records) -> int:
     return sum(value not in (None, "", []) for record in records for value in record.values())
 
 
-def _save(options: Namespace, process: Any) -> Status:
+def _save(options: Namespace, access: Access, process: Any) -> Status:
     """Record a page as a fixture, for ``--save``."""
-    if options.spiders:
+    name, *urls = options.save
+    if options.spiders or len(urls) > 1:
         raise TemplatesError("--save takes one SPIDER and one URL")
-    name, url = options.save
+    (request,) = access.requests(access.urls_or_copied(urls, "the URL to save"))
     themes = required_themes(find_spider(name, process), options.arguments, process.settings)
-    page = fetch_one(url, process)
+    saved, values = separate(request, themes.spider.name)
+    own_login = getattr(themes.spider, "REQUEST", None)
+    if isinstance(own_login, PageRequest) and not (access.copied or access.headers):
+        saved = saved.with_login_of(own_login)
+    page = fetch_one(saved.filled({**os.environ, **values}), process)
     usual = themes.matching(page.url) or themes.named(DEFAULT)
     theme = extracting_theme(themes, options.theme or usual.name)
-    path = fixture_path(folder_of(themes), url, theme.name)
+    records = records_of(theme, page)
+    fixture = new_fixture(folder_of(themes), saved, theme.name, page, records)
+    path = fixture.path
     if path.exists() and not options.update:
         raise TemplatesError(f"{display_path(path)} exists; add --update to replace it")
-    if not (records := records_of(theme, page)):
+    if not records:
         others = "; --theme NAME chooses another" if len(themes.by_name) > 1 else ""
         say(f'nothing saved: the theme "{theme.name}" gives no record{others}\n{explanation(theme, page)}')
         return Status.FAILURE
-    Fixture(path, url, theme.name, page, records).write()
+    fixture.write()
     say(f"wrote {display_path(path)}, with {counted(len(records), 'record')}")
+    if saved.variables:
+        say(f"it holds no secret; --live reads them from {', '.join(saved.variables)}")
     return Status.SUCCESS

@@ -14,19 +14,23 @@ from typing import Any, NamedTuple
 
 from scrapy.http import TextResponse
 
+from scrapy_templates.commands.support.access import add_access_arguments, read_access, shown_url
 from scrapy_templates.commands.support.examples import split_values
-from scrapy_templates.commands.support.fixtures import Fixture, Records, fixture_folder, fixture_path
+from scrapy_templates.commands.support.fixtures import Records, fixture_folder, fixture_path, new_fixture
 from scrapy_templates.commands.support.output import Output
-from scrapy_templates.commands.support.pages import fetch_one
+from scrapy_templates.commands.support.pages import check_can_learn, fetch_one
+from scrapy_templates.commands.support.spider_source import ADDONS, spider_source
 from scrapy_templates.commands.support.status import Status, display_path, say, warnings_as_lines
 from scrapy_templates.commands.support.terminal import print_records, progress
 from scrapy_templates.crawling.config.themes import DEFAULT
+from scrapy_templates.crawling.login.mask import REDACTED
+from scrapy_templates.crawling.login.request import PageRequest
+from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import LearnError, TemplatesError, counted
 from scrapy_templates.learning import infer, learn
 from scrapy_templates.template import Template
 
 EXAMPLE = 'scrapy templates new shop http://127.0.0.1:8000/shop/ name="Oak desk" price=£249.00'
-_ADDONS = '{"scrapy_templates.Addon": 500}'
 _SAMPLE = 3
 
 
@@ -47,30 +51,43 @@ class Learned(NamedTuple):
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("name", metavar="NAME", help="the spider's name")
-    add("url", metavar="URL", help="the page where it starts")
+    add("url", nargs="?", metavar="URL", help="the page where it starts (default: that of --curl)")
     add("values", nargs="*", metavar="FIELD=VALUE", help="a value of the page, or of its list's first row")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--records", dest="is_list", action="store_const", const=True, help="the page is a list")
     add("--single", dest="is_list", action="store_const", const=False, help="the page is one record")
+    add_access_arguments(parser)
 
 
 def run(options: Namespace, process: Any) -> Status:
+    access = read_access(options)
+    urls = [options.url] if options.url else []
+    if access.copied and split_values(urls).values:  # There is no URL, and this is the first value.
+        urls, options.values = [], [*urls, *options.values]
     values = _values(options)
+    (request,) = access.requests(access.urls_or_copied(urls, "the URL where the spider starts"))
     package = process.settings["NEWSPIDER_MODULE"]
     spider_file, template_file = _files(options.name, package, process)
-    page = fetch_one(options.url, process)
-    path = _unused(fixture_path(fixture_folder(spider_file, options.name), options.url, DEFAULT))
+    saved = separate(request, options.name).request
+    page = fetch_one(request, process)
+    check_can_learn(shown_url(request), page)
+    folder = fixture_folder(spider_file, options.name)
+    path = _unused(fixture_path(folder, saved, DEFAULT))
     with warnings_as_lines(), progress("Learning"):
         template, is_list = template_for(page, values, options.is_list)
         if not (records := template.extract(page)):
             raise LearnError("no template gives a record of this page; show other values")
+    if REDACTED in str(template) and not saved.is_plain:
+        raise LearnError("the template would depend on a secret that the page repeats; show other values")
+    source = spider_source(options.name, spider_file.stem, saved, is_list=is_list, in_project=bool(package))
     Output(display_path(template_file)).write(str(template))
-    Output(display_path(spider_file)).write(_source(options, spider_file.stem, is_list, bool(package)))
-    Fixture(path, options.url, DEFAULT, page, records).write()
+    Output(display_path(spider_file)).write(source)
+    new_fixture(folder, saved, DEFAULT, page, records).write()
     say(f"wrote {display_path(path)}")
     _describe(records, is_list)
     if package and not any("scrapy_templates" in str(each) for each in process.settings.getdict("ADDONS")):
-        say(f"add to settings.py: ADDONS = {_ADDONS}")
+        say(f"add to settings.py: ADDONS = {ADDONS}")
+    _name_variables(saved)
     command = f"crawl {options.name}" if package else f"runspider {spider_file.name}"
     say(f"run it with: scrapy {command} -O {spider_file.stem}.jsonl")
     return Status.SUCCESS
@@ -112,29 +129,11 @@ def _unused(path: Path) -> Path:
     return path
 
 
-def _source(options: Namespace, stem: str, is_list: bool, in_project: bool) -> str:
-    """Return the spider's Python code."""
-    class_name = stem.removesuffix("_spider").title().replace("_", "")
-    lines = ["import scrapy"]
-    if is_list:
-        lines += ["", "from scrapy_templates import Next"]
-    lines += [
-        f"\n\nclass {class_name}Spider(scrapy.Spider):",
-        f'    name = "{options.name}"',
-        f"    start_urls = [{_string_literal(options.url)}]",
-    ]
-    if not in_project:
-        lines.append(f'    custom_settings = {{"ADDONS": {_ADDONS}}}')
-    lines.append(f'\n    TEMPLATE = "templates/{stem}.html"')
-    if is_list:
-        lines.append("    CLUES = [Next()]")
-    return "\n".join(lines)
-
-
-def _string_literal(text: str) -> str:
-    """Write text as Python, in double quotes if nothing in it needs escaping."""
-    needs_escaping = '"' in text or repr(text)[1:-1] != text
-    return repr(text) if needs_escaping else f'"{text}"'
+def _name_variables(request: PageRequest) -> None:
+    if request.variables:
+        say("no secret was written; set these environment variables:")
+    for name in request.variables:
+        say(f"  {name}: {request.place_of(name)}")
 
 
 def _describe(records: Records, is_list: bool) -> None:

@@ -15,8 +15,10 @@ from scrapy import Spider
 from scrapy.http import TextResponse
 from w3lib.encoding import read_bom
 
+from scrapy_templates.commands.support.access import add_access_arguments, read_access
 from scrapy_templates.commands.support.fixtures import Fixture
-from scrapy_templates.commands.support.pages import LivePages, fetch_each
+from scrapy_templates.commands.support.live import Case, fetch_live
+from scrapy_templates.commands.support.pages import LivePage, check_can_learn
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, display_path, say, warnings_as_lines
 from scrapy_templates.commands.support.terminal import progress
@@ -47,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("spider", metavar="SPIDER", help="a spider's name or .py file")
     parser.add_argument("--write", action="store_true", help="apply the diff, and renew the fixtures")
     add_spider_arguments(parser)
+    add_access_arguments(parser)
 
 
 def run(options: Namespace, process: Any) -> Status:
@@ -56,7 +59,7 @@ def run(options: Namespace, process: Any) -> Status:
             f'"{options.spider}" has no fixture to learn from; while a template works, '
             f'record one with "scrapy templates check --save {options.spider} URL"'
         )
-    live = fetch_each((fixture.url for fixture in fixtures), process)
+    live = fetch_live([Case(themes, fixture) for fixture in fixtures], read_access(options), process)
     status = Status.SUCCESS
     for name in dict.fromkeys(fixture.theme for fixture in fixtures):
         try:
@@ -68,10 +71,10 @@ def run(options: Namespace, process: Any) -> Status:
     return status
 
 
-def _paired(fixtures: list[Fixture], live: LivePages) -> list[_Pair]:
+def _paired(fixtures: list[Fixture], live: dict[Path, LivePage]) -> list[_Pair]:
     pairs = []
     for fixture in fixtures:
-        if isinstance(page := live[fixture.url], TemplatesError):
+        if isinstance(page := live[fixture.path], TemplatesError):
             raise TemplatesError(f"{page}; if the page is gone, delete {display_path(fixture.path)}")
         pairs.append(_Pair(fixture, page))
     return pairs
@@ -88,6 +91,8 @@ def _repair(themes: Themes, theme: CompiledTheme, pairs: list[_Pair], write: boo
         return
     if not isinstance(theme.extractor, Template):  # Only a template can be learned again.
         raise LearnError('its records have changed, but it has a frame; "check --live" shows how')
+    for pair in pairs:
+        check_can_learn(pair.fixture.url, pair.live)
     with warnings_as_lines(), progress("Repairing"):
         mended = mend(theme.extractor, [fixture.page for fixture in fixtures], live_pages)
     renewed = _renewed(theme, mended.template, pairs)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from scrapy.settings import BaseSettings
 
+from scrapy_templates.commands.support.access import add_access_arguments, read_access
 from scrapy_templates.commands.support.feed import Feed
 from scrapy_templates.commands.support.output import Output, add_output
 from scrapy_templates.commands.support.pages import PAGE_HELP, NamedPage, read_pages
@@ -32,9 +33,10 @@ _MOST_REPORTED = 50
 def add_arguments(parser: ArgumentParser) -> None:
     what = "a template's file or its text, a .json frame or an .xml scaffold"
     parser.add_argument("template", metavar="TEMPLATE", help=what)
-    parser.add_argument("pages", nargs="+", metavar="PAGE", help=PAGE_HELP)
+    parser.add_argument("pages", nargs="*", metavar="PAGE", help=PAGE_HELP)
     add_output(parser, "the records (.jsonl, .json, .csv or .xml)")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write the match report, as HTML")
+    add_access_arguments(parser)
 
 
 def run(options: Namespace, process: Any) -> Status:
@@ -42,7 +44,7 @@ def run(options: Namespace, process: Any) -> Status:
     feed = _feed(options.output, process.settings)
     if options.report:
         _check_report(options.report, options.output)
-    pages = read_pages(options.pages, process)
+    pages = read_pages(options.pages, read_access(options), process)
     if options.report and len(pages) > _MOST_REPORTED:
         raise LimitError(f"a report holds up to {_MOST_REPORTED} pages, and these are {len(pages)}")
     trials = list(_trials(source, pages))
@@ -109,7 +111,7 @@ class Source(NamedTuple):
 
 
 def _read_source(argument: str, settings: BaseSettings) -> Source:
-    """Compile TEMPLATE. A file's suffix tells a frame or a scaffold from a template."""
+    """Compile TEMPLATE. A .json or .xml file that marks no field is a frame or a scaffold."""
     filters = read_filters(settings)
     if is_source(argument):
         return Source("", argument, Template(argument, filters))
@@ -119,7 +121,11 @@ def _read_source(argument: str, settings: BaseSettings) -> Source:
     text, suffix = read_file(str(path.absolute()), Source), path.suffix.lower()
     try:
         if suffix == ".json":
-            return Source(argument, text, Frame.from_json(text, filters))
+            try:
+                return Source(argument, text, Frame.from_json(text, filters))
+            except FrameError:  # A frame is tried first, because its strings may hold "${" too.
+                if not has_captures(text):
+                    raise
         if suffix == ".xml" and not has_captures(text):  # With captures, it is a template for XML pages.
             return Source(argument, text, Frame.from_scaffold(text, filters))
         return Source(argument, text, Template(text, filters))

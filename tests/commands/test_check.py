@@ -68,6 +68,48 @@ def saved(call, tmp_path):
     return next(tmp_path.glob("fixtures/desk/desk-*.json"))
 
 
+def test_a_fixture_repeats_its_post_with_secrets_from_the_call_or_the_environment(
+    call, tmp_path, monkeypatch
+):
+    curl = f"--curl 'curl {URL} -b sid=cookie1Secret -d q=1&token=body2Secret'"
+    assert call(f"check --save desk.py {curl}")[0] == 0
+    assert call(f"check --save desk.py --curl 'curl {URL} -d q=2'")[0] == 0
+    assert len(list(tmp_path.glob("fixtures/desk/*.json"))) == 2
+    assert call("check desk.py")[0] == 0
+    status, _, err = call("check desk.py --live")
+    assert (status, err.count("ok, 1 record")) == (1, 1)
+    assert "DESK_COOKIE (the Cookie header), DESK_TOKEN (its value as written in the body)" in err
+    assert call(f"check desk.py --live {curl}")[0] == 0
+    monkeypatch.setenv("DESK_TOKEN", "body2Secret")
+    assert call("check desk.py --live -b sid=cookie1Secret")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (f"try '<p>${{a}}</p>' {URL} http://other.test/ -b a=1", "for one site"),
+        (f"try '<p>${{a}}</p>' {URL} --curl 'curl http://other.test/'", "another scheme, host or port"),
+        ("try '<p>${a}</p>' desk.py -b a=1", "there is none to fetch"),
+        ("try '<p>${a}</p>'", "name a PAGE"),
+        ("try '<p>${a}</p>' - --curl -", "not both"),
+        ("check desk.py -b a=1", "go with --live"),
+        ("new shop", "name the URL"),
+        ("new shop http://ann:hunter22@shop.test/gone?pwd=x", "fetch http://shop.test/gone?pwd=REDACTED:"),
+    ],
+)
+def test_a_login_that_cannot_be_used_is_a_mistake(call, line, words):
+    status, _, err = call(line)
+    assert (status, words in err) == (2, True), err
+
+
+@pytest.mark.parametrize("line", [f"learn {URL} name=Desk", f"infer {URL} --records", f"new shop {URL}"])
+@pytest.mark.parametrize("page", ['[{"name": "Desk"}]', ')]}\'\n{"a": 1}', '{"a": 1}\n{"a": 2}', "f([1]);"])
+def test_json_is_not_learned_from(call, site, line, page):
+    site[URL] = page
+    status, _, err = call(line)
+    assert (status, "is JSON, and templates are learned only from HTML" in err) == (2, True)
+
+
 def test_version_1_is_what_is_written_and_read(call, saved):
     assert saved.read_bytes() == VERSION_1.encode()
     assert saved.with_suffix(".html").read_bytes() == PAGE.encode("cp1252")

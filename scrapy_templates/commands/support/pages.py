@@ -3,51 +3,61 @@
 from __future__ import annotations
 
 import gzip
+import json
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
-from scrapy_templates.commands.support.fetching import Download, download_all, fetch, response_of
+from scrapy_templates.commands.support.access import Access, shown_url
+from scrapy_templates.commands.support.fetching import Download, download_all, response_of
+from scrapy_templates.commands.support.redacting import redacted
+from scrapy_templates.crawling.login.mask import Mask
+from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import LimitError, TemplatesError
-from scrapy_templates.markup.page import MAX_PAGE_SIZE
+from scrapy_templates.markup.page import MAX_PAGE_SIZE, Page
 from scrapy_templates.urls import has_web_scheme
 
 PAGE_HELP = "a file (also .gz), a folder, - for standard input, or a URL"
 _PAGE_FILE = re.compile(r"[^.].*\.(x?html?|xml)(\.gz)?", re.IGNORECASE)
+_JSON_FILE = re.compile(r"[^.].*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE)
+_JSON_START = re.compile(r"\s*(?:\)\]\}',?\s*|[\w$.]+\(\s*)?(?=[{\[])")
 # A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
 _CHECKED_LENGTH = 1024
-LivePages = dict[str, TextResponse | TemplatesError]
+LivePage = TextResponse | TemplatesError
 
 
 class NamedPage(NamedTuple):
-    """A page, with the file name or URL that it was given by."""
+    """A page, with the file name or URL that it was given by, less any secret."""
 
     name: str
     content: bytes | Response
 
 
-def read_pages(arguments: Sequence[str], process: Any) -> list[NamedPage]:
+def read_pages(arguments: Sequence[str], access: Access, process: Any) -> list[NamedPage]:
     """Return the pages of PAGE arguments, in order. Call it once: Twisted's reactor cannot restart."""
-    names = [name for argument in arguments for name in _names(argument)]
-    contents: dict[str, bytes | Response] = {}
+    names = [name for argument in access.urls_or_copied(list(arguments)) for name in _names(argument)]
+    pages = {}
     urls = []
     for name in dict.fromkeys(names):
         if has_web_scheme(name):
             urls.append(name)
         else:
-            contents[name] = _read(name)
+            pages[name] = NamedPage(name, _read(name))
+            check_is_text(name, pages[name].content)
     # The files were read first, so that a mistyped name costs no download.
-    contents |= fetch(urls, process)
-    for name, content in contents.items():
-        check_is_text(name, content)
-    return [NamedPage(name, contents[name]) for name in names]
+    requests = access.requests(urls)
+    for url, request, page in zip(urls, requests, fetch_each(requests, process), strict=True):
+        if isinstance(page, TemplatesError):
+            raise page
+        pages[url] = NamedPage(shown_url(request), redacted(page, request))
+    return [pages[name] for name in names]
 
 
 def _names(argument: str) -> list[str]:
@@ -60,9 +70,12 @@ def _names(argument: str) -> list[str]:
         )
     if not Path(argument).is_dir():
         return [argument]
-    files = [path for path in Path(argument).rglob("*") if _PAGE_FILE.fullmatch(path.name) and path.is_file()]
+    every_file = [path for path in Path(argument).rglob("*") if path.is_file()]
+    files = [path for path in every_file if _PAGE_FILE.fullmatch(path.name)]
+    # Beside pages, JSON files are more likely to be examples, fixtures or output.
+    files = files or [path for path in every_file if _JSON_FILE.fullmatch(path.name)]
     if not files:
-        raise TemplatesError(f'the folder "{argument}" holds no .html, .htm, .xhtml or .xml file')
+        raise TemplatesError(f'the folder "{argument}" holds no .html, .htm, .xhtml, .xml or .json file')
     return [str(path) for path in sorted(files)]
 
 
@@ -96,25 +109,41 @@ def check_is_text(name: str, content: bytes | Response) -> None:
         raise TemplatesError(f'"{name}" is empty')
 
 
-def fetch_one(url: str, process: Any) -> TextResponse:
-    """Download one page. Raise ``TemplatesError`` if it cannot be had."""
-    if not has_web_scheme(url):
-        raise TemplatesError(f'expected a URL that starts with http:// or https://, got "{url}"')
-    if isinstance(page := fetch_each([url], process)[url], TemplatesError):
-        raise page
-    return page
-
-
-def fetch_each(urls: Iterable[str], process: Any) -> LivePages:
-    """Return each URL's page, or its error, so that one page that is gone does not stop the rest."""
-    downloads = download_all(list(dict.fromkeys(urls)), process)
-    return {url: _page_or_error(url, download) for url, download in downloads.items()}
-
-
-def _page_or_error(url: str, download: Download | None) -> TextResponse | TemplatesError:
+def check_can_learn(name: str, content: bytes | Response) -> None:
+    """Raise ``TemplatesError`` for a JSON response, since templates are learned from markup."""
+    text = Page(content).text
+    if not (start := _JSON_START.match(text)):
+        return
     try:
-        response: Response = response_of(url, download)
-        check_is_text(url, response)
+        json.JSONDecoder(strict=False).raw_decode(text, start.end())
+    except (ValueError, RecursionError):
+        return
+    raise TemplatesError(
+        f'"{name}" is JSON, and templates are learned only from HTML and XML; paste a piece of it, '
+        'mark the values as in {"name": ${name}}, and run that with "scrapy templates try"'
+    )
+
+
+def fetch_one(request: PageRequest, process: Any) -> TextResponse:
+    """Download one page, and take the secrets out of it. Raise ``TemplatesError`` if it cannot be had."""
+    if not has_web_scheme(request.url):
+        given = Mask(()).message(f"http://{request.url}").removeprefix("http://")
+        raise TemplatesError(f'expected a URL that starts with http:// or https://, got "{given}"')
+    if isinstance(page := fetch_each([request], process)[0], TemplatesError):
+        raise page
+    return redacted(page, request)
+
+
+def fetch_each(requests: Sequence[PageRequest], process: Any) -> list[LivePage]:
+    """Return each request's page as it came, or its error, so that one failure does not stop the rest."""
+    downloads = download_all(requests, process)
+    return [_page_or_error(request, download) for request, download in zip(requests, downloads, strict=True)]
+
+
+def _page_or_error(request: PageRequest, download: Download | None) -> LivePage:
+    try:
+        response: Response = response_of(request, download)
+        check_is_text(shown_url(request), response)
     except TemplatesError as error:
         return error
-    return response if isinstance(response, TextResponse) else HtmlResponse(response.url, body=response.body)
+    return response if isinstance(response, TextResponse) else response.replace(cls=HtmlResponse)
