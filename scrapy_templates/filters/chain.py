@@ -175,10 +175,12 @@ class Chain:
         value = self._apply(value, _TYPED, page, refusals)
         return value.value if type(value) is Defaulted and not mark_default else value
 
-    def apply_to_value(self, value: Any, page: Context, refusals: Refusals) -> Any:
+    def apply_to_value(
+        self, value: Any, page: Context, refusals: Refusals, *, mark_default: bool = False
+    ) -> Any:
         """The same for what a user's code gave. A filter that reads text reads any value's ``str``."""
         value = self._apply(value, _RESULT, page, refusals)
-        return value.value if type(value) is Defaulted else value
+        return value.value if type(value) is Defaulted and not mark_default else value
 
     def _end_of_list(self, start: int) -> int:
         """The number of the ``first`` or ``join`` that takes filter ``start``'s list, or the end."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..extractor import Capture
-from ..filters import Chain, Refusal
+from ..filters import Chain, Defaulted, Refusal
 from ..markup import Fragment, Verbatim, decode_attribute
 from .places import Place
 from .region import Region
@@ -49,19 +49,34 @@ class Field:
             self.store(Fragment(value), run, place)
         elif value is not None:
             captures = [place.capture(self.chain.field, str(value))] if place else ()
-            self._finish(self.chain.apply_to_value(value, run.page, run.refusals), run, captures)
+            value = self.chain.apply_to_value(value, run.page, run.refusals, mark_default=True)
+            self._finish(self._without_default(value, run), run, captures)
+        elif self.chain.has_default:
+            self._store_source(Fragment(""), run, ())
 
     def _store_source(self, source: Fragment, run: Run, captures: Sequence[Capture]) -> None:
-        value = self.chain.apply(source, run.page, run.refusals)
+        value = self._without_default(
+            self.chain.apply(source, run.page, run.refusals, mark_default=True), run
+        )
         # A value that a filter refused still makes a hit.
         if value not in (None, []) or (self.chain.calls and source.text()):
             self._finish(value, run, captures)
 
+    def _without_default(self, value: Any, run: Run) -> Any:
+        """Set a default aside, so that it neither makes a hit nor keeps a later value out."""
+        if not isinstance(value, Defaulted):
+            return value
+        run.values.defaults.setdefault(self.chain.field, self._after_functions(value.value))
+        return None
+
     def _finish(self, value: Any, run: Run, captures: Sequence[Capture]) -> None:
+        store(self.chain.field, self._after_functions(value), run, captures)
+
+    def _after_functions(self, value: Any) -> Any:
         for function in self.functions:
             if value is not None:
                 value = call_user(function, value, self.path)
-        store(self.chain.field, value, run, captures)
+        return value
 
 
 def store(name: str, value: Any, run: Run, captures: Sequence[Capture] = ()) -> None:

@@ -34,7 +34,17 @@ class Values:
     A section is one run of a list of opcodes that has a HIT inside, such as a heading with its table.
     """
 
-    __slots__ = ("bogus", "declared", "from_sections", "kind", "parent", "refusals", "stored", "values")
+    __slots__ = (
+        "bogus",
+        "declared",
+        "defaults",
+        "from_sections",
+        "kind",
+        "parent",
+        "refusals",
+        "stored",
+        "values",
+    )
 
     def __init__(self, kind: Kind, parent: "Values | None", names: Iterable[str]) -> None:
         self.kind = kind
@@ -42,6 +52,8 @@ class Values:
         self.values: Record = dict.fromkeys(names)
         # In a round: what its sections stored, for those of its hits that are in none of them.
         self.from_sections: Record = {}
+        # What the filter "default" gave, for the fields that end up with no value.
+        self.defaults: Record = {}
         # Whether an opcode stored anything, and whether a callback declared the round a hit.
         self.stored = False
         self.declared = False
@@ -66,14 +78,17 @@ class Values:
     def keep_section(self, section: "Values") -> None:
         """Keep a finished section's values in its round, where no other round sees them."""
         _fill(self.round().from_sections, section.values)
+        _fill(self.round().defaults, section.defaults)
 
     def hit(self) -> Hit:
         """Return the hit. The nearest value wins, so one section's heading never reaches another's hits."""
         found = dict(self.values)
         _fill(found, self.from_sections)
         from_other_sections: Record = {}
+        defaults = dict(self.defaults)
         around = self.parent
         while around:
+            _fill(defaults, around.defaults)
             _fill(found, around.values)
             _fill(from_other_sections, around.from_sections)
             around = around.parent
@@ -83,10 +98,15 @@ class Values:
             value = found.pop(name, from_other_sections.get(name))
             record[name] = [] if is_list and value is None else value
         record.update(found)  # Fields that only a callback names.
+        hit = Hit(record, None, self.bogus, self.refusals)
+        if defaults:
+            hit.defaulted = {name for name in defaults if name in record and record[name] in (None, [])}
+            record.update({name: defaults[name] for name in hit.defaulted})
         if isinstance(self.kind.type, str):
             record["type"] = self.kind.type
-            return Hit(record, None, self.bogus, self.refusals)
-        return Hit(record, self.kind.type, self.bogus, self.refusals)
+        else:
+            hit.type = self.kind.type
+        return hit
 
 
 class _Origin(NamedTuple):

@@ -192,6 +192,11 @@ OTHERS = [
     (r"json|jmespath:a \|\| b", '{"b": 2}', "2"),
     ("json|jmespath:a|price", '{"a": {"id": 7}}', "refused"),
     ("json|jmespath:sum(a)", '{"a": "x"}', "refused"),
+    ("json|jmespath:sum(a)", "{a: [1.5, 2,]}", "3.5"),
+    ("json", "{a: 'b}', /* ] */ c: [1,],}", "{'a': 'b}', 'c': [1]}"),
+    ("json", "{a: 1} {b: 2}", "refused"),
+    ("json", "see {a: 1}", "refused"),
+    ("json", "{a: {b: 1}", "refused"),
     ("jmespath:a", '{"a": 1}', "refused"),
 ]
 
@@ -241,3 +246,18 @@ def test_a_moment_comes_back(moment, form, offset):
     zone = datetime.strptime(offset.strip(), "%z").tzinfo if offset else None
     written = moment.strftime(form.replace("%z", offset))
     assert read("datetime", written) == str(moment.replace(microsecond=0, tzinfo=zone))
+
+
+@pytest.mark.parametrize(
+    ("inside", "script", "value"),
+    [
+        ("...shop = ${x|json};...", r"shop = {a: 'it\'s };', // };" + "\n}; b = {};", {"a": "it's };"}),
+        ("...shop = ${x|json};...", "shop = load(); shop = [{a: 1}];", [{"a": 1}]),
+        ("...shop = ${x|json};...", 'shop = {a: 1}; shop = {"a": 2};', {"a": 2}),
+        ("...shop = ${x|json};...", "shop = {a: 'never closed; b = 1;", None),
+        ("${x|json}", '//<![CDATA[\n{"a": 1,}\n//]]>', {"a": 1}),
+        ("${x|json}", '/*<![CDATA[*/{"a": 1}/*]]>*/', {"a": 1}),
+    ],
+)
+def test_lenient_json_in_a_script(inside, script, value):
+    assert Template(f"<script>{inside}</script>").first(f"<script>{script}</script>") == {"x": value}
