@@ -33,16 +33,16 @@ def attribute_holders(document: Document, start: int, end: int) -> Iterator[Hold
         else:
             start = tag.end()
             if tag["name"] and not tag["closing"]:
-                yield from holders_in_tag(tag)
+                yield from _holders_in_tag(tag)
 
 
-def holders_in_tag(tag: Token) -> Iterator[Holder]:
+def _holders_in_tag(tag: Token) -> Iterator[Holder]:
     """The attributes of one opening tag that start like data."""
     text = tag.string
     for value in _VALUE.finditer(text, tag.end("name"), tag.end()):
         span = value.span(value.lastindex or 0)
         if _OPENS_DATA.match(text, *span):
-            yield Holder(span, KeyTest(text, *span), partial(_decode, text, span, tag.start()))
+            yield Holder(span, KeyTest(text, *span).can_hold, partial(_decode, text, span, tag.start()))
 
 
 def _decode(text: str, span: Span, tag_start: int) -> Iterator[Source | Broken]:

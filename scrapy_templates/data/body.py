@@ -17,6 +17,7 @@ _OPENING = re.compile(rf"[\s\ufeff]*(?:(?:{_GUARD})\s*)?(?P<callback>{_CALLBACK}
 _SURELY_JSON = re.compile(r'[\[\s]*\{\s*"[^"]*"\s*:|\[\s*[\["]')
 _MARKUP_NEXT = re.compile(r"\s*<")
 _LINE = re.compile(r"\S[^\n]*")
+_SECOND_RECORD = re.compile(r'[^\n]{2,}(?<![\[,:\r])\r?\n\{"[^\n]*\}\r?(?:\n|\Z)')
 _BODIES: WeakKeyDictionary[Page, list[Source | Broken]] = WeakKeyDictionary()
 
 
@@ -52,12 +53,15 @@ def _decode(text: str, opening: re.Match[str]) -> list[Source | Broken]:
         if _MARKUP_NEXT.match(text, value_end):
             return []
     whole = attempt("body", (start, end), 0, read_lenient, text[start:end])
-    if isinstance(whole, Source) and value_end is None:
+    if isinstance(whole, Source):
         return [whole]
     if not _SURELY_JSON.match(text, start) and not _is_all_lines(text, start):
         return []
-    is_one_line = value_end is not None and text.find("\n", start, value_end) < 0
-    return list(_lines(text, start)) if is_one_line else [whole]
+    # In JSON Lines the first line is a whole value. If that one is broken, the second is, and not indented.
+    is_first_whole = value_end is not None and text.find("\n", start, value_end) < 0
+    if is_first_whole or _SECOND_RECORD.match(text, start):
+        return list(_lines(text, start))
+    return [whole]
 
 
 def _is_all_lines(text: str, start: int) -> bool:

@@ -8,7 +8,7 @@ from ..markup import Document, Page, TagFinder
 from .attributes import attribute_holders
 from .body import body_of
 from .keys import Keys, KeyTest
-from .literals import read_lenient
+from .scripts import script_holders
 from .sources import Broken, Holder, Source, attempt
 
 _HOLDERS: WeakKeyDictionary[Page, list[Holder]] = WeakKeyDictionary()
@@ -41,18 +41,10 @@ def _decoded_in(page: Page, start: int, end: int, keys: Keys) -> Iterator[Source
         holder = holders[index]
         if holder.span[0] >= end:
             return
-        if holder.span[1] <= end and holder.key_test.can_hold(keys):
+        if holder.span[1] <= end and holder.can_hold(keys):
             yield from holder.decoded()
 
 
 def _holders_of(document: Document) -> list[Holder]:
-    holders = list(attribute_holders(document, 0, document.size))
-    text = document.text
-    for tag, _ in TagFinder("script").find_all(document, 0, document.size):
-        span = (tag.end(), document.dialect.end_of_text("script", tag.end()))
-
-        def decode(span: tuple[int, int] = span, at: int = tag.start()) -> list[Source | Broken]:
-            return [attempt("script", span, at, read_lenient, text[span[0] : span[1]])]
-
-        holders.append(Holder(span, KeyTest(text, *span), decode))
+    holders = [*attribute_holders(document, 0, document.size), *script_holders(document)]
     return sorted(holders, key=lambda holder: holder.span)

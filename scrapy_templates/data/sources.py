@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from ..markup import Span
-from .keys import KeyTest
+from .keys import Keys
 
 Kind = Literal["body", "line", "script", "literal", "JSON.parse", "attribute", "flight", "nuxt"]
 
@@ -30,13 +30,13 @@ class Broken(NamedTuple):
 class Holder:
     """A place that may hold data, such as a script or an attribute. It is decoded at most once."""
 
-    __slots__ = ("_decode", "_decoded", "key_test", "span")
+    __slots__ = ("_decode", "_decoded", "can_hold", "span")
 
     def __init__(
-        self, span: Span, key_test: KeyTest, decode: Callable[[], Iterable[Source | Broken]]
+        self, span: Span, can_hold: Callable[[Keys], bool], decode: Callable[[], Iterable[Source | Broken]]
     ) -> None:
         self.span = span
-        self.key_test = key_test
+        self.can_hold = can_hold
         self._decode = decode
         self._decoded: list[Source | Broken] | None = None
 
