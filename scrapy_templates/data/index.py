@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from ..markup import Document, Page, TagFinder
+from ..markup import Document, Page
 from .attributes import attribute_holders
 from .body import body_of
-from .keys import Keys, KeyTest
+from .keys import Keys
 from .scripts import script_holders
-from .sources import Broken, Holder, Source, attempt
+from .sources import Broken, Holder, Source
 
 _HOLDERS: WeakKeyDictionary[Page, list[Holder]] = WeakKeyDictionary()
 

@@ -24,8 +24,12 @@ REGULAR_EXPRESSION = rf"/{_BEFORE_VALUE}(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]
 _TOKEN = re.compile(rf"{STRING}|{COMMENT}|{REGULAR_EXPRESSION}|[{{\[(]|[}}\])]", re.DOTALL)
 _OPENER_OF = {"}": "{", "]": "[", ")": "("}
 STARTS_LIKE_JSON = re.compile(r'(?:\[\s*)?\{\s*"')
-_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]+)\}|([0-3]?[0-7]{1,2})|(\r\n|.))", re.DOTALL)
-_ESCAPED = dict(zip("bfnrtv", "\b\f\n\r\t\v", strict=True)) | dict.fromkeys(["\n", "\r", "\r\n", "\u2028", "\u2029"], "")
+_ESCAPE = re.compile(
+    r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]+)\}|([0-3]?[0-7]{1,2})|(\r\n|.))", re.DOTALL
+)
+_ESCAPED = dict(zip("bfnrtv", "\b\f\n\r\t\v", strict=True)) | dict.fromkeys(
+    ["\n", "\r", "\r\n", "\u2028", "\u2029"], ""
+)
 _CLOSED = re.compile(r"(.)[^\\]*(?:\\.[^\\]*)*\1", re.DOTALL)
 # How many times its own length a script may cost in failed attempts to decode JSON.
 _WASTE_ALLOWED = 8

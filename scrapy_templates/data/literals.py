@@ -10,9 +10,11 @@ import re
 from typing import Any
 
 from .javascript import COMMENT, REGULAR_EXPRESSION, SLOPPY_STRING, STRING, Brackets, string_value
-from .values import TOO_DEEP, read_json
+from .values import TOO_DEEP, Number, read_json
 
 MAX_DEPTH = 200
+# Stands for a part that is JSON proper. A page's own NaN is written as null, so the two never meet.
+_DECODED_ALREADY = "NaN"
 _GAP = re.compile(rf"\s*(?:(?:{COMMENT})\s*)*", re.DOTALL)
 # What stands around the JSON in a script: comments, and the marks that hid it from old parsers.
 WRAPPING = re.compile(rf"(?:[\s\ufeff;]|{COMMENT}|<!\[CDATA\[|\]\]>|<!--|-->)*", re.DOTALL)
@@ -79,7 +81,10 @@ class LiteralReader:
         except RecursionError:
             raise ValueError(TOO_DEEP) from None
         self.done.update(self._opened)
-        (value,) = chompjs.parse_js_object(f"[{''.join(self._pieces)}]", loader=read_json)
+        decoded = self._brackets.json if self._brackets else {}
+        parts = (decoded[bracket] for bracket in self._opened if bracket in decoded)
+        decoder = json.JSONDecoder(parse_float=Number, parse_constant=lambda _: next(parts), strict=False)
+        (value,) = chompjs.parse_js_object(f"[{''.join(self._pieces)}, ]", loader=decoder.decode)
         return value, end
 
     def _literal(self, start: int, depth: int) -> int:
@@ -99,6 +104,9 @@ class LiteralReader:
         text = self._text
         closer = "}" if text[start] == "{" else "]"
         self._opened.append(start)
+        if self._brackets and start in self._brackets.json:
+            self._pieces.append(_DECODED_ALREADY)
+            return self._brackets.ends[start]
         self._pieces.append(text[start])
         place = after(_GAP, text, start + 1)
         while not text.startswith(closer, place):
@@ -128,7 +136,8 @@ class LiteralReader:
             end = after(_GAP, self._text, self._literal(start, depth))
         else:
             end = self._literal_or_null(start, depth, self._brackets)
-        self._pieces.append(",")
+        # Without the space, chompjs makes a string of the "true" in "[true,false]".
+        self._pieces.append(", ")
         return end
 
     def _literal_or_null(self, start: int, depth: int, brackets: Brackets) -> int:
@@ -197,7 +206,11 @@ def _number(written: str) -> str | None:
     if decimal is None or not (decimal[1] or decimal[2]):
         return None
     whole, fraction, exponent = decimal.groups()
-    return f"{sign}{whole or 0}.{fraction or 0}{exponent or ''}" if "." in digits or whole == "0" else sign + digits
+    return (
+        f"{sign}{whole or 0}.{fraction or 0}{exponent or ''}"
+        if "." in digits or whole == "0"
+        else sign + digits
+    )
 
 
 def _shown(text: str, place: int) -> str:

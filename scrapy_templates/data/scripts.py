@@ -33,7 +33,9 @@ def script_holders(document: Document) -> Iterator[Holder]:
             first_flight_tag = first_flight_tag if flight_scripts else tag.start()
             flight_scripts.append((start, end))
         elif start < end:
-            yield Holder((start, end), KeyTest(text, start, end).can_hold, partial(_decode, tag, (start, end)))
+            yield Holder(
+                (start, end), KeyTest(text, start, end).can_hold, partial(_decode, tag, (start, end))
+            )
     if flight_scripts:
         flight = Flight(text, flight_scripts, first_flight_tag)
         yield Holder(flight.span, flight.can_hold, flight.decode)

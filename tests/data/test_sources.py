@@ -23,13 +23,16 @@ def nuxt(members):
 
 
 @pytest.mark.parametrize(
-    "body", ['\ufeff {"a": 1}\r\n', ')]}\',\n{"a": 1}', '/**/ cb.x_1({"a": 1});', "cb({a: 1,})", 'for(;;);{"a":1}']
+    "body",
+    ['\ufeff {"a": 1}\r\n', ')]}\',\n{"a": 1}', '/**/ cb.x_1({"a": 1});', "cb({a: 1,})", 'for(;;);{"a":1}'],
 )
 def test_a_body_in_each_wrapping(body):
     assert values(body) == [{"a": 1}]
 
 
-@pytest.mark.parametrize("text", ["<p>{}</p>", "[1] <b>Note</b>", "{{ x }}<b>", '{"a": 1}<p>x</p>', "f([x]) <b>"])
+@pytest.mark.parametrize(
+    "text", ["<p>{}</p>", "[1] <b>Note</b>", "{{ x }}<b>", '{"a": 1}<p>x</p>', "f([x]) <b>"]
+)
 def test_markup_that_starts_with_a_bracket_is_not_json(text):
     assert not is_json_page(Page(text))
 
@@ -47,7 +50,10 @@ def test_a_broken_line_costs_only_itself(body):
         ("x = {a: b + 1, c: 1 + 2, d: 'x' + y, e: `${z}`, f: p ? 1 : 2, g: 010}", [dict.fromkeys("acdefg")]),
         ("x = {a: [1, 2].length, f() { return {b: 1}; }, ...c, d}", [{"a": None}, [1, 2], {"b": 1}]),
         (r"x = {a: '\x41\'\u{1F600}\ud83d\ude00', b: `t`}", [{"a": "A'😀😀", "b": "t"}]),
-        ("x = {1: 0xFFFFFFFFFFFFFFFFFF, true1: -.5, $: 0e1, n: +1_0}", [{"1": 16**18 - 1, "true1": -0.5, "$": 0, "n": 10}]),
+        (
+            "x = {1: 0xFFFFFFFFFFFFFFFFFF, true1: -.5, $: 0e1, n: +1_0}",
+            [{"1": 16**18 - 1, "true1": -0.5, "$": 0, "n": 10}],
+        ),
         ("// {a: 1}\n s = '{a: 2}'; r = /['{]/; if (s) { go(rows[0], {a: 3}); }", [{"a": 3}]),
         ("""x = {a: {"b": 1}, c: JSON.parse('[\\x32]')}""", [{"a": {"b": 1}, "c": None}, [2]]),
         ("""JSON.parse('[1]' + more)""", []),
@@ -57,7 +63,9 @@ def test_code_gives_its_literals_and_never_a_guess(code, expected):
     assert values(f"<script>{code}</script>") == expected
 
 
-@pytest.mark.parametrize("text", ["", "{a: b}", "{a: 1} {a: 2}", '{"a": "12" pie"}', "[1,,2]", "[1", "[" * 5000, "x"])
+@pytest.mark.parametrize(
+    "text", ["", "{a: b}", "{a: 1} {a: 2}", '{"a": "12" pie"}', "[1,,2]", "[1", "[" * 5000, "x"]
+)
 def test_lenient_reading_takes_exactly_one_value(text):
     with pytest.raises(ValueError, match="JSON|short|follows|deeply"):
         read_lenient(text)
@@ -77,7 +85,9 @@ def test_numbers_keep_their_spelling():
 
 
 def test_keys_rule_sources_out_unless_they_may_be_escaped():
-    page = r"""<p a='{"b": 1}' b='{"\u0073ku": 2}' c="{&quot;&#115;ku&quot;: 3}"><!-- <p a='{"sku": 4}'> -->"""
+    page = (
+        r"""<p a='{"b": 1}' b='{"\u0073ku": 2}' c="{&quot;&#115;ku&quot;: 3}"><!-- <p a='{"sku": 4}'> -->"""
+    )
     assert values(page, [{"sku"}]) == [{"sku": 2}, {"sku": 3}]
 
 
@@ -119,16 +129,23 @@ def test_a_reference_finds_its_node_in_another_script():
     assert nodes.resolve({"@id": "k", "@type": "Person"})["name"] == "Kim"
 
 
-@pytest.mark.parametrize("tail", ["", "<!-- x", '<a href="x', "<script>x", "<textarea>", "<script><!--<script>"])
+@pytest.mark.parametrize(
+    "tail", ["", "<!-- x", '<a href="x', "<script>x", "<textarea>", "<script><!--<script>"]
+)
 def test_what_one_string_leaves_open_does_not_take_the_next(tail):
     markup = markup_in_json(Page(json.dumps([f"<div>a{tail}", "1 < 2", "<i>b</i>", "<div>c</div>"])))
     assert Template("<div>${x}</div>").extract(markup) == [{"x": "a"}, {"x": "c"}]
 
 
-SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
+SCALARS = (
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
+)
 
 
-@given(st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=10), st.booleans())
+@given(
+    st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=10),
+    st.booleans(),
+)
 def test_any_value_comes_back_from_a_loose_literal(value, only_ascii):
     written = json.dumps(value, ensure_ascii=only_ascii).replace("<", "\\u003c")
     assert read_lenient(f"{{a: {written},}}") == {"a": value}
