@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import unified_diff
 from typing import Any
 
-from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access
+from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access, shown_url
 from scrapy_templates.commands.support.fixtures import Fixture, Records, new_fixture
 from scrapy_templates.commands.support.live import Case, fetch_live
 from scrapy_templates.commands.support.pages import LivePage, fetch_one
@@ -84,7 +84,8 @@ def _load(names: list[str], options: Namespace, process: Any) -> tuple[list[Case
 def _check(themes: Themes, fixture: Fixture, page: LivePage, update: bool) -> bool:
     """Compare a page's records with the fixture's, and return whether they agree or were accepted."""
     theme = themes.named(fixture.theme)
-    title = f"{themes.spider.name}, {fixture.url}"
+    url = fixture.url if fixture.request else shown_url(PageRequest(fixture.url))
+    title = f"{themes.spider.name}, {url}"
     try:
         if isinstance(page, TemplatesError):
             raise page

@@ -79,8 +79,8 @@ def test_a_redirect_takes_no_secret_body_to_another_site(tmp_path):
 
 def test_cookies_outlast_a_redirect_and_stay_out_of_the_report(tmp_path):
     pages = {
-        "/old": Reply(status=302, headers={"Location": "/new", "Set-Cookie": "sid=renewed2Secret"}),
-        "/new": lambda visit: f"<p>{visit.headers['Cookie']}</p>",
+        "/old": Reply(status=302, headers={"Location": "/login", "Set-Cookie": "sid=renewed2Secret"}),
+        "/login": lambda visit: f"<p>{visit.headers['Cookie']}</p>",
     }
     with Site(pages) as site:
         arguments = [site.url("/old?token=query3Secret"), "-b", "sid=first1Secret; lang=en", *QUICK]
@@ -88,4 +88,5 @@ def test_cookies_outlast_a_redirect_and_stay_out_of_the_report(tmp_path):
     assert site.visits[-1].headers["Cookie"] == "sid=renewed2Secret; lang=en"
     assert json.loads(tried.stdout) == {"a": "sid=REDACTED; lang=en"}
     assert "read as REDACTED" in tried.stderr
+    assert "token=REDACTED redirects to a login page" in tried.stderr
     assert "Secret" not in tried.stderr + (tmp_path / "r.html").read_text()

@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from scrapy_templates.crawling.login.mask import Mask, tokens_in_page
+from scrapy_templates.crawling.login.mask import Mask, tokens_in_page, without_page_tokens
 from scrapy_templates.crawling.login.request import PageRequest, is_same_site
 from scrapy_templates.crawling.login.secrets import secret_values, separate
 from scrapy_templates.errors import TemplatesError
@@ -78,6 +78,13 @@ def test_a_pages_own_tokens_are_told_from_its_data():
     page = f"""<meta content="{TOKEN}1" name="csrf-token"><input name=_token value={TOKEN}2>
         <script>a = {{accessToken: '{TOKEN}3', "sessionId": "{TOKEN}4", "nextPageToken": "{TOKEN}5"}}"""
     assert tokens_in_page(page) == {f"{TOKEN}{number}" for number in (1, 2, 3)}
+
+
+@pytest.mark.parametrize("forms", [2, 200])
+def test_each_forms_token_is_hidden(forms):
+    form = '<input name="csrf" value="{0}"><a href="/out?csrf={0}&a=1">Out</a>'
+    page = "".join(form.format(f"{TOKEN}{number}==") for number in range(forms))
+    assert without_page_tokens(page) == form.format("REDACTED") * forms
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,8 @@ class Access:
             raise TemplatesError("the request of --curl is for another scheme, host or port than these URLs")
         for request in foreign:
             say(f"warning: {shown_url(request)} is fetched without the login, which is for another site")
+        if not self.copied:  # A typed Content-Type is meant for these requests, and a copied one is not.
+            return [replace(each, headers=merged_headers(each.headers, self.headers)) for each in requests]
         return [request.with_login_of(login) for request in requests]
 
 

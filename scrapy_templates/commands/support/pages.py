@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
@@ -17,6 +18,7 @@ from w3lib.encoding import html_to_unicode
 from scrapy_templates.commands.support.access import Access, shown_url
 from scrapy_templates.commands.support.fetching import Download, download_all, response_of
 from scrapy_templates.commands.support.redacting import redacted
+from scrapy_templates.commands.support.status import say
 from scrapy_templates.crawling.login.mask import Mask
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import LimitError, TemplatesError
@@ -29,6 +31,7 @@ _JSON_FILE = re.compile(r"[^.].*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE)
 _JSON_START = re.compile(r"\s*(?:\)\]\}',?\s*|[\w$.]+\(\s*)?(?=[{\[])")
 # A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
+_LOGIN_PATH = re.compile(r"/(log[_-]?[io]n|sign[_-]?in)(\.\w+|/)?$", re.IGNORECASE)
 _CHECKED_LENGTH = 1024
 LivePage = TextResponse | TemplatesError
 
@@ -146,4 +149,7 @@ def _page_or_error(request: PageRequest, download: Download | None) -> LivePage:
         check_is_text(shown_url(request), response)
     except TemplatesError as error:
         return error
+    asked_for, given = (_LOGIN_PATH.search(urlsplit(url).path) for url in (request.url, response.url))
+    if given and not asked_for:
+        say(f"warning: {shown_url(request)} redirects to a login page; give a fresh request with --curl")
     return response if isinstance(response, TextResponse) else response.replace(cls=HtmlResponse)

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.http import TextResponse
 
 from scrapy_templates.commands.support.status import say
-from scrapy_templates.crawling.login.mask import REDACTED, Mask, tokens_in_page
+from scrapy_templates.crawling.login.mask import REDACTED, Mask, without_page_tokens
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.crawling.login.secrets import secret_cookies, secret_values
 
@@ -16,10 +16,9 @@ def redacted(page: TextResponse, request: PageRequest) -> TextResponse:
     secrets = secret_values(request)
     if not (secrets or request.headers):
         return page
-    secrets |= tokens_in_page(page.text) | _session_cookies(page)
-    mask = Mask(secrets)
+    mask = Mask(secrets | _session_cookies(page))
     url, body = mask.message(page.url), page.body
-    if (text := mask.page(page.text)) != page.text:
+    if (text := without_page_tokens(mask.page(page.text))) != page.text:
         say(f"warning: {url} holds secrets of the login, which are read as {REDACTED}")
         body = text.encode(page.encoding, "xmlcharrefreplace")
     headers = {

@@ -22,6 +22,9 @@ _PAGE_TOKEN = re.compile(
     r"[cx]srf|(authenticity|verification|access|refresh|auth|session)[_-]?token|api[_-]?key|^_token$",
     re.IGNORECASE,
 )
+# A page may have a token for each of its forms, and one pattern for them all would be slow.
+_MOST_SPELLED_TOKENS = 20
+_WORD = re.compile(r"""[^\s"'<>&;#?]+""")
 _FIELD_TAG = re.compile(r"<(?:input|meta)\b[^<>]*>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s(name|value|content)\s*=\s*["']?([^\s"'>]+)""", re.IGNORECASE)
 
@@ -81,6 +84,21 @@ def _spellings(character: str) -> str:
     if character == " ":
         escapes.append(r"\+")
     return rf"(?:(?i:{'|'.join(escapes)})|\\{{0,3}}{re.escape(character)})"
+
+
+def without_page_tokens(text: str) -> str:
+    """Hide the tokens of ``tokens_in_page``, in time that grows with the page alone."""
+    tokens = tokens_in_page(text)
+    if len(tokens) <= _MOST_SPELLED_TOKENS:
+        return Mask(tokens).page(text)
+
+    def hidden(word: re.Match[str]) -> str:
+        name, _, value = word[0].partition("=")
+        if value in tokens:
+            return f"{name}={REDACTED}"
+        return REDACTED if word[0] in tokens else word[0]
+
+    return _WORD.sub(hidden, text)
 
 
 def tokens_in_page(text: str) -> set[str]:
