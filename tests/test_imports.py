@@ -102,4 +102,5 @@ def test_the_engines_insides_stay_behind_its_one_function():
     }
     outside = {module for module in importers if not module.startswith(engine)}
     # Explanations try one tag or text at a time, which no whole program can do.
-    assert outside == {f"{PACKAGE}.template.explanations.fitting"}
+    # Both test one tag or one text by the rules of markup, and run no program.
+    assert outside == {f"{PACKAGE}.template.explanations.fitting", f"{PACKAGE}.template.json.readers"}

@@ -1,14 +1,14 @@
 """Which cells of a template stand for columns, and so must be the very next in their row."""
 
 from ..markup.names import CELLS
-from .syntax.nodes import Element, Given, Node, Text, captures_something, is_anywhere, walk
+from .syntax.nodes import Data, Element, Given, Node, Text, captures_something, is_anywhere, walk
 
 
 def cell_after(node: Node, before: str | None) -> str | None:
     """The cell or row that a match has just passed after this node, whichever way it went."""
     if isinstance(node, Text):
         return None
-    if isinstance(node, Given):
+    if isinstance(node, Given | Data):
         return before
     if isinstance(node, Element):
         opens_row = node.name == "tr" and node.content is None and not node.closing

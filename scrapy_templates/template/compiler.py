@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ..errors import TemplateSyntaxError
 from ..filters import UserFilters
 from .cells import cell_after, is_plain_cell, stays_in_row
+from .fields import Layout
+from .pieces import Pieces
 from .points import Point, point_after
 from .program import (
     Anywhere,
@@ -28,15 +30,17 @@ from .program import (
     Variant,
 )
 from .records import RecordBuilder
-from .shapes import RepeatShape, shape_of
+from .shapes import has_defaults, layout_of, layout_of_group
 from .specs import Specs
 from .syntax.nodes import (
+    Data,
     Element,
     Given,
     Group,
     Node,
     Nodes,
     Text,
+    data_of,
     first_required,
     is_anywhere,
     is_bare_tbody,
@@ -58,22 +62,34 @@ class Compilation(NamedTuple):
 
 
 def compile_template(source: str, filters: UserFilters | None = None) -> Compilation:
-    """Compile a template's source, or raise ``TemplateSyntaxError``."""
+    """Compile a template's markup, or raise ``TemplateSyntaxError``."""
+    return compile_with_pieces(source, filters)[0]
+
+
+def compile_with_pieces(source: str, filters: UserFilters | None = None) -> tuple[Compilation, Pieces | None]:
+    """Compile a template's markup and, if it has any, its pieces of JSON."""
     holders, alternatives = peel(parse(source, filters), source)
-    shape = shape_of(alternatives, source)
-    specs, repeats = Specs(), dict[int, RepeatShape]()
+    specs, repeats = Specs(), dict[int, Layout]()
     points: list[Point] = []
-    as_written = _VariantCompiler(alternatives, source, specs, repeats, points).compile()
+    pieces = Pieces(alternatives, source, repeats, points)
+    layout = layout_of(pieces.alternatives, source)
+    alternatives = pieces.markup_alternatives()
+    as_written = _VariantCompiler(alternatives, source, specs, repeats, points, pieces).compile()
 
     without_tbody = None
     plainer = [_without_tbody(nodes, source) or nodes for nodes in alternatives]
     if plainer != list(alternatives):
-        without_tbody = _VariantCompiler(plainer, source, specs, repeats, points).compile()
+        without_tbody = _VariantCompiler(plainer, source, specs, repeats, points, pieces).compile()
+
+    if shared := pieces.shared_groups():
+        variant = _VariantCompiler([shared], source, specs, repeats, points, pieces).compile()
+        pieces.shared_program = Program(variant, None, (), ())
 
     is_plain = not (repeats or points or any(chain.calls for chain in specs.chains))
-    plain_fields = tuple(shape) if is_plain else ()
+    plain_fields = tuple(layout.shape) if is_plain else ()
     program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields)
-    return Compilation(program, RecordBuilder(shape, specs.chains, repeats, points))
+    builder = RecordBuilder(layout, specs.chains, repeats, points, has_defaults(pieces.alternatives))
+    return Compilation(program, builder), pieces if pieces.has_json else None
 
 
 class _Context(NamedTuple):
@@ -99,11 +115,12 @@ class _VariantCompiler:
         alternatives: Sequence[Nodes],
         source: str,
         specs: Specs,
-        repeats: dict[int, RepeatShape],
+        repeats: dict[int, Layout],
         points: list[Point],
+        pieces: Pieces,
     ) -> None:
         """The shape of each repeat that is met is added to ``repeats``, and each point to ``points``."""
-        self._points = points
+        self._points, self._pieces = points, pieces
         self._alternatives, self._source, self._specs, self._repeats = alternatives, source, specs, repeats
         self._steps: list[Step] = []
         self._probes: dict[Element, StepIndex] = {}
@@ -193,7 +210,7 @@ class _VariantCompiler:
         following = context.following
         for node, after_cell in zip(reversed(nodes), reversed(cells[:-1]), strict=True):
             here = context._replace(following=following, after_cell=after_cell)
-            if isinstance(node, Given):
+            if isinstance(node, Given | Data):
                 continue
             if isinstance(node, Text):
                 step = self._add(Expect(self._specs.text(node), step))
@@ -261,16 +278,18 @@ class _VariantCompiler:
         return self._add(Choose(alternatives, step))
 
     def _anywhere(self, group: Group, step: StepIndex) -> StepIndex:
-        plainer = filter(None, (_without_tbody(nodes, self._source) for nodes in group.alternatives))
-        alternatives = tuple(
-            self._alternative(nodes, None, _Context()) for nodes in [*group.alternatives, *plainer]
-        )
+        # The engine gets the alternatives of markup, each with its number among all that are written.
+        markup = [(number, nodes) for number, nodes in enumerate(group.alternatives) if not data_of(nodes)]
+        for number, nodes in list(markup):
+            if plainer := _without_tbody(nodes, self._source):
+                markup.append((number, plainer))
+        alternatives = tuple(self._alternative(nodes, None, _Context()) for _, nodes in markup)
         self._alternatives_of_anywhere[group] = alternatives
-        return self._add(Anywhere(alternatives, step))
+        point = self._pieces.point_of_anywhere(group, [number for number, _ in markup])
+        return self._add(Anywhere(alternatives, step, point))
 
     def _repeat(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
-        shape = shape_of(group.alternatives, self._source)
-        self._repeats[group.offset] = RepeatShape(group.field, shape, is_each=group.kind == "each")
+        self._repeats[group.offset] = layout_of_group(group, self._source)
         # No round passes what follows the repeat, and no part of a round passes the start of the next one.
         stops = [Fence(self._probe(stop), covers_holder=False) for stop in context.following]
         firsts = filter(None, map(first_required, group.alternatives))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 # How a stretch of the page is turned into text:
 #   "markup"     tags are left out and entities are decoded
@@ -65,7 +65,16 @@ class Reached(NamedTuple):
     taken: "list[Event]"
 
 
-Event = Taken | Round | Reached
+class Read(NamedTuple):
+    """What a piece of JSON read. No engine gives this: ``search.py`` adds it to an engine's matches."""
+
+    # See ``json/values.py``.
+    values: dict[str, Any]
+    # The piece is the record itself, and not in an <anywhere>.
+    is_record: bool = False
+
+
+Event = Taken | Round | Reached | Read
 
 
 @dataclass(slots=True)
@@ -79,7 +88,7 @@ class Match:
     # A template made only of groups describes the page, and takes no one stretch of it.
     whole_page: bool = False
     # The finished record. An engine may give it in place of ``taken`` if the caller allowed that.
-    record: dict[str, str | None] | None = None
+    record: dict[str, Any] | None = None
     # None of the groups of a ``whole_page`` match fitted. It is a record only if one of its points gives one.
     only_reports: bool = False
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from ..filters import Refusals
 from ..markup import Page, Verbatim
-from .syntax.nodes import Element, Given, Group, Node, givens_of, is_anywhere, is_each
+from .json.layout import needs_a_round
+from .syntax.nodes import Data, Element, Given, Group, Node, givens_of, is_anywhere, is_each
 
 
 class Point(NamedTuple):
@@ -29,14 +30,17 @@ def _has_required_each(nodes: Sequence[Node]) -> bool:
     for node in nodes:
         if is_each(node) or (isinstance(node, Element) and _has_required_each(node.content or ())):
             return True
+        if isinstance(node, Data) and needs_a_round(node.value):
+            return True
         if isinstance(node, Group) and is_anywhere(node) and all(map(_has_required_each, node.alternatives)):
             return True
     return False
 
 
-def value_of(given: Given, page: Page, position: int, refusals: Refusals) -> Any:
-    """Return a given value, filtered, for the record at this position."""
+def value_of(given: Given, page: Page, position: int, refusals: Refusals, in_list: bool = False) -> Any:
+    """Return a given value, filtered, for the record at this position. It may be a ``Defaulted``."""
+    chain = given.chain.of_member if in_list else given.chain
     value = {"url": page.url, "position": position, "constant": given.constant}[given.kind]
-    if isinstance(value, str) and given.chain.calls:
-        return given.chain.apply(Verbatim(value), page, refusals)
-    return given.chain.apply_to_value(value, page, refusals)
+    if isinstance(value, str) and chain.calls:
+        return chain.apply(Verbatim(value), page, refusals, mark_default=True)
+    return chain.apply_value(value, page, refusals, mark_default=True)

@@ -1,14 +1,15 @@
 """Builds records from what an engine's matches took, and applies the filters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from ..extractor import Capture, Record
-from ..filters import Chain, Refusals
+from ..filters import Chain, Refusal, Refusals
 from ..markup import Fragment, Page, Span, Verbatim, collapse, decode_attribute, text_of
-from .matches import Event, Match, Part, Reached, Round, Taken
+from .fields import Layout, is_empty, unwrap_defaults
+from .json.places import Address
+from .json.values import NOTES, RecordPlace, Traced
+from .matches import Event, Match, Part, Reached, Read, Round, Taken
 from .points import Point, value_of
-from .shapes import RepeatShape, Shape
 from .sources import count_visible, source_of
 from .spans import locate
 from .syntax.nodes import Given
@@ -17,41 +18,64 @@ from .syntax.nodes import Given
 class RecordBuilder:
     """The half of a compiled template that no engine sees: its filters, and the shape of its records."""
 
-    __slots__ = ("_chains", "_has_each", "_points", "_repeats", "shape")
+    __slots__ = ("_chains", "_has_each", "_points", "_repeats", "has_defaults", "layout", "shape")
 
     def __init__(
         self,
-        shape: Shape,
+        layout: Layout,
         chains: Sequence[Chain],
-        repeats: Mapping[int, RepeatShape],
+        repeats: Mapping[int, Layout],
         points: Sequence[Point],
+        has_defaults: bool,
     ) -> None:
         """``chains`` and ``points`` are listed by their number, and ``repeats`` by their offset."""
-        self.shape, self._chains, self._repeats, self._points = shape, chains, repeats, points
+        self.layout, self.shape, self.has_defaults = layout, layout.shape, has_defaults
+        self._chains, self._repeats, self._points = chains, repeats, points
         self._has_each = any(repeat.is_each for repeat in repeats.values())
 
     def one_per_record(self, matches: Iterator[Match]) -> Iterator[Match]:
         """Return an engine's matches as one for each record. An ``<each>`` makes several of one, or none."""
         return self._split_matches(matches) if self._points or self._has_each else matches
 
-    def build(self, match: Match, page: Page, refusals: Refusals, position: int = 1) -> Record:
+    def build(
+        self,
+        match: Match,
+        page: Page,
+        refusals: Refusals,
+        position: int = 1,
+        defaulted: set[str] | None = None,
+    ) -> Record:
         """Return the record of a match from ``one_per_record``, which is at ``position`` on its page.
 
-        Values that a filter cannot read are added to ``refusals``.
+        Values that a filter cannot read are added to ``refusals``, and the fields that hold a default
+        to ``defaulted``.
         """
-        return match.record or self._record(match.taken, self.shape, page, refusals, position)
+        record = match.record or self._record(match.taken, self.layout, page, refusals, position)
+        if self.has_defaults:
+            names = unwrap_defaults(record)
+            if defaulted is not None:
+                defaulted |= names
+        return record
 
-    def captures(self, taken: Iterable[Event]) -> Iterator[tuple[Taken, Chain]]:
-        """Yield all that was taken, in repeats too, with the field and filters of each."""
+    def captures(self, taken: Iterable[Event]) -> Iterator[Taken | Traced]:
+        """Yield all that was taken from markup or read from JSON, in repeats too."""
         for each in taken:
             if isinstance(each, Taken):
-                yield each, self._chains[each.capture]
+                yield each
+            elif isinstance(each, Read):
+                yield from (note for note in each.values.get(NOTES, ()) if isinstance(note, Traced))
             else:
                 yield from self.captures(each.taken)
 
+    def chain_of(self, taken: Taken) -> Chain:
+        """Return the field and filters of what was taken."""
+        return self._chains[taken.capture]
+
     def _split_matches(self, matches: Iterator[Match]) -> Iterator[Match]:
         for match in matches:
-            if not match.only_reports:
+            if match.record:
+                yield match
+            elif not match.only_reports:
                 for taken in self._split(match.taken):
                     yield Match(match.start, match.end, taken, match.whole_page)
 
@@ -81,26 +105,26 @@ class RecordBuilder:
                 yield [*before, *inner, *after]
 
     def _record(
-        self, taken: Iterable[Event], shape: Shape, page: Page, refusals: Refusals, position: int
+        self, taken: Iterable[Event], layout: Layout, page: Page, refusals: Refusals, position: int
     ) -> Record:
         """Build the record of a match or of one round. A field keeps its first value that is not empty."""
-        record: Record = dict.fromkeys(shape)
+        record = layout.blank.copy()
         rounds: dict[int, list[Record]] = {}
         givens: tuple[Given, ...] = ()
         for each in taken:
             if not isinstance(each, Taken):
                 if isinstance(each, Round):
-                    inner = self._record(
-                        each.taken, self._repeats[each.repeat].shape, page, refusals, position
-                    )
+                    inner = self._record(each.taken, self._repeats[each.repeat], page, refusals, position)
                     rounds.setdefault(each.repeat, []).append(inner)
+                elif isinstance(each, Read):
+                    _add_read(record, each, refusals)
                 else:
                     givens += self._points[each.point].givens
                 continue
             capture, reading, start, end, holes, part = each
-            chain = self._chains[capture]
+            chain = self._chains[capture].of_member if layout.in_list else self._chains[capture]
             known = record[chain.field]
-            if known is not None and not _is_empty(known):
+            if known is not None and not is_empty(known):
                 continue
             # Most values are a whole text or attribute with no filter, so those take a shorter way.
             is_plain = not (chain.calls or part or holes)
@@ -109,20 +133,20 @@ class RecordBuilder:
             elif is_plain and reading == "attribute":
                 record[chain.field] = collapse(decode_attribute(page.text[start:end])) or None
             elif part:
-                record[chain.field] = chain.apply(_part_of(each, part, chain, page), page, refusals)
+                record[chain.field] = chain.apply(
+                    _part_of(each, part, chain, page), page, refusals, mark_default=True
+                )
             else:
                 source = source_of(page.text, reading, start, end, holes)
-                record[chain.field] = chain.apply(source, page, refusals)
+                record[chain.field] = chain.apply(source, page, refusals, mark_default=True)
 
         for repeat, records in rounds.items():
-            _add_rounds(record, self._repeats[repeat], records)
+            self._repeats[repeat].add_rounds(record, records, page, refusals)
         for given in givens:
-            if _is_empty(record[given.chain.field]):
-                record[given.chain.field] = value_of(given, page, position, refusals)
-        if True in shape.values():
-            for name, is_list in shape.items():
-                if is_list and record[name] is None:
-                    record[name] = []
+            if is_empty(record[given.chain.field]):
+                record[given.chain.field] = value_of(given, page, position, refusals, layout.in_list)
+        if layout.defaults or layout.list_fields:
+            layout.fill_in(record, page, refusals)
         return record
 
 
@@ -156,7 +180,19 @@ class RecordMatch:
     @property
     def captured_fields(self) -> set[str]:
         """The fields whose captures took part in the match."""
-        return {chain.field for _, chain in self._builder.captures(self._match.taken)}
+        builder = self._builder
+        captures = builder.captures(self._match.taken)
+        return {each.field if isinstance(each, Traced) else builder.chain_of(each).field for each in captures}
+
+    @property
+    def address(self) -> Address | None:
+        """Where its object is, if the record is one of JSON."""
+        for event in self._match.taken:
+            if isinstance(event, Read) and event.is_record:
+                for note in reversed(event.values.get(NOTES, ())):
+                    if isinstance(note, RecordPlace):
+                        return note.place.address()
+        return None
 
     def record(self, refusals: Refusals) -> Record:
         """Build the record. Values that a filter cannot read are added to ``refusals``."""
@@ -165,11 +201,23 @@ class RecordMatch:
     def captures(self) -> list[Capture]:
         """Return each captured value with its place, in template order."""
         captures = []
-        for taken, chain in self._builder.captures(self._match.taken):
+        for taken in self._builder.captures(self._match.taken):
+            if isinstance(taken, Traced):
+                captures.append(taken.capture())
+                continue
             if taken not in self._located:
-                self._located[taken] = locate(taken, chain, self._page)
+                self._located[taken] = locate(taken, self._builder.chain_of(taken), self._page)
             captures.append(self._located[taken])
         return captures
+
+
+def _add_read(record: Record, read: Read, refusals: Refusals) -> None:
+    """Fill the fields that are still empty with what a piece of JSON read."""
+    for name, value in read.values.items():
+        if name == NOTES:
+            refusals.extend(note for note in value if isinstance(note, Refusal))
+        elif is_empty(record[name]):
+            record[name] = value
 
 
 def _part_of(taken: Taken, part: Part, chain: Chain, page: Page) -> Fragment:
@@ -182,20 +230,3 @@ def _part_of(taken: Taken, part: Part, chain: Chain, page: Page) -> Fragment:
         if chain.reads == "markup":
             return source.part(count_visible(part.text[: part.start]), count_visible(text))
     return Verbatim(text)
-
-
-def _add_rounds(record: Record, repeat: RepeatShape, rounds: list[Record]) -> None:
-    """Fill a repeat's fields: one list of records if it has a name, or else a list for each field."""
-    if repeat.field:
-        if _is_empty(record[repeat.field]):
-            record[repeat.field] = rounds
-        return
-    # Several lists keep their empty values, so that they stay in step with each other.
-    keeps_empty = len(repeat.shape) > 1
-    for name in repeat.shape:
-        if _is_empty(record[name]):
-            record[name] = [each[name] for each in rounds if keeps_empty or not _is_empty(each[name])]
-
-
-def _is_empty(value: Any) -> bool:
-    return value is None or (isinstance(value, list) and not value)

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from ..extractor import Capture, Hit, HitKind, Record, Result, Traits, mark_bogus
+from ..extractor import Capture, Hit, HitKind, NearMiss, Record, Result, Traits, mark_bogus
 from ..filters import Refusals
 from ..markup import Page, PageLike
-from . import engine
 from .compiled import CompiledTemplate
+from .json.places import DataMiss
 from .matches import Taken
 from .records import RecordMatch
 
 
 class Template(CompiledTemplate):
-    """A piece of a page with the wanted parts marked, as in ``<h1>${title}</h1>``.
+    """A piece of a page with its fields marked, as in ``<h1>${title}</h1>`` or ``{"name": ${title}}``.
 
     It is immutable, picklable and safe to share between threads. Its methods take a page as a ``str``,
     ``bytes``, a Scrapy response or a parsel ``Selector``, and ``url`` for the page's links.
@@ -27,9 +27,10 @@ class Template(CompiledTemplate):
     def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
         """Every record of the page, in page order."""
         page, refusals = page if isinstance(page, Page) else Page(page, url), Refusals()
-        matches = engine.search(self._program, page, 0, len(page.text), records_only=True).matches()
+        markup = self.markup_of(page)
+        matches = self._search(markup, page, 0, len(markup.text), records_only=True).matches()
         records = [
-            match.record or self._builder.build(match, page, refusals, position)
+            match.record or self._builder.build(match, markup, refusals, position)
             for position, match in enumerate(self._builder.one_per_record(matches), 1)
         ]
         refusals.warn(page.url, self._warned)
@@ -38,9 +39,10 @@ class Template(CompiledTemplate):
     def first(self, page: PageLike, url: str | None = None) -> Record | None:
         """The page's first record, or None."""
         page, refusals = Page(page, url), Refusals()
-        matches = engine.search(self._program, page, 0, len(page.text), records_only=True).matches()
+        markup = self.markup_of(page)
+        matches = self._search(markup, page, 0, len(markup.text), records_only=True).matches()
         match = next(self._builder.one_per_record(matches), None)
-        record = self._builder.build(match, page, refusals) if match else None
+        record = self._builder.build(match, markup, refusals) if match else None
         refusals.warn(page.url, self._warned)
         return record
 
@@ -59,7 +61,8 @@ class Template(CompiledTemplate):
     def run(self, page: PageLike, url: str | None = None, *, bogus: int = 0, spans: bool = False) -> Result:
         """Internal: the records, with what went wrong on the way. See ``Extractor.run``."""
         page = page if isinstance(page, Page) else Page(page, url)
-        search = engine.search(self._program, page, 0, len(page.text), records_only=not spans)
+        markup, data_misses = self.markup_of(page), list[DataMiss]()
+        search = self._search(markup, page, 0, len(markup.text), data_misses, records_only=not spans)
         hits, refusals = list[Hit](), Refusals()
         located: dict[Taken, Capture] = {}
         # Bogus hits at the start of the page are not among its records.
@@ -69,18 +72,25 @@ class Template(CompiledTemplate):
                 hits.append(Hit(match.record))
                 continue
             known = len(refusals)
-            hit = Hit(self._builder.build(match, page, refusals, position))
+            defaulted = set[str]() if self._builder.has_defaults else None
+            hit = Hit(self._builder.build(match, markup, refusals, position, defaulted))
+            if defaulted:
+                hit.defaulted = defaulted
             if len(refusals) > known:
                 hit.refusals = refusals[known:]
             if spans:
                 hit.span = None if match.whole_page else (match.start, match.end)
-                hit.captures = RecordMatch(match, self._builder, page, located).captures()
+                found = RecordMatch(match, self._builder, markup, located)
+                hit.captures = found.captures()
+                if address := found.address:
+                    hit.span, hit.path = address.source.span, address.path
             hits.append(hit)
         if bogus:
             mark_bogus(hits, bogus)
             refusals = Refusals(refusal for hit in hits if not hit.bogus for refusal in hit.refusals)
         refusals.warn(page.url, self._warned)
-        return Result(hits, refusals, search.misses)
+        misses: list[NearMiss] = [*search.misses, *data_misses]
+        return Result(hits, refusals, misses, markup=None if markup is page else markup.text)
 
     @property
     def traits(self) -> Traits:

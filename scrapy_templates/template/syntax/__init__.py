@@ -1,14 +1,15 @@
 """The only code that reads or writes the source of a template.
 
 ``parse`` turns a source into nodes, and ``to_source`` turns nodes into a source. ``build`` makes nodes by
-hand, and ``highlights`` finds the parts of a source to show in colour.
+hand, as ``build_json`` does for JSON, and ``highlights``
+finds the parts of a source to show in colour.
 """
 
-from . import build
+from . import build, build_json
 from .detection import is_source
 from .highlighting import Highlight, highlights
 from .lexer import FIELD_NAME, GROUPS
-from .nodes import Attribute, Element, Gap, Given, Group, Node, Nodes, Parts, Text, walk
+from .nodes import Attribute, Data, Element, Gap, Given, Group, Node, Nodes, Parts, Text, walk
 from .parser import parse
 from .printer import to_source
 
@@ -16,6 +17,7 @@ __all__ = [
     "FIELD_NAME",
     "GROUPS",
     "Attribute",
+    "Data",
     "Element",
     "Gap",
     "Given",
@@ -26,6 +28,7 @@ __all__ = [
     "Parts",
     "Text",
     "build",
+    "build_json",
     "highlights",
     "is_source",
     "parse",

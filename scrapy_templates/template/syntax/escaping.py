@@ -52,7 +52,7 @@ def _write(parts: Parts, encode: _Encoder) -> str:
     written = []
     for index, part in enumerate(parts):
         if isinstance(part, Gap):
-            written.append(_write_gap(part))
+            written.append(write_gap(part))
             continue
         before = parts[index - 1] if index else None
         after = parts[index + 1] if index + 1 < len(parts) else None
@@ -84,7 +84,8 @@ def _write_literal(literal: str, before: Gap | None, after: Gap | None, encode: 
     return written
 
 
-def _write_gap(gap: Gap) -> str:
+def write_gap(gap: Gap) -> str:
+    """A capture or a skip."""
     star = "*" if gap.greedy else ""
     if gap.chain is None:
         return f"...{star}"

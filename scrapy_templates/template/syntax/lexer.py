@@ -13,7 +13,8 @@ from ...filters import Chain, FilterError, UserFilters, compile_chain
 from ...markup import decode_attribute, decode_entities
 from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from ...markup.syntax import fold
-from .nodes import Attribute, Gap, Given, Parts, Text, join_literals
+from .json_parser import read_json
+from .nodes import Attribute, Data, Gap, Given, Parts, Text, join_literals
 
 GROUPS = ("optional", "repeat", "anywhere", "each")
 GROUP_TAGS = (*GROUPS, "split")
@@ -47,6 +48,7 @@ _GIVEN_REST = re.compile(
 _GIVEN_FORMS = 'expected url, position, a number, true, false, null or a "text" after "=", and then "}"'
 # Comments, doctypes and XML declarations.
 _IGNORED = re.compile(r"<!--(?:-?>|.*?-->)|<(?!!--)[!?][^>]*>", re.DOTALL)
+_BLANK = re.compile(r"(?:\s+|<!--(?:-?>|.*?-->))*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,18 @@ class Lexer:
         self.at = int(source.startswith("\ufeff"))
         # The given values in the text that is being read.
         self._givens: list[Given] = []
+        # The parser sets this. After an alternative's first tag, a bracket is ordinary text.
+        self.may_start_json = True
 
     def fail(self, reason: str, offset: int) -> NoReturn:
         raise TemplateSyntaxError(reason, self.source, offset)
 
-    def tokens(self) -> Iterator[Tag | Text | Given]:
+    def tokens(self) -> Iterator[Tag | Text | Given | Data]:
         """The tags and texts in order. Comments, and texts that are only white space, are left out."""
         holder = ""
         while self.at < len(self.source):
+            if self.may_start_json:
+                yield from self._json()
             start = self.at
             if text := self._text_node(start, self._text(), holder):
                 yield text
@@ -91,6 +97,29 @@ class Lexer:
                 yield from self._raw_text(tag)
                 yield from self._take_givens()
 
+    def _json(self) -> Iterator[Given | Data]:
+        """Read a piece of JSON and the given values before it, if that is what comes next."""
+        start = self.at
+        givens = []
+        while True:
+            blank = _BLANK.match(self.source, self.at)
+            assert blank
+            self.at = blank.end()
+            if not (given := self.given(self.at)):
+                break
+            givens.append(given)
+        if self.source.startswith(("{", "["), self.at):
+            yield from givens
+            yield Data(self.at, read_json(self))
+        else:
+            self.at = start
+
+    def json_capture(self, start: int) -> Gap:
+        """Read the rest of the capture whose "$" is at ``start``, inside JSON."""
+        if self.given(start):
+            self.fail("a given value must stand before or after the JSON, not in it", start)
+        return self._capture(start)
+
     def _take_givens(self) -> list[Given]:
         givens, self._givens = self._givens, []
         return givens
@@ -100,7 +129,7 @@ class Lexer:
         if not any(isinstance(part, Gap) or part.strip() for part in parts):
             return None
         offset = self.at - len(self.source[start : self.at].lstrip())
-        return Text(offset, self._checked(parts), raw=holder in RAW_TEXT, holder=holder)
+        return Text(offset, self.checked(parts), raw=holder in RAW_TEXT, holder=holder)
 
     def _text(self) -> list[str | Gap]:
         """Read up to the next tag, through comments and CDATA."""
@@ -161,11 +190,11 @@ class Lexer:
         """Read an attribute's value, quoted or not."""
         start, quote = self.at, self.source[self.at : self.at + 1]
         if quote not in _IN_VALUE:
-            return self._checked(self._parts(_IN_BARE_VALUE, decode_attribute))
+            return self.checked(self._parts(_IN_BARE_VALUE, decode_attribute))
         self.at += 1
         parts = self._parts(_IN_VALUE[quote], decode_attribute)
         self._expect(quote, f"unclosed attribute value; expected {quote}", start)
-        return self._checked(parts)
+        return self.checked(parts)
 
     def _expect(self, expected: str, reason: str, offset: int) -> None:
         """Step over the expected text, or fail for this reason."""
@@ -192,7 +221,7 @@ class Lexer:
                 parts.append(self._capture(found.start()))
         return parts
 
-    def _checked(self, parts: list[str | Gap]) -> Parts:
+    def checked(self, parts: list[str | Gap]) -> Parts:
         """Join the literals, and refuse two captures that touch."""
         joined = join_literals(parts)
         for left, right in pairwise(joined):

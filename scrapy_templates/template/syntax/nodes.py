@@ -6,22 +6,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ...filters import Chain
-
-
-@dataclass(frozen=True, eq=False)
-class Gap:
-    """A place where any text may stand: a capture, ``${name}``, or with no ``chain`` a skip, ``...``.
-
-    A ``greedy`` gap, written with a star, takes as much text as it can, and any other as little.
-    """
-
-    offset: int
-    chain: Chain | None = None
-    greedy: bool = False
-
-
-# The literals and gaps of a text or of an attribute's value. Entities and escapes are decoded.
-Parts = tuple[str | Gap, ...]
+from .gaps import Gap as Gap
+from .gaps import Parts as Parts
+from .json_nodes import JsonValue, walk_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +97,15 @@ class Given:
     constant: Scalar = None
 
 
-Node = Text | Element | Group | Given
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A piece of JSON, an object or an array, as an alternative of the template or of an ``<anywhere>``."""
+
+    offset: int
+    value: JsonValue
+
+
+Node = Text | Element | Group | Given | Data
 Nodes = tuple[Node, ...]
 
 
@@ -145,6 +140,11 @@ def givens_of(nodes: Sequence[Node]) -> tuple[Given, ...]:
     return tuple(node for node in nodes if isinstance(node, Given))
 
 
+def data_of(nodes: Sequence[Node]) -> Data | None:
+    """The JSON of one alternative, if it is made of that."""
+    return next((node for node in nodes if isinstance(node, Data)), None)
+
+
 def without_givens(nodes: Sequence[Node]) -> Nodes:
     """The nodes of one alternative that take part in matching."""
     return tuple(node for node in nodes if not isinstance(node, Given))
@@ -169,13 +169,15 @@ def walk(nodes: Sequence[Node]) -> Iterator[Node]:
 
 
 def own_captures(node: Node) -> Iterator[PlacedChain]:
-    """The captures of a text or of a tag's attributes, but not those of the nodes inside it."""
+    """The captures of a text, of JSON or of a tag's attributes, but not those of the nodes inside it."""
     parts: list[str | Gap] = []
     if isinstance(node, Text):
         parts.extend(node.parts)
     elif isinstance(node, Element):
         for attribute in node.attributes:
             parts.extend(attribute.parts)
+    elif isinstance(node, Data):
+        parts.extend(value for value in walk_values(node.value) if isinstance(value, Gap))
     for part in parts:
         if isinstance(part, Gap) and part.chain:
             yield PlacedChain(part.offset, part.chain)

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from ...errors import TemplateSyntaxError, line_and_column
 from ...filters import UserFilters
 from ..cells import is_label
+from .json_nodes import first_each
 from .lexer import FIELD_NAME, GROUP_TAGS, Lexer, Tag
 from .nodes import (
+    Data,
     Element,
     Given,
     Group,
     Node,
     Nodes,
     Text,
+    data_of,
     first_required,
     givens_of,
     has_fields,
@@ -41,6 +44,8 @@ class _OpenGroup:
     # For each of the nodes, how many pairs deep it goes.
     depths: list[int] = field(default_factory=list)
     deepest: int = 0
+    # The alternative being read has a tag of its own.
+    has_tag: bool = False
     # The given values of the alternative being read. They are kept apart, so that no pair holds one.
     givens: list[Given] = field(default_factory=list)
     # For each name, where in ``nodes`` the opening tags are that an end tag may still close.
@@ -57,6 +62,7 @@ class _OpenGroup:
 
     def add_tag(self, tag: Tag) -> None:
         """Add a tag as a landmark or, if it closes an earlier one, make the two a pair."""
+        self.has_tag = True
         if tag.closing and self.unpaired[tag.name]:
             self._pair(self.unpaired[tag.name][-1])
             return
@@ -121,6 +127,8 @@ def _only_each(nodes: Nodes, source: str) -> Node | None:
         each = None
         if isinstance(node, Element):
             each = _only_each(node.content or (), source)
+        elif isinstance(node, Data) and first_each(node.value):
+            each = node
         elif isinstance(node, Group):
             inner = [_only_each(alternative, source) for alternative in node.alternatives]
             if node.kind == "each":
@@ -164,7 +172,7 @@ class _Parser:
 
     def parse(self) -> tuple[Nodes, ...]:
         for token in self.lexer.tokens():
-            if isinstance(token, Text):
+            if isinstance(token, Text | Data):
                 self.open[-1].add(token)
             elif isinstance(token, Given):
                 self.open[-1].givens.append(token)
@@ -173,6 +181,7 @@ class _Parser:
             else:
                 self._group_tag(token)
             group = self.open[-1]
+            self.lexer.may_start_json = not group.has_tag
             if group.deepest > MAX_PAIR_DEPTH:
                 self.fail(f"elements are nested more than {MAX_PAIR_DEPTH} deep", group.nodes[-1].offset)
         if tag := self.open[-1].tag:
@@ -228,6 +237,7 @@ class _Parser:
         group.alternatives.append((*leading, *group.nodes, *group.givens[len(leading) :]))
         group.nodes, group.depths, group.givens = [], [], []
         group.unpaired.clear()
+        group.has_tag = False
 
 
 def check_starts(nodes: Nodes, source: str) -> None:
@@ -241,7 +251,12 @@ def check_starts(nodes: Nodes, source: str) -> None:
 
 def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
     """Check what precedes the first required tag. ``kind`` is the group's, or None for the template."""
+    if data := data_of(nodes):
+        _check_json_stands_alone(data, nodes, kind, source)
+        return
     first = first_required(nodes)
+    if kind and not first:
+        _refuse_json_in_groups(nodes, kind, source)
     for node in nodes:
         if node is first:
             return
@@ -256,6 +271,28 @@ def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
             raise TemplateSyntaxError(reason, source, node.offset)
     if not nodes and kind:
         raise TemplateSyntaxError(f"empty <{kind}>", source, 0)
+
+
+def _check_json_stands_alone(data: Data, nodes: Sequence[Node], kind: str | None, source: str) -> None:
+    """Refuse JSON in the wrong group, or with anything beside it but a template's ``<anywhere>``."""
+    if kind not in (None, "anywhere"):
+        reason = f"JSON cannot be the content of <{kind}>; put it in an <anywhere>"
+        raise TemplateSyntaxError(reason, source, data.offset)
+    for node in without_givens(nodes):
+        if node is data or (kind is None and is_anywhere(node)):
+            continue
+        reason = "JSON cannot be followed by markup or text; put each part in an <anywhere> of its own"
+        if isinstance(node, Text):
+            reason = "text beside the JSON; keep one object or array, and nothing around it"
+        raise TemplateSyntaxError(reason, source, node.offset)
+
+
+def _refuse_json_in_groups(nodes: Sequence[Node], kind: str, source: str) -> None:
+    """Refuse a group with no tag around an ``<anywhere>`` with JSON. An engine cannot tell if it matched."""
+    for node in nodes:
+        if isinstance(node, Group) and is_anywhere(node) and any(map(data_of, node.alternatives)):
+            reason = f"an <anywhere> with JSON is optional already; remove the <{kind}> around it"
+            raise TemplateSyntaxError(reason, source, node.offset)
 
 
 def _may_lead(group: Group, outer_kind: str | None, has_required_tag: bool) -> bool:

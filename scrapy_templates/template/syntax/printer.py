@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from ...markup.names import RAW_TEXT, SHOWN_TEXT
 from .escaping import write_raw_text, write_text, write_value
+from .json_printer import write_json
 from .lexer import GROUP_TAGS
-from .nodes import Attribute, Element, Given, Group, Node, Text, walk
+from .nodes import Attribute, Data, Element, Given, Group, Node, Text, walk
 
 _ELEMENT_NAME = re.compile(r"[^\W\d][^\s/<>$]*")
 _ATTRIBUTE_NAME = re.compile(r"""(?!\.\.\.)[^\s/<>="'$]+""")
@@ -64,6 +65,8 @@ class _Printer:
                 written.append(self._new_line(depth))
             if isinstance(node, Group):
                 written.append(self._group(node, depth))
+            elif isinstance(node, Data):
+                written.append(write_json(node.value, depth if self._readable else None))
             elif isinstance(node, Given):
                 written.append(_given(node))
             elif node.content is not None:

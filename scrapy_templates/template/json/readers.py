@@ -1,0 +1,369 @@
+"""Fits each kind of pattern to one value of the data, and stores what it captures."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ...filters import Chain, Defaulted
+from ...markup import Verbatim
+from ..engine.python.pattern import TextPattern
+from ..fields import Layout, is_empty
+from ..program import TextSpec
+from ..shapes import layout_of_array
+from ..specs import Specs
+from ..syntax.json_nodes import (
+    JsonArray,
+    JsonChoice,
+    JsonLiteral,
+    JsonMember,
+    JsonObject,
+    JsonText,
+    JsonValue,
+    has_captures,
+    walk_values,
+)
+from ..syntax.nodes import Gap
+from .layout import needs_a_round
+from .places import DataMiss
+from .run import CHARACTERS_IN_A_STEP, DataRun
+from .values import NOTES, RecordPlace, Rounds, Traced, Values, add_notes, merge
+
+Key = str | int | None
+
+
+class Reader:
+    """A compiled pattern for one value. This base class is ``...``, which fits any."""
+
+    # It stores nothing unless it fits, so that a caller need not give it a dict to throw away.
+    is_tidy = True
+
+    def __init__(self, node: JsonValue) -> None:
+        self.node = node
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        """Say whether a value fits, and add its captures to ``values``. The value is ``holder[key]``."""
+        return True
+
+    def try_to_read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        """The same, but ``values`` stay as they were if it does not fit."""
+        if self.is_tidy:
+            return self.read(value, holder, key, values, run)
+        attempt: Values = {}
+        fits = self.read(value, holder, key, attempt, run)
+        if fits:
+            merge(values, attempt)
+        return fits
+
+    def _read_first_member(self, array: list[Any], values: Values, run: DataRun) -> bool:
+        """Read the first member that fits, where the data has an array and the template has none."""
+        for holder, index in members_at_any_depth(array, run):
+            if self.try_to_read(holder[index], holder, index, values, run):
+                return True
+        return False
+
+
+class CaptureReader(Reader):
+    """``${field}``: takes any value."""
+
+    def __init__(self, node: Gap, chain: Chain) -> None:
+        super().__init__(node)
+        self.chain = chain
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        field = self.chain.field
+        if run.traces:
+            add_notes(values, [Traced(field, run.place(holder, key))])
+        known = values.get(field)
+        if known is not None and not is_empty(known):
+            return True
+        if type(value) is dict:
+            value = run.resolve(value)
+        if not self.chain.calls:
+            values[field] = None if value == "" else run.exported(value, field)
+            return True
+        given = run.exported(value, field, keeps_digits=True)
+        value = self.chain.apply_value(given, run.page, run.refusals, mark_default=True)
+        values[field] = run.exported(value, field) if isinstance(value, _MAY_HOLD_NUMBERS) else value
+        if run.refusals:
+            _note_refusals(values, run)
+        return True
+
+
+_MAY_HOLD_NUMBERS = (list, dict, float, Defaulted)
+
+
+class LiteralReader(Reader):
+    """A string, number, ``true``, ``false`` or ``null``."""
+
+    def __init__(self, node: JsonLiteral) -> None:
+        super().__init__(node)
+        self._wanted = node.value
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        if type(value) is list:
+            return self._read_first_member(value, values, run)
+        # In Python, True equals 1.
+        return bool(value == self._wanted) and (type(value) is bool) == (type(self._wanted) is bool)
+
+
+class TextReader(Reader):
+    """``"words ${field}"``: a text pattern, on a string or on a number as it is written."""
+
+    def __init__(self, node: JsonText, in_list: bool) -> None:
+        super().__init__(node)
+        self._pattern = TextPattern(TextSpec(node.offset, Specs().parts(node.parts)))
+        self._chains = [_chain_of(gap, in_list) for gap in node.parts if isinstance(gap, Gap)]
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        if type(value) is list:
+            return self._read_first_member(value, values, run)
+        if value is None or isinstance(value, bool | dict):
+            return False
+        is_number = not isinstance(value, str)
+        written = str(getattr(value, "written", value))
+        text = self._pattern.text_in(Verbatim(run.exported(written, "")))
+        spans = self._pattern.spans(text)
+        if spans is None:
+            return False
+        for chain, (start, end) in zip(self._chains, spans, strict=True):
+            if chain is None:
+                continue
+            part = text[start:end]
+            if run.traces:
+                add_notes(values, [Traced(chain.field, run.place(holder, key), part)])
+            if not is_empty(values.get(chain.field)):
+                continue
+            if is_number and part == written and chain.calls:
+                # The filters are to know that its point is decimal.
+                result = chain.apply_value(value, run.page, run.refusals, mark_default=True)
+            elif chain.reads == "markup":
+                result = chain.apply_value(part, run.page, run.refusals, mark_default=True)
+            else:
+                result = chain.apply(Verbatim(part), run.page, run.refusals, mark_default=True)
+            values[chain.field] = result
+        _note_refusals(values, run)
+        return True
+
+
+class ChoiceReader(Reader):
+    """``A<split>B``: the first that fits."""
+
+    def __init__(self, node: JsonChoice, alternatives: list[Reader]) -> None:
+        super().__init__(node)
+        self.alternatives = alternatives
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        return any(each.try_to_read(value, holder, key, values, run) for each in self.alternatives)
+
+
+class ObjectReader(Reader):
+    """``{"key": …}``: an object with those keys."""
+
+    is_tidy = False
+
+    def __init__(self, node: JsonObject, readers: list[Reader], repeated_fields: set[str]) -> None:
+        """``repeated_fields`` are those that several captures may fill."""
+        super().__init__(node)
+        self.members = list(zip(node.members, readers, strict=True))
+        self.required_keys = frozenset(member.key for member in node.members if not member.optional)
+        # These are tried before the rest, so that no filter runs on an object of the wrong kind.
+        self._tests: list[tuple[str, Reader]] = []
+        # Most members are a key with a bare capture. They are stored without a call to their reader.
+        self._plain: list[tuple[str, str]] = []
+        self._capturing: list[tuple[JsonMember, Reader]] = []
+        self._not_plain: list[tuple[JsonMember, Reader]] = []
+        for member, reader in self.members:
+            if not has_captures(member.value):
+                if not member.optional and not isinstance(member.value, Gap):
+                    self._tests.append((member.key, reader))
+                continue
+            self._capturing.append((member, reader))
+            is_bare = isinstance(reader, CaptureReader) and not reader.chain.calls
+            if is_bare and isinstance(reader, CaptureReader) and reader.chain.field not in repeated_fields:
+                self._plain.append((member.key, reader.chain.field))
+            else:
+                self._not_plain.append((member, reader))
+        self._keys_of_rounds = {member.key for member in node.members if needs_a_round(member.value)}
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        if type(value) is not dict:
+            return type(value) is list and self._read_first_member(value, values, run)
+        if "@id" in value:
+            value = run.resolve(value)
+        if not value.keys() >= self.required_keys:
+            return False
+        for name, reader in self._tests:
+            if not reader.read(value[name], value, name, values, run):
+                return False
+
+        if run.traces:
+            remaining = self._capturing
+        else:
+            remaining = self._not_plain
+            for name, field in self._plain:
+                found = value.get(name)
+                kind = type(found)
+                if kind is str and len(found) < CHARACTERS_IN_A_STEP and found.isascii():
+                    values[field] = found or None
+                elif kind is int or found is None:
+                    values[field] = found
+                else:
+                    values[field] = run.exported(run.resolve(found) if kind is dict else found, field)
+
+        for member, reader in remaining:
+            name = member.key
+            if not member.optional:
+                if not reader.read(value[name], value, name, values, run):
+                    return False
+                continue
+            fits = name in value and reader.try_to_read(value[name], value, name, values, run)
+            if not fits and name in self._keys_of_rounds:
+                add_notes(values, [Rounds([])])
+        return True
+
+
+class ArrayReader(Reader):
+    """``[…]``: each member that fits. A lone value is a list of one, and ``null`` an empty list."""
+
+    def __init__(self, node: JsonArray, member: Reader, layout: Layout) -> None:
+        super().__init__(node)
+        self.member, self._layout, self._gives_records = member, layout, node.group == "each"
+        # With no capture, as in ["Product"], a pattern can only be meant as a test.
+        self._is_test = not has_captures(node) and not isinstance(node.member, Gap)
+        is_bare = isinstance(member, CaptureReader) and not member.chain.calls
+        is_plain = is_bare and not (node.field or self._gives_records or layout.list_filters)
+        # The field of an array such as [${tags}], which takes a shorter way.
+        self._plain_field = next(iter(layout.shape)) if is_plain else None
+
+    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
+        if self._plain_field and type(value) is list and not run.traces:
+            self._read_plain(value, self._plain_field, values, run)
+            return True
+        rounds, unfit = self.rounds(value, holder, key, run)
+        if self._is_test:
+            return bool(rounds)
+        if self._gives_records:
+            add_notes(values, [Rounds(rounds)])
+            if rounds:
+                add_notes(values, near_misses(value, unfit, self.member, run))
+            return True
+        for each in rounds:
+            if NOTES in each:
+                add_notes(values, each.pop(NOTES))
+        records = [self._layout.completed(each, run.page, run.refusals) for each in rounds]
+        self._layout.add_rounds(values, records, run.page, run.refusals)
+        _note_refusals(values, run)
+        return True
+
+    def rounds(self, value: Any, holder: Any, key: Key, run: DataRun) -> tuple[list[Values], list[int]]:
+        """Return the values of each member that fits, and the indexes of the others."""
+        rounds: list[Values] = []
+        unfit: list[int] = []
+        if value is None:
+            return rounds, unfit
+        is_array = type(value) is list
+        members = enumerate(value) if is_array else [(key, value)]
+        holder = value if is_array else holder
+        run.spend(len(value) if is_array else 1)
+        read, notes_places = self.member.read, run.traces and self._gives_records
+        for index, member in members:
+            values: Values = {}
+            if notes_places:
+                add_notes(values, [RecordPlace(run.place(holder, index))])
+            if read(member, holder, index, values, run):
+                rounds.append(values)
+            elif isinstance(index, int):
+                unfit.append(index)
+        return rounds, unfit
+
+    def _read_plain(self, array: list[Any], field: str, values: Values, run: DataRun) -> None:
+        if not is_empty(values.get(field)):
+            return
+        run.spend(len(array))
+        members = []
+        for member in array:
+            if not (type(member) is str and len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
+                member = run.exported(run.resolve(member), field)
+            if member or member not in (None, "", []):
+                members.append(member)
+        values[field] = members
+
+
+def near_misses(array: list[Any], unfit: list[int], reader: Reader, run: DataRun) -> list[DataMiss]:
+    """Return the near misses among the members of an array that did not fit.
+
+    A node that says it is of another ``@type`` is none, since JSON-LD keeps all of a page's nodes in one
+    array. Nor is any part of a React element, which is an array such as ``["$", "div", null, {…}]``.
+    """
+    if not unfit or array[0] == "$":
+        return []
+    misses = []
+    for index in unfit:
+        if not is_of_another_type(run.resolve(array[index]), reader, run):
+            misses.append(DataMiss(run.place(array, index), reader.node.offset))
+    return misses
+
+
+def is_of_another_type(value: Any, reader: Reader, run: DataRun) -> bool:
+    """Whether a value has an ``@type`` that the pattern rules out."""
+    if isinstance(reader, ChoiceReader):
+        return all(is_of_another_type(value, each, run) for each in reader.alternatives)
+    if isinstance(reader, ObjectReader) and type(value) is dict and "@type" in value:
+        for member, inner in reader.members:
+            if member.key == "@type" and not inner.read(value["@type"], value, "@type", {}, run):
+                return True
+    return False
+
+
+def members_at_any_depth(array: list[Any], run: DataRun) -> Iterator[tuple[list[Any], int]]:
+    """Yield the holder and index of each member that is no array, looking into those that are."""
+    seen = {id(array)}
+    open_arrays = [(array, iter(range(len(array))))]
+    while open_arrays:
+        holder, indexes = open_arrays[-1]
+        for index in indexes:
+            run.spend(1)
+            member = holder[index]
+            if type(member) is not list:
+                yield holder, index
+            elif id(member) not in seen:
+                seen.add(id(member))
+                open_arrays.append((member, iter(range(len(member)))))
+                break
+        else:
+            open_arrays.pop()
+
+
+def compile_reader(value: JsonValue, source: str, in_list: bool = False) -> Reader:
+    """Compile a piece of JSON. ``in_list`` says that it stands in a plain ``<repeat>``."""
+    gaps = [inner for inner in walk_values(value) if isinstance(inner, Gap)]
+    uses = Counter(gap.chain.field for gap in gaps if gap.chain)
+    repeated_fields = {field for field, count in uses.items() if count > 1}
+
+    def reader_of(node: JsonValue, in_list: bool) -> Reader:
+        if isinstance(node, JsonObject):
+            readers = [reader_of(member.value, in_list) for member in node.members]
+            return ObjectReader(node, readers, repeated_fields)
+        if isinstance(node, JsonArray):
+            gives_lists = in_list if node.group == "each" else not node.field
+            return ArrayReader(node, reader_of(node.member, gives_lists), layout_of_array(node, source))
+        if isinstance(node, JsonChoice):
+            return ChoiceReader(node, [reader_of(each, in_list) for each in node.alternatives])
+        if isinstance(node, JsonText):
+            return TextReader(node, in_list)
+        if isinstance(node, JsonLiteral):
+            return LiteralReader(node)
+        chain = _chain_of(node, in_list)
+        return CaptureReader(node, chain) if chain else Reader(node)
+
+    return reader_of(value, in_list)
+
+
+def _chain_of(gap: Gap, in_list: bool) -> Chain | None:
+    """Return a capture's filters, without those that are applied to its whole list."""
+    return gap.chain.of_member if gap.chain and in_list else gap.chain
+
+
+def _note_refusals(values: Values, run: DataRun) -> None:
+    add_notes(values, run.refusals)
+    run.refusals.clear()

@@ -1,0 +1,189 @@
+"""Finds the values in a page's data that a piece of JSON fits."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...data import Source, data_in
+from ..syntax.json_nodes import JsonArray, JsonChoice, JsonObject, JsonValue, has_captures
+from .places import DataMiss, Place
+from .readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader, near_misses
+from .run import DataRun
+from .values import NOTES, RecordPlace, Values, add_notes, one_per_record
+
+# The kinds of source whose values refer to each other, so that one may be reached twice or hold itself.
+_WITH_REFERENCES = ("flight", "nuxt")
+
+
+class Target(NamedTuple):
+    """A pattern that is sought at any depth."""
+
+    reader: ObjectReader | ArrayReader
+    # The number of the piece that it comes from.
+    piece: int
+    # It was written inside an array, as in [{"id": ${id}}], so an object that is a key's value is not meant.
+    only_in_arrays: bool = False
+
+
+# The number of a piece, the source that it fits, and the values of one record.
+# There is one for every record, and a plain tuple is quickest to make.
+Found = tuple[int, Source, Values]
+
+
+class Finder:
+    """Seeks some pieces of JSON together. Where several fit one value, the first takes it."""
+
+    def __init__(self, pieces: Sequence[JsonValue], source: str, in_list: bool = False) -> None:
+        self.targets: list[Target] = []
+        for number, piece in enumerate(pieces):
+            self.targets += _targets(compile_reader(piece, source, in_list), number)
+        self.keys = [_required_keys(target.reader) for target in self.targets]
+        self._seeks_arrays = any(isinstance(target.reader, ArrayReader) for target in self.targets)
+        # An object that lacks this key needs no closer look. A long key is likely to be a rare one.
+        shared_keys = () if self._seeks_arrays else sorted(frozenset.intersection(*self.keys))
+        self._telltale = max(shared_keys, key=len, default=None)
+
+    def records(
+        self, run: DataRun, start: int, end: int, misses: list[DataMiss] | None = None
+    ) -> Iterator[Found]:
+        """Yield every record between two places, in page order. Near misses are added to ``misses``."""
+        unfit_lines: list[Source] = []
+        has_fit_line = False
+        for source in data_in(run.page, start, end, self.keys):
+            fitted: set[int] = set()
+            for found in self._fits_in(source, run, fitted, misses):
+                piece, _, values = found
+                if NOTES not in values:
+                    yield found
+                    continue
+                for record in one_per_record(values, run, misses):
+                    yield piece, source, record
+            if source.kind == "line" and misses is not None:
+                has_fit_line = has_fit_line or id(source.value) in fitted
+                if not fitted:
+                    unfit_lines.append(source)
+        # The lines of JSON Lines are the members of one array.
+        if has_fit_line and misses is not None:
+            offset = self.targets[0].reader.node.offset
+            misses += [DataMiss(Place(run.places, line, line.value), offset) for line in unfit_lines]
+
+    def first(self, run: DataRun, start: int, end: int) -> list[Found]:
+        """Return the records of the first value that gives any: one, unless the piece has an ``<each>``."""
+        for source in data_in(run.page, start, end, self.keys):
+            for piece, _, values in self._fits_in(source, run, set(), None):
+                if records := [(piece, source, record) for record in one_per_record(values, run, None)]:
+                    return records
+        return []
+
+    def _fits_in(
+        self, source: Source, run: DataRun, fitted: set[int], misses: list[DataMiss] | None
+    ) -> Iterator[Found]:
+        """Yield what each value that fits gives. With ``misses``, their ids are added to ``fitted``."""
+        arrays_with_records: dict[int, list[Any]] = {}
+        for value, holder in containers_in(source, self._telltale, self._seeks_arrays):
+            run.source = source
+            for reader, piece, only_in_arrays in self.targets:
+                if only_in_arrays and type(holder) is dict:
+                    continue
+                values: Values = {}
+                if run.traces:
+                    add_notes(values, [RecordPlace(run.place(value))])
+                if not (
+                    _is_meant(reader, value, holder, run) and reader.read(value, value, None, values, run)
+                ):
+                    continue
+                if misses is not None:
+                    fitted.add(id(value))
+                    if type(holder) is list and type(value) is dict:
+                        arrays_with_records[id(holder)] = holder
+                yield piece, source, values
+                break
+
+        if misses is not None:
+            run.source = source
+            readers: list[Reader] = [target.reader for target in self.targets]
+            any_target = ChoiceReader(JsonChoice(readers[0].node.offset, ()), readers)
+            for array in arrays_with_records.values():
+                unfit = [index for index, member in enumerate(array) if _is_unfit(member, fitted, run)]
+                misses += near_misses(array, unfit, any_target, run)
+
+
+def _is_unfit(member: Any, fitted: set[int], run: DataRun) -> bool:
+    """Whether a member gave nothing. An array was searched in its turn, as was a reference's node."""
+    return id(member) not in fitted and type(member) is not list and run.resolve(member) is member
+
+
+def _is_meant(reader: ObjectReader | ArrayReader, value: Any, holder: Any, run: DataRun) -> bool:
+    """Whether to try a value. An array, or an object with no required key, would otherwise fit them all."""
+    if isinstance(reader, ArrayReader):
+        is_lone_object = holder is None and isinstance(reader.member, ObjectReader)
+        return (type(value) is list or is_lone_object) and bool(reader.rounds(value, value, None, run)[0])
+    if type(value) is not dict:
+        return False
+    # A reference is passed over, since its node is found where it is written.
+    if "@id" in value and run.resolve(value) is not value:
+        return False
+    if reader.required_keys:
+        return True
+    for member, inner in reader.members:
+        if member.key in value and inner.read(value[member.key], value, member.key, {}, run):
+            return True
+    return False
+
+
+def containers_in(source: Source, key: str | None, arrays_too: bool) -> Iterator[tuple[Any, Any]]:
+    """Yield each object that has ``key``, and each array if asked, with the object or array that holds it.
+
+    They come in the order written, and a shared one comes once. This loop sees every value of the data.
+    """
+    seen: set[int] | None = set() if source.kind in _WITH_REFERENCES else None
+    holder: Any = None
+    members: Iterator[Any] = iter([source.value])
+    outer_levels = []
+    while True:
+        for value in members:
+            kind = type(value)
+            if kind is not dict and kind is not list:
+                continue
+            if seen is not None:
+                if id(value) in seen:
+                    continue
+                seen.add(id(value))
+            outer_levels.append((holder, members))
+            if kind is dict:
+                if key in value or key is None:
+                    yield value, holder
+                members = iter(value.values())
+            else:
+                if arrays_too:
+                    yield value, holder
+                members = iter(value)
+            holder = value
+            break
+        else:
+            if not outer_levels:
+                return
+            holder, members = outer_levels.pop()
+
+
+def _targets(reader: Reader, piece: int, only_in_arrays: bool = False) -> list[Target]:
+    """Return what to seek for a piece. Arrays that are only the way to objects need not be read as arrays."""
+    if isinstance(reader, ChoiceReader):
+        capturing = [each for each in reader.alternatives if has_captures(each.node)]
+        return [target for each in capturing for target in _targets(each, piece, only_in_arrays)]
+    if isinstance(reader, ArrayReader) and _leads_to_objects(reader.node):
+        return _targets(reader.member, piece, only_in_arrays=True)
+    assert isinstance(reader, ObjectReader | ArrayReader)
+    return [Target(reader, piece, only_in_arrays)]
+
+
+def _leads_to_objects(node: JsonValue) -> bool:
+    if isinstance(node, JsonArray):
+        return node.group == "each" and _leads_to_objects(node.member)
+    if isinstance(node, JsonChoice):
+        return has_captures(node) and all(map(_leads_to_objects, filter(has_captures, node.alternatives)))
+    return isinstance(node, JsonObject)
+
+
+def _required_keys(reader: Reader) -> frozenset[str]:
+    """Return keys that a source must have. Those of inner objects may be in another source, by ``@id``."""
+    return reader.required_keys if isinstance(reader, ObjectReader) else frozenset()
