@@ -14,6 +14,7 @@ from itertools import pairwise
 from statistics import mean
 
 from shapes import SHAPES
+from table_shapes import TABLE_SHAPES
 
 SIZES = (1_000, 10_000, 100_000)
 ROUNDS = 3
@@ -52,7 +53,7 @@ def measure(shape):
 def main(only=""):
     worst = 0
     print(f"{'shape':36} {f'at {SIZES[-1]:,}':>20}   worst growth in time, memory")
-    for shape in SHAPES:
+    for shape in [*SHAPES, *TABLE_SHAPES]:
         if only in shape.name:
             costs = measure(shape)
             growth = [max(large[i] / small[i] for small, large in pairwise(costs)) for i in (0, 1)]

@@ -12,6 +12,7 @@ from .dialect import ServedAs
 from .document import Document
 from .ends import Elements
 from .finder import TagFinder
+from .grid import Grids
 from .links import browser_link
 from .text import decode_attribute, text_of
 
@@ -50,6 +51,11 @@ class Page:
             with suppress(ValueError):  # browsers ignore a malformed base
                 return urljoin(self.url or "", decode_attribute(href).strip())
         return self.url or ""
+
+    @cached_property
+    def grids(self) -> Grids:
+        """The page's tables, laid out."""
+        return Grids(self.document)
 
     text_of = staticmethod(text_of)
 

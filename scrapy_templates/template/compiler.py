@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..errors import TemplateSyntaxError
 from ..filters import UserFilters
 from .cells import cell_after, is_plain_cell, stays_in_row
+from .columns import ColumnCell, HeadedRow, by_heading, cells_with_under, repeats_columns
 from .fields import Layout
 from .pieces import Pieces
 from .points import Point, point_after
@@ -16,6 +17,7 @@ from .program import (
     Begin,
     Choose,
     Close,
+    Columns,
     Expect,
     Fence,
     Finish,
@@ -49,6 +51,7 @@ from .syntax.nodes import (
     without_givens,
 )
 from .syntax.parser import check_starts, parse, peel
+from .table_steps import column_step, data_row_step
 
 # How many of the optional elements after a repeat can stop it.
 _MOST_STOPS = 50
@@ -73,21 +76,28 @@ def compile_with_pieces(source: str, filters: UserFilters | None = None) -> tupl
     points: list[Point] = []
     pieces = Pieces(alternatives, source, repeats, points)
     layout = layout_of(pieces.alternatives, source)
-    alternatives = pieces.markup_alternatives()
-    as_written = _VariantCompiler(alternatives, source, specs, repeats, points, pieces).compile()
 
-    without_tbody = None
-    plainer = [_without_tbody(nodes, source) or nodes for nodes in alternatives]
-    if plainer != list(alternatives):
-        without_tbody = _VariantCompiler(plainer, source, specs, repeats, points, pieces).compile()
+    def variant_of(alternatives: Sequence[Nodes]) -> Variant:
+        return _VariantCompiler(alternatives, source, specs, repeats, points, pieces).compile()
 
+    def program_of(holders: Sequence[Element], alternatives: Sequence[Nodes]) -> Program:
+        as_written = variant_of(alternatives)
+        plainer = [_without_tbody(nodes, source) or nodes for nodes in alternatives]
+        without_tbody = variant_of(plainer) if plainer != list(alternatives) else None
+        return Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields=())
+
+    def with_tables(holders: Sequence[Element], alternatives: Sequence[Nodes]) -> Program:
+        program = program_of(holders, alternatives)
+        if cells := cells_with_under([tuple(holders), *alternatives]):
+            tables = program_of(*by_heading(holders, alternatives))
+            return replace(program, under_tags=tuple(map(specs.tag, cells)), by_heading=tables)
+        return program
+
+    program = with_tables(holders, pieces.markup_alternatives())
     if shared := pieces.shared_groups():
-        variant = _VariantCompiler([shared], source, specs, repeats, points, pieces).compile()
-        pieces.shared_program = Program(variant, None, (), ())
-
-    is_plain = not (repeats or points or any(chain.calls for chain in specs.chains))
-    plain_fields = tuple(layout.shape) if is_plain else ()
-    program = Program(as_written, without_tbody, tuple(map(specs.tag, holders)), plain_fields)
+        pieces.shared_program = with_tables((), [shared])
+    if not (repeats or points or any(chain.calls for chain in specs.chains)):
+        program = replace(program, plain_fields=tuple(layout.shape))
     builder = RecordBuilder(layout, specs.chains, repeats, points, has_defaults(pieces.alternatives))
     return Compilation(program, builder), pieces if pieces.has_json else None
 
@@ -214,6 +224,8 @@ class _VariantCompiler:
                 continue
             if isinstance(node, Text):
                 step = self._add(Expect(self._specs.text(node), step))
+            elif isinstance(node, ColumnCell):
+                step = self._column(node, step, here)
             elif isinstance(node, Element):
                 step = self._add(self._seek(node, step, here))
             elif node.kind == "optional":
@@ -237,6 +249,8 @@ class _VariantCompiler:
                 in_record=context.in_record,
             )
             inside = self._sequence(element.content, self._add(Close()), inner)
+            if isinstance(element, HeadedRow):
+                inside = self._add(data_row_step(element, inside, context.needed_by_record, self._specs))
         return Seek(
             self._specs.tag(element),
             step,
@@ -252,6 +266,19 @@ class _VariantCompiler:
             may_start_record=context.in_record and element.name in self._first_names,
             begins_round=begins_round,
         )
+
+    def _column(self, cell: ColumnCell, step: StepIndex, context: _Context) -> StepIndex:
+        plain = self._seek(cell.without_under(), None, context._replace(fences=(), after_cell=None))
+        return self._add(column_step(cell, plain, step, self._specs, self._add))
+
+    def _columns(self, group: Group, step: StepIndex) -> StepIndex:
+        """Compile a repeat whose rounds are the columns of one row."""
+        rounds = []
+        for nodes in group.alternatives:
+            leading, first, rest = _split_at_first_element(nodes)
+            finish = self._reporting(nodes, self._add(Finish("round")), is_record=True)
+            rounds.append(self._sequence([first, *filter(is_anywhere, leading), *rest], finish, _Context()))
+        return self._add(Columns(group.offset, tuple(rounds), step))
 
     def _may_land(self, element: Element, fence: Fence) -> bool:
         """Whether an element says at least as much as the one that the fence is made of."""
@@ -290,6 +317,8 @@ class _VariantCompiler:
 
     def _repeat(self, group: Group, step: StepIndex, context: _Context) -> StepIndex:
         self._repeats[group.offset] = layout_of_group(group, self._source)
+        if repeats_columns(group):
+            return self._columns(group, step)
         # No round passes what follows the repeat, and no part of a round passes the start of the next one.
         stops = [Fence(self._probe(stop), covers_holder=False) for stop in context.following]
         firsts = filter(None, map(first_required, group.alternatives))

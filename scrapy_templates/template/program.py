@@ -188,6 +188,57 @@ class Report:
 
 
 @dataclass(frozen=True)
+class DataRow:
+    """The first step in a ``<tr>`` pair that has columns. markup/headings.py says which rows are data.
+
+    It fails in a row of headings, in a row that is one cell across the table, and where one of ``headings``
+    fits several columns. If a record starts at that ``<tr>``, a failed attempt is no near miss in a row of
+    headings, nor in a table where none of these texts fits a column; and it is never a layout table.
+    """
+
+    # That of the ``<tr>``.
+    offset: int
+    # Those of the row's ``Column`` steps; and apart from them, those of the rounds of its ``Columns``.
+    headings: tuple[TextSpec, ...]
+    repeated_headings: tuple[TextSpec, ...]
+    needed_by_record: bool
+    next: StepIndex
+
+
+@dataclass(frozen=True)
+class Column:
+    """Match the cell that covers this row in the column whose heading fits, wherever the cursor is.
+
+    A column's names are its lowest heading, and each longer run of headings down to it, joined by " / ".
+    If the text starts with "/", a run from the top may also have "/ " before it. Only if no column has such
+    a name, runs that end higher up count too. Captures take from the shortest name that fits.
+
+    The cursor moves past the row's own last cell up to that column. A cell from a row above has no holes.
+    In one pair, a way that reaches this step a second time, expecting the same text, fails.
+    """
+
+    # Its ``offset`` is that of the cell.
+    heading: TextSpec
+    # A ``Seek`` with no ``next`` for the cell without its ``under``: as a td, and as a th.
+    td: StepIndex
+    th: StepIndex
+    next: StepIndex
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A repeat whose rounds start with a ``Column``: one round for each column that fits, left to right.
+
+    A column whose round fails is passed over. The cursor stays.
+    """
+
+    offset: int
+    # For one column, the first listed that matches is taken. Each ends in a ``Finish`` with no ``next``.
+    rounds: tuple[StepIndex, ...]
+    next: StepIndex
+
+
+@dataclass(frozen=True)
 class Begin:
     """The start of an alternative that is made only of groups. See ``Finish.needs_a_group``."""
 
@@ -211,7 +262,9 @@ class Close:
     """The end of a pair's content. An expected text runs up to the closing tag."""
 
 
-Step = Seek | Expect | Choose | Repeat | Anywhere | Report | Begin | Finish | Close
+Step = (
+    Seek | Expect | Choose | Repeat | Anywhere | Report | DataRow | Column | Columns | Begin | Finish | Close
+)
 
 
 class RecordStart(NamedTuple):
@@ -257,6 +310,10 @@ class Program:
     # The record's fields in their order, if the template has no filter, repeat or point; otherwise empty.
     # An engine may then build a record itself: each field is its first text that is not empty, or None.
     plain_fields: tuple[str, ...]
+    # The template's cells that have ``under``. If a tag in the range fits one as written, the page really has
+    # that attribute, and this program is run. Otherwise ``by_heading`` is, in which they stand for columns.
+    under_tags: tuple[TagSpec, ...] = ()
+    by_heading: "Program | None" = None
 
 
 def literals_of(parts: PartSpecs) -> list[str]:

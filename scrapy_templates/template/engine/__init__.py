@@ -1,11 +1,14 @@
 """The seam between a compiled template and whatever runs it. docs/engine.md describes it."""
 
 from ...markup import Page
+from ...markup.headings import Header
 from ..matches import Search
-from ..program import Program
+from ..program import Program, TextSpec
+from .python.pattern import TextPattern
 from .python.search import ProgramSearch
+from .python.tables import fitting_columns
 
-__all__ = ["search"]
+__all__ = ["columns_under", "search"]
 
 
 def search(
@@ -18,3 +21,8 @@ def search(
     ``record`` in place of ``taken``. Neither argument changes a record.
     """
     return ProgramSearch(program, page, start, end, shortcuts, records_only)
+
+
+def columns_under(heading: TextSpec, header: Header) -> list[int]:
+    """Return the columns that a ``Column`` step's heading fits. Only explanations need this."""
+    return [fit.column for fit in fitting_columns(TextPattern(heading), header)]

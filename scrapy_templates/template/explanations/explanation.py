@@ -12,6 +12,7 @@ from ..syntax.nodes import Element, Group, Node, Text, first_required
 from .closest import closest_tag, differences, tag_with_same_id, with_text, words_of
 from .fitting import first_fitting_tag, has_other_text
 from .places import is_on_long_line, place, places, shown
+from .tables import TableExplainer
 
 __all__ = ["Explainer", "accent_hints", "shown"]
 
@@ -39,11 +40,13 @@ class Explainer:
 
     def __init__(self, source: str, nodes: Sequence[Node], page: Page) -> None:
         self.source, self.nodes, self.page = source, nodes, page
+        self._tables = TableExplainer(nodes, page)
 
     def attempts(self, records: int, misses: Sequence[Miss]) -> Iterator[str]:
         """Counts the records and near misses, and says where the best of those stopped."""
         if not misses:
             yield f"{counted(records, 'record')}, and no near misses." if records else "No match."
+            yield from self._tables.absent_columns()
             return
         best = max(misses, key=lambda miss: miss.stall.progress if miss.stall else (False, -1))
         how_many = counted(len(misses), "near miss")
@@ -65,7 +68,9 @@ class Explainer:
         yield shown(self.source[start:].partition("\n")[0])
         node = next(node for node in self.nodes if node.offset == offset)
         label = self._pair_of_only(node) if began is None else None
-        if label:  # Any tag of its name may have been tried first, so seek the one that was meant.
+        if about_table := self._tables.stopped(node, stall):
+            yield from about_table
+        elif label:  # Any tag of its name may have been tried first, so seek the one that was meant.
             yield from self._closest(label, (0, len(self.page.text)), 0, "On the page")
         elif isinstance(node, Text):
             yield f"The text there, at {self._place(stall.start)}, is:"

@@ -19,6 +19,7 @@ from .steps import (
     Repeat,
     Report,
     Seek,
+    TableStep,
     WrittenStep,
     content_of,
     sequence_from,
@@ -121,7 +122,9 @@ class Writer:
         """
         source, text = "", None
         for before, step, following in zip([None, *steps], steps, [*steps[1:], None], strict=False):
-            if isinstance(step, Report) or (isinstance(step, Anywhere) and step.point is not None):
+            if isinstance(step, Report | TableStep):
+                raise Unsupported
+            if isinstance(step, Anywhere) and step.point is not None:
                 raise Unsupported
             if isinstance(step, Expect):
                 follows_element = before is None or isinstance(before, Seek)

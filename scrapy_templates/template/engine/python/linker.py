@@ -10,7 +10,22 @@ from .holders import Holder
 from .log import GROUP_ENDED, ROUND_BEGAN, ROUND_ENDED, Entry
 from .pattern import TextPattern
 from .shortcut import Shortcuts
-from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Report, Seek, Step
+from .steps import (
+    Anywhere,
+    Begin,
+    Choose,
+    Close,
+    Column,
+    Columns,
+    DataRow,
+    Expect,
+    Fence,
+    Finish,
+    Repeat,
+    Report,
+    Seek,
+    Step,
+)
 from .tagtest import TagTest
 
 _FINISH_ENTRIES: dict[str, Entry | None] = {
@@ -84,7 +99,21 @@ class LinkedVariant:
             return Report(step.point, following)
         if isinstance(step, plain.Repeat):
             return Repeat(step.offset, (), following)
-        return Begin(following)
+        if isinstance(step, plain.Begin):
+            return Begin(following)
+        return self._link_table_step(step, following)
+
+    def _link_table_step(self, step: plain.DataRow | plain.Column | plain.Columns, following: Step) -> Step:
+        if isinstance(step, plain.Column):
+            return Column(
+                self._pattern(step.heading), self._seek_at(step.td), self._seek_at(step.th), following
+            )
+        if isinstance(step, plain.Columns):
+            rounds = tuple(each for each in self._steps_at(step.rounds) if isinstance(each, Column))
+            return Columns(step.offset, rounds, following)
+        headings = tuple(map(self._pattern, step.headings))
+        repeated = tuple(map(self._pattern, step.repeated_headings))
+        return DataRow(step.offset, headings, repeated, step.needed_by_record, following)
 
     def _link_seek(self, seek: plain.Seek) -> Seek:
         text = self._pattern(seek.text) if seek.text else None
@@ -148,6 +177,8 @@ class LinkedProgram:
         self.has_tbody = program.without_tbody is not None
         self.plain_fields = program.plain_fields
         self.holders = [Holder(tag, TagTest(tag)) for tag in program.holders]
+        self.under_tags = [TagTest(tag) for tag in program.under_tags]
+        self.by_heading = LinkedProgram(program.by_heading) if program.by_heading else None
 
     @cached_property
     def as_written(self) -> LinkedVariant:

@@ -30,6 +30,8 @@ REPORTED = 7
 # with a point took.
 ANYWHERE_BEGAN = 8
 ANYWHERE_ENDED = 9
+# (TAKEN, taken): what a capture took from the heading of a column.
+TAKEN = 10
 # The entries that do not show that anything has matched.
 REPORTS = (REPORTED, ANYWHERE_BEGAN, ANYWHERE_ENDED)
 
@@ -71,6 +73,8 @@ def taken_in(log: Log, markup: str) -> list[Event]:
             taken = in_round
         elif kind in (ROUND_ENDED, ANYWHERE_ENDED):
             taken = outer_levels.pop()
+        elif kind == TAKEN:
+            taken.append(entry[1])
         elif kind == REPORTED:
             _, point, start, end = entry
             taken.append(Reached(point, start, end, None, []))

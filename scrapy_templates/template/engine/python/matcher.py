@@ -5,19 +5,35 @@ stretches where a step's element does not fit and, within one pair, the places f
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from heapq import merge
 from operator import itemgetter
 from typing import Any
 
 from ....markup import Page, Span, Stretches, Token, name_of, tags_named
 from ...matches import Stall
+from .columns import ColumnMatcher
 from .linker import LinkedVariant
 from .log import ANYWHERE_BEGAN, ANYWHERE_ENDED, GROUP_BEGAN, LANDED, REPORTED, REPORTS, TEXT, Log
 from .pattern import TextPattern
 from .reader import Reader, TextOutcome
 from .rows import Rows, next_cell
 from .shortcut import Shortcuts
-from .steps import Anywhere, Begin, Choose, Close, Expect, Fence, Finish, Repeat, Report, Seek, Step
+from .steps import (
+    Anywhere,
+    Begin,
+    Choose,
+    Close,
+    Expect,
+    Fence,
+    Finish,
+    Repeat,
+    Report,
+    Seek,
+    Step,
+    TableStep,
+)
+from .tables import Tables
 from .window import Holes, Window
 
 # These three are made for every element that is tried, so they are plain tuples, unpacked by name.
@@ -59,6 +75,14 @@ class Matcher:
         # For each probe, the last answer of ``_holder``: the cursor, the barrier and the probe's place.
         self._holders: dict[Seek, tuple[int, int, int]] = {}
 
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.page)
+
+    @cached_property
+    def _columns(self) -> ColumnMatcher:
+        return ColumnMatcher(self.tables)
+
     def run(self, step: Step | None, cursor: int, window: Window, log: Log) -> int | None:
         """Match from ``step`` to the end, adding to ``log``. Return where the match ends, or None."""
         choices: list[Choice] = []
@@ -69,7 +93,7 @@ class Matcher:
             if type(step) is Seek:
                 choices.append((step, self._continuations(step, cursor, text, window, failures), len(log)))
             elif type(step) is Close:
-                if text is None or self._take(text, cursor, window.end, window.holes, log):
+                if text is None or self.take(text, cursor, window.end, window.holes, log):
                     return cursor
             elif type(step) is Expect:
                 text = text.then(step.text) if text else step.text
@@ -95,11 +119,16 @@ class Matcher:
                 log.append((REPORTED, step.point, window.start, window.end))
                 step = step.next
                 continue
-            else:
-                assert isinstance(step, Anywhere | Begin)
+            elif isinstance(step, Anywhere | Begin):
                 log += self._anywhere(step, window) if isinstance(step, Anywhere) else [_GROUP_BEGAN]
                 step = step.next
                 continue
+            else:
+                assert isinstance(step, TableStep)
+                moved = self._columns.match(self, step, cursor, text, window, failures, log)
+                if moved is not None:
+                    step, cursor, text = step.next, moved, None
+                    continue
 
             # Take the next continuation of the latest choice that still has one.
             while choices:
@@ -156,7 +185,7 @@ class Matcher:
                 if outcome is TextOutcome.FITS:
                     yield place, step.next, end, None, [(TEXT, text, cursor, place, holes), *entries]
                 elif outcome is TextOutcome.NEVER:
-                    self._stall(step.needed_by_record, text.offset, cursor, place)
+                    self.stall(step.needed_by_record, text.offset, cursor, place)
                     return
                 elif outcome is TextOutcome.BEGINS_WELL and text.gaps:
                     fails_onwards = True
@@ -164,7 +193,7 @@ class Matcher:
                 break
             start = tag.end()
         failures[onwards if fails_onwards and not step.next_cell else exactly] = cursor
-        self._stall(step.needed_by_record, step.tag.offset, cursor, limit)
+        self.stall(step.needed_by_record, step.tag.offset, cursor, limit)
 
     def _is_missing(self, step: Step, window: Window, failures: Failures) -> bool:
         """Whether a pair lacks an element that it needs, so that no other choice can help."""
@@ -241,8 +270,8 @@ class Matcher:
         end, after = closing
         holes = self._holes_in(start, end) if step.outermost else window.holes
         if step.text:
-            if not self._take(step.text, start, end, holes, log):
-                self._stall(step.needed_by_record, step.text.offset, start, end)
+            if not self.take(step.text, start, end, holes, log):
+                self.stall(step.needed_by_record, step.text.offset, start, end)
                 return None
         elif step.inside:
             shortcut = self._shortcuts.for_content[step] if self._shortcuts and not holes else None
@@ -254,7 +283,7 @@ class Matcher:
             after = max(after, holes.ends[-1])
         return tag, after, log
 
-    def _take(self, text: TextPattern, start: int, end: int, holes: Holes | None, log: Log) -> bool:
+    def take(self, text: TextPattern, start: int, end: int, holes: Holes | None, log: Log) -> bool:
         """Whether the page's text between two places fits. If so, it is added to the log."""
         if text.holder:
             text = self._as_page_holds(text, start, end)
@@ -284,8 +313,8 @@ class Matcher:
                 cursor = min(limit, self.page.document.dialect.end_of_text(text.holder, start))
             if cursor == start:
                 cursor = self.page.elements.end_of_text(start, limit, self._is_in_template)
-            if not self._take(text, start, cursor, window.holes, log):
-                self._stall(step.entry is None, text.offset, start, cursor)
+            if not self.take(text, start, cursor, window.holes, log):
+                self.stall(step.entry is None, text.offset, start, cursor)
                 return None
         if step.entry:
             log.append(step.entry)
@@ -353,7 +382,8 @@ class Matcher:
             self._holders[probe] = (cursor, barrier, place)
         return barrier
 
-    def _stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
+    def stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
+        """Note a failure, if it got further than any before it."""
         if self.furthest is None or (required, template_offset) > self.furthest.progress:
             self.furthest = Stall(required, template_offset, start, end)
 

@@ -16,7 +16,7 @@ from .linker import LinkedVariant, RecordStart, link
 from .log import ANYWHERE_BEGAN, LANDED, REPORTS, TEXT, Log, plain_record, taken_in
 from .matcher import Matcher
 from .shortcut import Shortcut
-from .steps import Step
+from .steps import DataRow, Step
 from .window import Holes, Window
 
 # After so many records in a row that the shortcut cannot read, it is not tried again on that page.
@@ -32,8 +32,12 @@ class ProgramSearch:
         self, program: Program, page: Page, start: int, end: int, shortcuts: bool, records_only: bool
     ) -> None:
         self._program, self._page, self._start, self._end = link(program), page, start, end
+        if self._program.by_heading and not any(
+            tag.find(page.document, start, end) for tag in self._program.under_tags
+        ):
+            self._program = self._program.by_heading
         self._shortcuts = shortcuts
-        self._plain_fields = program.plain_fields if records_only else ()
+        self._plain_fields = self._program.plain_fields if records_only else ()
         self.misses: list[Miss] = []
 
     def matches(self) -> Iterator[Match]:
@@ -244,6 +248,8 @@ class _VariantSearch:
     def _is_near_miss(self, failed: _Attempt, candidate: _Candidate) -> bool:
         if failed.is_layout:
             return False
+        if isinstance(row := candidate.record_start.first.inside, DataRow):
+            return self._matcher.tables.could_be_record(row, candidate.tag.end())
         return self._matcher.land(candidate.record_start.probe, candidate.tag, [], self._window) is not None
 
     def _find_candidates(self, start: int) -> None:
@@ -264,7 +270,12 @@ class _VariantSearch:
             if first.next:
                 end = self._match_remainder(candidate, end, log)
         stall, matcher.furthest = matcher.furthest, outer_stall
-        if end is not None and self._has_holes and _captures_layout(log):
+        if (
+            end is not None
+            and self._has_holes
+            and type(first.inside) is not DataRow
+            and _captures_layout(log)
+        ):
             return _Attempt(None, log, stall, is_layout=True)
         return _Attempt(end, log, stall)
 

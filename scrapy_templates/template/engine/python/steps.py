@@ -71,6 +71,30 @@ class Report:
 
 
 @dataclass(eq=False, slots=True)
+class DataRow:
+    offset: int
+    headings: tuple[TextPattern, ...]
+    repeated_headings: tuple[TextPattern, ...]
+    needed_by_record: bool
+    next: "Step"
+
+
+@dataclass(eq=False, slots=True)
+class Column:
+    heading: TextPattern
+    td: Seek
+    th: Seek
+    next: "Step"
+
+
+@dataclass(eq=False, slots=True)
+class Columns:
+    offset: int
+    rounds: tuple[Column, ...]
+    next: "Step"
+
+
+@dataclass(eq=False, slots=True)
 class Begin:
     next: "Step"
 
@@ -89,8 +113,9 @@ class Close:
     pass
 
 
+TableStep = DataRow | Column | Columns
 # The steps that stand for something written in the template: an element, a text, a group or a point.
-WrittenStep = Seek | Expect | Choose | Repeat | Anywhere | Report
+WrittenStep = Seek | Expect | Choose | Repeat | Anywhere | Report | TableStep
 Step = WrittenStep | Begin | Finish | Close
 
 
@@ -110,13 +135,13 @@ def content_of(pair: Seek) -> list[WrittenStep]:
 
 
 def steps_within(steps: Sequence[WrittenStep]) -> Iterator[WrittenStep]:
-    """Yield these steps and all that are inside them, in no particular order."""
+    """Yield these steps and all that are inside them, in no particular order. Columns are not entered."""
     waiting = list(steps)
     while waiting:
         step = waiting.pop()
         yield step
         if isinstance(step, Seek):
             waiting += content_of(step)
-        elif not isinstance(step, Expect | Report):
+        elif isinstance(step, Choose | Repeat | Anywhere):
             for first in step.rounds if isinstance(step, Repeat) else step.alternatives:
                 waiting += sequence_from(first)
