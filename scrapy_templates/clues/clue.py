@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from ..data import is_json_page, markup_in_json
 from ..errors import TemplatesError
 from ..markup import Page, PageLike
 from .links import Found
@@ -51,7 +52,8 @@ class Clue:
         """Return the links of a response, forms included, and why any others were left out."""
         if not self._checked:
             self.check()
-        return self._find(Page(response), response)
+        page = Page(response)
+        return self._find_in_json(page, response) if is_json_page(page) else self._find(page, response)
 
     def check(self) -> None:
         """Raise ``TemplatesError`` if an argument is wrong.
@@ -75,6 +77,11 @@ class Clue:
     def _find(self, page: Page, response: PageLike) -> Found:
         """Search one page. ``response`` is the same page as it was given, and may have a parsed tree."""
         raise NotImplementedError
+
+    def _find_in_json(self, page: Page, response: PageLike) -> Found:
+        """Search a JSON response. Its links are those in the strings that hold markup."""
+        markup = markup_in_json(page)
+        return self._find(Page(markup, page.url), markup)
 
     def _arguments(self) -> list[Any]:
         """Return the positional arguments, for ``repr``."""

@@ -229,6 +229,9 @@ class Info(Clue):
         for written in value if isinstance(value, list) else [value]:
             if not written:
                 continue
+            if isinstance(written, dict | list | bool):  # A JSON template may capture any value.
+                found.malformed += 1
+                continue
             if self.merge and page.url and str(written).startswith("#"):
                 written = page.url  # With a <base>, "#" would resolve to some other page.
             url = found.resolve(str(written), page)

@@ -86,7 +86,12 @@ class Detail(TypedDict):
     times: int
 
 
-class Merge(TypedDict):
+class _OptionalInMerge(TypedDict, total=False):
+    # The fields whose values no page has stated: given and defaulted ones. Absent if there are none.
+    unread: list[str]
+
+
+class Merge(_OptionalInMerge):
     """A list record on its way through its detail pages. It is replaced, never changed."""
 
     theme: str

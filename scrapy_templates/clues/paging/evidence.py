@@ -4,6 +4,7 @@ label    its text or caption means "next"        arrow   its text ends in an arr
 rel      it has rel="next"                       number  it is the number after the current page
 name     a class, id or image is named "next"    pager   it stands in a pager
 url      how its URL differs from the page's     widget  it belongs to a carousel or the like
+loads    its label is "load more"
 """
 
 import re
@@ -42,6 +43,7 @@ _PAGER = re.compile(
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected|cur|on|this)", re.IGNORECASE)
 _NUMBER = re.compile(r"\W*(?:[^\W\d]{1,8}\W*)?(\d{1,6})\W*")
 _LAST_NUMBERS = re.compile(r"(?:(\d{1,6})\W+)?(?<![\d.,:/])(\d{1,6})\W*(?:\(?current\)?\W*)?$", re.IGNORECASE)
+_LOADS = re.compile(r"\b(?:load|laden|cargar|carregar|загрузить)\b", re.IGNORECASE)
 _CAPTION_END = re.compile(r" [-–:(]")
 _ARROWS = tuple(">›»→")
 # How many characters before a link to search for its pager, and for a class named "next".
@@ -93,6 +95,8 @@ def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
     signs = {"label": label} if label else {}
     if not label and len(anchor.text) < 30 and anchor.text.endswith(_ARROWS):
         signs["arrow"] = 2
+    if Meaning.MORE in meanings and _LOADS.search(anchor.text):
+        signs["loads"] = 2
     if "next" in rel:
         signs["rel"] = 5 if has_title else 9
     if _follows_current_number(anchor, previous, is_here):

@@ -6,13 +6,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from ...data import data_in
 from ...markup import Page, PageLike
 from ...markup.finder import opening_tags_named
 from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
 from ..links import Found, Link
+from .calendars import turns_a_calendar
+from .controls import find_control
+from .declared import is_feed, next_in_data, next_in_feed, next_in_header
 from .evidence import ENOUGH, NAME_REACH, SURE, URL_WORTH, Signs, is_plainly_signless, signs_of
+from .sent import get_like
 from .urls import Change, change_between
 
 _POSTBACK = re.compile(
@@ -71,12 +76,44 @@ class Next(Clue):
     its URL, and takes the best one if that is good enough. The result may be a form's button or an
     ASP.NET postback. A crawl submits those, and ``links`` leaves them out.
 
+    It also follows a ``Link`` header, a feed's ``rel="next"``, a URL under a usual key of a JSON response,
+    and a control whose URL is in a ``data-`` attribute or a plain ``location.href=`` handler.
+
     It takes the options of ``Clue``: ``within``, ``theme``, ``later`` and ``limit``.
     """
 
     def _find(self, page: Page, response: PageLike) -> Found:
+        if self.within is None and is_feed(page):
+            return _declared(next_in_feed(page) or next_in_header(response), page, response)
         scope = self._in_scope(page, response)
-        return _find_quickly(scope) or _find_thoroughly(scope, page, response)
+        found = _find_quickly(scope) or _find_thoroughly(scope, page, response)
+        if not found.links and not found.disabled:
+            found.add(find_control(scope, found))
+        if found.links or found.disabled or self.within is not None:
+            return found
+        written = next_in_header(response)
+        return found if written is None else _declared(written, page, response)
+
+    def _find_in_json(self, page: Page, response: PageLike) -> Found:
+        written = next_in_header(response)
+        for source in data_in(page, 0, len(page.text)):
+            if written is None and source.kind == "body":  # In JSON Lines, each object is a record.
+                written = next_in_data(source.value)
+        if written is None or self.within is not None:
+            return super()._find_in_json(page, response)
+        return _declared(written, page, response)
+
+
+def _declared(written: str | None, page: Page, response: PageLike) -> Found:
+    """Return the link that a response declares. On the same site it keeps the headers, such as an API key."""
+    found = Found()
+    if written and (url := found.resolve(written, page)):
+        found.same_page = (
+            url == page.url and getattr(getattr(response, "request", None), "method", "GET") == "GET"
+        )
+        if not found.same_page:
+            found.links.append(get_like(response, url))
+    return found
 
 
 def _find_quickly(scope: Page) -> Found | None:
@@ -144,13 +181,15 @@ def _target(anchor: Anchor, signs: Signs, found: Found) -> _Target | None:
     if postback := _postback(anchor):
         signs["url"] = 9 if postback.event_argument == "Page$Next" else URL_WORTH[Change.NUMBERED]
     if postback or anchor.name in ("input", "button") or (anchor.is_disabled and not anchor.href):
-        return _Target(anchor, None, signs, anchor.is_disabled)
+        return None if turns_a_calendar(anchor, None) else _Target(anchor, None, signs, anchor.is_disabled)
     url = found.resolve(anchor.href, anchor.page) if anchor.href else None
     change = change_between(anchor.page.url or "", url) if url else None
     if change is None or change is Change.SAME or (anchor.href or "").startswith("#"):
         is_next = sum(signs.values()) >= ENOUGH
         found.same_page |= is_next and change is Change.SAME and not anchor.is_disabled
         return _Target(anchor, None, signs, is_disabled=True) if anchor.is_disabled else None
+    if turns_a_calendar(anchor, url):
+        return None
     signs["url"] = URL_WORTH[change]
     return _Target(anchor, url, signs, anchor.is_disabled)
 

@@ -1,5 +1,7 @@
 """The request that fetched a page, as a link that can be changed and sent again."""
 
+from urllib.parse import urlsplit
+
 from ...markup import PageLike
 from ..links import Link
 
@@ -17,6 +19,14 @@ def request_of(response: PageLike, url: str) -> Link:
         if as_text(name).lower() not in _PER_TRANSFER:
             headers += [(as_text(name), as_text(value)) for value in values]
     return Link(request.url.partition("#")[0], request.method, request.body, tuple(headers))
+
+
+def get_like(response: PageLike, url: str) -> Link:
+    """Return a GET of ``url`` with the headers that fetched a response, if both have the same origin."""
+    sent = request_of(response, "")
+    if urlsplit(sent.url)[:2] != urlsplit(url)[:2]:
+        return Link(url)
+    return Link(url, headers=tuple(header for header in sent.headers if header[0].lower() != "content-type"))
 
 
 def url_before_redirects(response: PageLike) -> str | None:

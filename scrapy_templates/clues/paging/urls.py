@@ -56,6 +56,11 @@ def change_between(current: str, target: str) -> Change:
     return Change.UP if rise > 0 else Change.DOWN
 
 
+def has_page_mark(url: str) -> bool:
+    """Whether a URL, or a part of one, holds a page number, an offset or a cursor."""
+    return bool(_PAGE_MARK.search(url))
+
+
 def _rise(old: _Address, new: _Address) -> int | None:
     """If the addresses differ in just one number, return how much higher the new one is."""
     # Splitting gives texts at the even places and numbers at the odd ones.

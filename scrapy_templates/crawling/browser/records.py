@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from scrapy_templates.crawling.config.givens import Givens
 from scrapy_templates.crawling.seen import digest
 from scrapy_templates.extractor import Hit
 
@@ -36,6 +37,6 @@ class Shown:
             self._most[key] = max(self._most[key], count)
 
 
-def keys_of(hits: list[Hit]) -> list[str | None]:
-    """Return a digest for each hit, and ``None`` for a bogus one."""
-    return [None if hit.bogus else digest(hit.record) for hit in hits]
+def keys_of(hits: list[Hit], givens: Givens, url: str) -> list[str | None]:
+    """Return a digest for each hit, and ``None`` for a bogus one. A click may change a URL or a position."""
+    return [None if hit.bogus else digest(givens.without_places(hit.record, url)) for hit in hits]

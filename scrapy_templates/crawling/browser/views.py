@@ -28,7 +28,7 @@ def keys_in(view: View, theme: CompiledTheme) -> list[str | None]:
     """Identify each hit of a view. For a theme that extracts nothing, the whole page is the one hit."""
     if theme.extractor is None:
         return [digest(view.markup)]
-    return keys_of(theme.run(as_response(view)).hits)
+    return keys_of(theme.run(as_response(view)).hits, theme.givens, view.url)
 
 
 def view_request(source: Response, view: View, theme: str, fresh: list[int], depth: int) -> Request:

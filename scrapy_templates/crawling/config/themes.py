@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scrapy import Request, Spider
@@ -13,6 +13,7 @@ from scrapy.http import Response
 from scrapy_templates.clues import Click, Clue, Info, Unlinked
 from scrapy_templates.crawling.callbacks import leads_to_parse
 from scrapy_templates.crawling.compat import is_sitemap_callback
+from scrapy_templates.crawling.config.givens import Givens, givens_of
 from scrapy_templates.crawling.meta import THEME
 from scrapy_templates.crawling.reading.items import HitItems
 from scrapy_templates.errors import TemplatesError, did_you_mean
@@ -31,6 +32,13 @@ class CompiledTheme:
     items: HitItems
     match: re.Pattern[str] | None
     clues: tuple[Clue, ...]
+    # The fields that its template gives, as ``${link=url}`` does, and whether there are any.
+    givens: Givens = field(init=False, compare=False)
+    has_givens: bool = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "givens", givens_of(self.extractor))
+        object.__setattr__(self, "has_givens", bool(self.givens))
 
     def run(self, response: Response) -> Result:
         """Run the theme's template or frame, which it must have."""
@@ -40,6 +48,12 @@ class CompiledTheme:
     def records_of(self, response: Response) -> list[Record]:
         """The theme's own records of a page, before loaders and merges."""
         return [] if self.extractor is None else self.run(response).records
+
+    def contents(self, records: list[Record], url: str) -> list[Record]:
+        """The records of the page at ``url`` without a given URL or position, so that repeats are equal."""
+        if not self.has_givens:
+            return records
+        return [self.givens.without_places(record, url) for record in records]
 
     def with_extractor(self, extractor: Extractor) -> CompiledTheme:
         """The same theme with another template, as after a repair."""

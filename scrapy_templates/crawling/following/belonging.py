@@ -91,7 +91,9 @@ class DetailPage:
 
         The page behind ``seller_url`` bears the name in ``seller``, and not the record's own.
         """
-        values, field = merge["values"], self._link_field(merge)
+        unread = merge.get("unread", ())
+        values = {name: value for name, value in merge["values"].items() if name not in unread}
+        field = self._link_field(merge["source"], values)
         subject = subject_of(field or "")
         names = names_in(values, subject) if subject else {}
         is_first_link = len(merge["planned"]) <= 1
@@ -99,12 +101,12 @@ class DetailPage:
         names = names or names_in(values) or first_text_in(values)
         return {key: name for key, name in names.items() if len(name) >= _SHORTEST_NAME}, are_sure
 
-    def _link_field(self, merge: Merge) -> str | None:
+    def _link_field(self, source: str, values: Record) -> str | None:
         asked = unquote(self.asked_url)
-        for field, value in merge["values"].items():
+        for field, value in values.items():
             with suppress(ValueError):  # Any text is tried as a link.
                 link = text_in(value)
-                if link and unquote(urldefrag(urljoin(merge["source"], link)).url) == asked:
+                if link and unquote(urldefrag(urljoin(source, link)).url) == asked:
                     return field
         return None
 

@@ -55,10 +55,14 @@ def first_text_in(record: Record) -> dict[str, str]:
     return {}
 
 
-def identity_of(record: Record, link_fields: Collection[str]) -> Record:
-    """Return the record's names and links, or all of it if it has neither."""
-    identity: Record = dict(names_in(record))
-    for field, value in record.items():
+def identity_of(record: Record, link_fields: Collection[str], unread: Collection[str]) -> Record:
+    """Return the record's names and links, or all of it if it has neither.
+
+    The ``unread`` fields have values that the page did not state, so they name nothing.
+    """
+    stated = {field: value for field, value in record.items() if field not in unread}
+    identity: Record = dict(names_in(stated))
+    for field, value in stated.items():
         if value and (field in link_fields or _field_words(field) & _LINK_WORDS):
             identity[field] = value
     return identity or record

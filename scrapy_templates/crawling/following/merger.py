@@ -53,7 +53,8 @@ class Merger:
                 merge = Merge(
                     theme=theme.name, shape=shape, source=response.url, values=values, ahead=[], planned=[]
                 )
-                yield _with_hops(_with_values(merge, empty), ahead)
+                merge = _with_unread(_with_values(merge, empty), theme.givens.unread(hit))
+                yield _with_hops(merge, ahead)
 
     def _completed(self, reading: Reading, response: Response) -> list[Merge]:
         """Add a detail page's first record to each merge that waited for it."""
@@ -72,12 +73,13 @@ class Merger:
         completed = []
         for merge in owners:
             values = empty | self._detail(merge, reading.theme, hit, response)
-            completed.append(_with_hops(_with_values(merge, values), hops))
+            completed.append(_with_hops(_with_detail(merge, values, reading.theme, hit), hops))
         return completed + strangers
 
     def _sort_by_belonging(self, reading: Reading, response: Response) -> tuple[list[Merge], list[Merge]]:
         """Return the waiting records that the page is about, and the others, which go without it."""
-        detail = DetailPage(response, reading.records)
+        stated = [reading.theme.givens.stated(hit) for hit in reading.hits if not hit.bogus]
+        detail = DetailPage(response, stated)
         owners: list[Merge] = []
         strangers: list[Merge] = []
         for merge in reading.merges:
@@ -267,6 +269,21 @@ def _next_hop(merge: Merge) -> tuple[Hop, Merge]:
         Link(first["url"]), first["theme"], first["later"], first["by_match"], first["clue"], first["times"]
     )
     return hop, {**merge, "ahead": rest}
+
+
+def _with_detail(merge: Merge, values: Record, theme: CompiledTheme, hit: Hit) -> Merge:
+    """Return the merge with the values of a detail page's hit. A default replaces no value of the list's."""
+    known = merge["values"]
+    kept = {name for name in hit.defaulted if known.get(name) not in (None, [])}
+    values = {name: value for name, value in values.items() if name not in kept}
+    filled = {name for name, value in values.items() if value not in (None, [])}
+    unread = (set(merge.get("unread", ())) - filled) | (theme.givens.unread(hit) & filled)
+    return _with_unread(_with_values(merge, values), unread)
+
+
+def _with_unread(merge: Merge, fields: set[str]) -> Merge:
+    """Return the merge with the names of the fields that must not be taken for the record's name."""
+    return {**merge, "unread": sorted(fields)} if fields or "unread" in merge else merge
 
 
 def _with_values(merge: Merge, values: Record) -> Merge:

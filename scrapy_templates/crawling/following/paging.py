@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from scrapy import Request, Spider, signals
 from scrapy.http import Response
 
-from scrapy_templates.clues import Found, Increment, Link, Stop, Unlinked
+from scrapy_templates.clues import Found, Increment, Link, Next, Stop, Unlinked
 from scrapy_templates.crawling.callbacks import bind_method
-from scrapy_templates.crawling.config.themes import Themes
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
+from scrapy_templates.crawling.following.advice import PagingAdvice
 from scrapy_templates.crawling.following.hops import Hop, Lead, Ready, is_too_deep, is_too_long, keep_callback
 from scrapy_templates.crawling.meta import (
     MERGE_FAILED,
@@ -55,19 +56,21 @@ class Paging:
         self._seen = seen
         self._stats = stats
 
-    def admit(self, theme: str, response: Response, records: list[Record]) -> bool:
+    def admit(self, theme: CompiledTheme, response: Response, records: list[Record]) -> bool:
         """Note a page, and return ``False`` if its records have come out before."""
         if not records or response.request is None:
             return True
-        content = content_digest(records, response)
+        content = content_digest(theme.contents(records, response.url), response)
         trail = response.meta.get(TRAIL)
         # Start URLs are sent again by each worker and each resumed run. A stored clue is read each time.
-        is_new = TAKEN in response.meta or self._seen.add(self._seen.key(theme, response.request, content))
+        is_new = TAKEN in response.meta or self._seen.add(
+            self._seen.key(theme.name, response.request, content)
+        )
         if trail is not None and (not is_new or content in (trail["first"], trail["latest"])):
-            self.stop_repeating(theme, {**trail, "url": response.url})  # type: ignore[typeddict-item]
+            self.stop_repeating(theme.name, {**trail, "url": response.url})  # type: ignore[typeddict-item]
             return False
         if not is_new:
-            self.skip_repeated(theme, response)
+            self.skip_repeated(theme.name, response)
         return is_new
 
     def skip_repeated(self, theme: str, response: Response) -> None:
@@ -102,6 +105,7 @@ class PageTurner:
         self._paging = paging
         self._crawler = crawler
         self._spider = themes.spider
+        self._advice = PagingAdvice(themes.spider)
         bind_method(self._spider, PAGING_FAILED, self._failed)
         if any(isinstance(clue, Unlinked) for theme in themes.by_name.values() for clue in theme.clues):
             # A signal, since the 404 itself may go to any errback or callback.
@@ -116,6 +120,8 @@ class PageTurner:
         if hops and not reading.records and _repeats_earlier_page(content, response):
             paging.stop_repeating(theme, trail)
             return []
+        if not hops and not stops and _is_lone_page(reading, response):
+            self._advice.consider(theme, response, len(reading.records))
         ready = _next_pages(hops, response, stops)
         if len(ready) > 1:
             trail["given"] = None
@@ -158,6 +164,13 @@ class PageTurner:
         if TRAIL in request.meta:
             self._paging.check_count(request.meta[THEME], request.meta[TRAIL])
         return failure
+
+
+def _is_lone_page(reading: Reading, response: Response) -> bool:
+    """Whether a page with records is the first of its list, and paging it is up to ``Next()``."""
+    if not reading.records or TRAIL in response.meta or TAKEN in response.meta or reading.theme.clicks:
+        return False
+    return any(isinstance(clue, Next) for clue in reading.theme.clues)
 
 
 def _repeats_earlier_page(content: str, response: Response) -> bool:
@@ -206,7 +219,7 @@ def _next_pages(hops: list[Hop], response: Response, stops: list[Stop]) -> list[
 def _content(reading: Reading, response: Response, onward: list[Hop]) -> object:
     """Return what tells a page from the one before: its records, or else the links that it is read for."""
     if reading.records:
-        return reading.records
+        return reading.theme.contents(reading.records, response.url)
     links = [hop.link.url for hop in onward]
     # Past the end, an Increment's pages may differ for ever in their text, as in "Page 99".
     counts_by_itself = links and any(isinstance(clue, Increment) for clue in reading.theme.clues)

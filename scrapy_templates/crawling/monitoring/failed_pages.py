@@ -11,7 +11,9 @@ from scrapy.http import Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
 from scrapy_templates.crawling.seen import digest
-from scrapy_templates.errors import TemplatesError
+from scrapy_templates.data import is_json_page
+from scrapy_templates.errors import LimitError, TemplatesError
+from scrapy_templates.markup import Page
 from scrapy_templates.mistakes import expected
 
 MOST_KEPT = 10
@@ -34,12 +36,20 @@ class FailedPages:
         """Write the page, and delete this theme's oldest beyond the limit."""
         prefix = re.sub(r"[^\w-]", "_", f"{self._spider}-{theme}")[:50]
         sent = response.request.body if response.request else b""
-        file = self._folder / f"{prefix}-{digest([response.url, sent])[:_DIGITS]}.html"
+        file = self._folder / f"{prefix}-{digest([response.url, sent])[:_DIGITS]}.{_suffix(response)}"
         file.write_bytes(_content(response))
-        kept = self._folder.glob(f"{prefix}-{'[0-9a-f]' * _DIGITS}.html")
+        stem = f"{prefix}-{'[0-9a-f]' * _DIGITS}"
+        kept = [*self._folder.glob(f"{stem}.html"), *self._folder.glob(f"{stem}.json")]
         for old in sorted(kept, key=lambda each: each.stat().st_mtime_ns)[:-MOST_KEPT]:
             old.unlink(missing_ok=True)
         return file
+
+
+def _suffix(response: Response) -> str:
+    try:
+        return "json" if is_json_page(Page(response)) else "html"
+    except LimitError:  # A frame has read it, but it is too deep to decode.
+        return "json"
 
 
 def _content(response: Response) -> bytes:

@@ -46,9 +46,9 @@ class ThemeStats:
             amounts["records"] = len(records)
         else:
             amounts["unmatched_pages"] = 1
-        for record in records:
-            for field, value in record.items():
-                if value is not None and value != []:
+        for hit in result.hits:
+            for field, value in () if hit.bogus else hit.record.items():
+                if value is not None and value != [] and field not in hit.defaulted:
                     amounts[f"filled/{field}"] += 1
         if result.near_misses:
             amounts["near_misses"] = result.near_misses

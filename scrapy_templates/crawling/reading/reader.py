@@ -128,7 +128,9 @@ class PageReader:
         reading.merges = merges
         if self._repeats is not None and (search := meta.get(SEARCH)):
             is_new = self._repeats.is_new
-            reading.hits = [hit for hit in reading.hits if hit.bogus or is_new(hit.record, search, response)]
+            contents = theme.contents([hit.record for hit in reading.hits], response.url)
+            pairs = zip(reading.hits, contents, strict=True)
+            reading.hits = [hit for hit, content in pairs if hit.bogus or is_new(content, search, response)]
         return reading
 
     def _extract(self, theme: CompiledTheme, response: Response, is_detail: bool) -> Reading:
@@ -167,7 +169,7 @@ class PageReader:
         if START in response.meta:
             reading.hits = self.start_pages.unread(theme, result.hits, response)
             result = replace(result, hits=reading.hits)
-        if not self.paging.admit(theme.name, response, reading.records):
+        if not self.paging.admit(theme, response, reading.records):
             return Reading(theme, is_followed=False)
         if reading.records and not result.records:
             self.paging.skip_repeated(theme.name, response)

@@ -41,8 +41,10 @@ class StartPages:
         namesakes: defaultdict[str, dict[int, str]] = defaultdict(dict)
         for place, hit in enumerate(hits):
             if not hit.bogus:
-                identity = content_digest(identity_of(hit.record, link_fields), response)
-                namesakes[identity][place] = content_digest(hit.record, response)
+                content = theme.givens.without_places(hit.record, response.url)
+                unread = theme.givens.unread(hit)
+                identity = content_digest(identity_of(content, link_fields, unread), response)
+                namesakes[identity][place] = content_digest(content, response)
         new_places: set[int] = set()
         for identity, contents in namesakes.items():
             new_places.update(self._new_places(f"{label}/{identity}", contents))

@@ -87,7 +87,7 @@ class Sender:
             return
         pages_read = response.meta.get(PAGES_READ, 0) + 1
         if link := self._plan.front_end.next_link(self._plan.searches[search], pages_read):
-            content = content_digest(reading.records, response)
+            content = content_digest(theme.contents(reading.records, response.url), response)
             trail = extended_trail(response, content, len(reading.records), reading.total)
             meta = {SEARCH: search, PAGES_READ: pages_read, TRAIL: trail, THEME: theme.name}
             yield follow(response, link, meta).replace(errback=getattr(self._spider, SEARCH_FAILED))
