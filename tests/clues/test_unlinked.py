@@ -185,3 +185,19 @@ def test_any_json_body_changes_only_in_its_number(before, after, number, indent,
 def test_any_form_changes_only_in_its_number(others, number):
     [link] = Increment("page").find(response(sent=urlencode([*others, ("page", number), *others]))).links
     assert link.body.decode() == urlencode([*others, ("page", number + 1), *others])
+
+
+@pytest.mark.parametrize(
+    ("before", "cursor", "after"),
+    [
+        ('{"after": null}', 'a"b', {"after": 'a"b'}),
+        ('{"after": 5}', "17", {"after": 17}),
+        ('{"after": "5"}', 17, {"after": "17"}),
+        ('{"after": [1, "a"]}', [2.5, "b"], {"after": [2.5, "b"]}),
+        ('{"q": 1}', {"id": 12345678901234567890}, {"q": 1, "after": {"id": 12345678901234567890}}),
+    ],
+)
+def test_a_cursor_from_json_goes_into_json_with_the_type_that_is_expected(before, cursor, after):
+    page = response(page=json.dumps({"last": cursor}), sent=before)
+    [link] = Cursor("after", '{"last": ${c}}').find(page).links
+    assert json.loads(link.body) == after
