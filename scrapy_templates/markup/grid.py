@@ -7,12 +7,14 @@ import re
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from . import tidy
 from .document import Document
 from .finder import tags_named
-from .syntax import Token, attributes
+from .syntax import TOKEN, Token, attributes
 from .text import decode_attribute
 
 # HTML's limits for the two attributes.
@@ -103,11 +105,14 @@ class Grid:
             occupied.begin_row(index)
             rows_left, column = group_ends[row.group] - index, 0
             for cell in row.cells:
-                cell.column = column = occupied.next_free(column)
+                if self._tall_cells:
+                    column = occupied.next_free(column)
+                cell.column = column
                 columns.add(column)
                 column += cell.width
-                if cell.height != 1:
-                    cell.height = min(cell.height or rows_left, rows_left)
+                if cell.height == 1:
+                    continue
+                cell.height = min(cell.height or rows_left, rows_left)
                 if cell.height > 1:
                     occupied.add(cell)
                     self._tall_cells.setdefault(cell.column, []).append(cell)
@@ -195,9 +200,19 @@ class _OpenTable:
         self.cell = cell = Cell(name, start, end, len(tag.string), len(self.grid.rows) - 1)
         row.cells.append(cell)
         if "span" in tag[0].lower():
-            written = attributes(tag)
-            cell.width = _span(written.get("colspan", ""), _MOST_COLUMNS_SPANNED) or 1
-            cell.height = _span(written.get("rowspan", ""), _MOST_ROWS_SPANNED)
+            _read_spans(cell, tag)
+
+    def read_tidy_cells(self, text: str, start: int) -> int:
+        """Add the well-formed cells that follow to the open row, each in one go. Return the place reached."""
+        assert self.row
+        cells, number, match = self.row.cells, len(self.grid.rows) - 1, _tidy_cell().match
+        while found := match(text, start):
+            cell = Cell(found["name"], found.start("tag"), found.end("tag"), found.end("content"), number)
+            if "span" in found["tag"].lower() and (tag := TOKEN.match(text, cell.tag_start)):
+                _read_spans(cell, tag)
+            cells.append(cell)
+            start = found.end()
+        return start
 
     def meet_end_tag(self, name: str, at: int) -> None:
         """End the part that the tag names. Like a browser, ignore the tag if no such part is open."""
@@ -223,6 +238,8 @@ class Grids:
         while tag := document.find(parts, start, document.size):
             start = tag.end()
             self._read(tag)
+            if self._open and self._open[-1].row and not self._open[-1].cell:
+                start = self._open[-1].read_tidy_cells(document.text, start)
         for grid in self.all:
             grid.lay_out()
 
@@ -255,6 +272,19 @@ class Grids:
             outer_holder.holds_deep_tables = True
         self._open.append(_OpenTable(at))
         self.all.append(self._open[-1].grid)
+
+
+@cache
+def _tidy_cell() -> re.Pattern[str]:
+    """A pattern for a whole cell that has its end tag, and holds no table or script."""
+    tag = rf"<(?P<name>t[dh]){tidy.BOUNDARY}{tidy.REST_OF_TAG}"
+    return re.compile(rf"\s*(?P<tag>{tag})(?P<content>{tidy.skip(_PARTS)})</(?P=name)>", re.ASCII)
+
+
+def _read_spans(cell: Cell, tag: Token) -> None:
+    written = attributes(tag)
+    cell.width = _span(written.get("colspan", ""), _MOST_COLUMNS_SPANNED) or 1
+    cell.height = _span(written.get("rowspan", ""), _MOST_ROWS_SPANNED)
 
 
 def _span(written: str, most: int) -> int:

@@ -78,9 +78,8 @@ class TableExplainer:
 
     def _no_column(self, pattern: TextSpec, header: Header) -> Iterator[str]:
         names = {_name(column).casefold(): column for column in header.columns[:_MOST_HEADINGS]}
-        close = get_close_matches(
-            " ".join(literals_of(pattern.parts)).casefold()[:_LONGEST_HEADING], names, n=1
-        )
+        wanted = " ".join(literals_of(pattern.parts)).casefold()
+        close = get_close_matches(wanted[:_LONGEST_HEADING], names, n=1)
         hint = f" The closest is {_quoted(_name(names[close[0]]))}." if close else ""
         yield f"That table has no column under {_written(pattern)}.{hint}"
 

@@ -26,6 +26,7 @@ from .steps import (
     Seek,
     Step,
 )
+from .tables import UnderTags
 from .tagtest import TagTest
 
 _FINISH_ENTRIES: dict[str, Entry | None] = {
@@ -177,7 +178,7 @@ class LinkedProgram:
         self.has_tbody = program.without_tbody is not None
         self.plain_fields = program.plain_fields
         self.holders = [Holder(tag, TagTest(tag)) for tag in program.holders]
-        self.under_tags = [TagTest(tag) for tag in program.under_tags]
+        self.under_tags = UnderTags(program.under_tags)
         self.by_heading = LinkedProgram(program.by_heading) if program.by_heading else None
 
     @cached_property

@@ -32,9 +32,7 @@ class ProgramSearch:
         self, program: Program, page: Page, start: int, end: int, shortcuts: bool, records_only: bool
     ) -> None:
         self._program, self._page, self._start, self._end = link(program), page, start, end
-        if self._program.by_heading and not any(
-            tag.find(page.document, start, end) for tag in self._program.under_tags
-        ):
+        if self._program.by_heading and not self._program.under_tags.occur_in(page, start, end):
             self._program = self._program.by_heading
         self._shortcuts = shortcuts
         self._plain_fields = self._program.plain_fields if records_only else ()

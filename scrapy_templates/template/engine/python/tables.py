@@ -1,15 +1,20 @@
 """Finds the columns that a template's headings name in a page's tables."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....markup import Page
 from ....markup.grid import Grid
 from ....markup.headings import SEPARATOR, HeadedTable, Header, Heading, RowKind
 from ...matches import Part, Taken
+from ...program import TagSpec
 from .log import TAKEN, Log
 from .pattern import TextPattern
 from .steps import DataRow
+from .tagtest import TagTest
+
+_UNDER_WITH_VALUE = re.compile(r"[uU][nN][dD][eE][rR]\s*=")
 
 
 class Fit(NamedTuple):
@@ -26,6 +31,21 @@ class TableRow(NamedTuple):
     number: int
     kind: RowKind
     header: Header
+
+
+class UnderTags:
+    """Tells whether a page's cells really have the ``under`` attributes that a template names."""
+
+    def __init__(self, tags: Sequence[TagSpec]) -> None:
+        self._tests = [TagTest(tag) for tag in tags]
+        unders = [each for tag in tags for each in tag.attributes if each.name == "under"]
+        self._all_need_a_value = all(attribute.words for attribute in unders)
+
+    def occur_in(self, page: Page, start: int, end: int) -> bool:
+        # Hardly any page has the attribute, and that is much quicker to see in its text than tag by tag.
+        if self._all_need_a_value and not _UNDER_WITH_VALUE.search(page.text, start, end):
+            return False
+        return any(test.find(page.document, start, end) for test in self._tests)
 
 
 class Tables:
