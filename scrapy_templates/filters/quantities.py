@@ -22,7 +22,7 @@ _FRACTION_OR_POWER = re.compile(rf"[¼-¾⅐-⅞]|\d\s?[{RAISED_DIGITS}⁻]")
 _COUNTED = "views|followers|likes|subscribers|users|people|downloads|plays|members|copies|visitors"
 # What follows a number that may or may not be scaled, such as metres or millions.
 _MAY_SCALE = re.compile(
-    rf"(?i)(?:m|b|tn|mn)\b(?![²³/])| ?(?:m|b|mn|mi|l|cr) (?:de|{_COUNTED})\b"
+    rf"(?i)(?:m|b|(?-i:T)|tn|tr|mn)\b(?![²³/])| ?(?:m|b|mn|mi|l|cr) (?:de|{_COUNTED})\b"
     r"| ?(?:hundreds?|dozens?|thousands|cr|mil{1,2}ions?)\b"
 )
 # Chinese writes "kilogram" and "kilometre" with the character for a thousand.

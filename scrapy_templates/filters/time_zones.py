@@ -42,7 +42,8 @@ _AREAS = "Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacifi
 _PLACE = rf"(?:{_AREAS})(?:/[A-Za-z_-]+)+"
 
 OFFSET = r"(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?![\d:])"
-_NAME_AT_START = re.compile(rf",? ?[(\[]?(?P<name>{_PLACE}|[A-ZМСК]{{1,5}}|(?i:utc|gmt|z))(?![^\W\d])[)\]]?")
+_IN_ANY_CASE = "(?i:utc|gmt|z|[ecmp][sd]t|ces?t|[bij]st|msk|мск)"
+_NAME_AT_START = re.compile(rf",? ?[(\[]?(?P<name>{_PLACE}|[A-ZМСК]{{1,5}}|{_IN_ANY_CASE})(?![^\W\d])[)\]]?")
 # Away from the time, only names that are no everyday words count.
 _NAME_ANYWHERE = re.compile(
     rf"[(\[]?\b(?P<name>{_PLACE}|UTC|GMT|MSK|CET|EET|MES?Z|[A-Z]{{1,2}}[SD]T)(?![^\W\d])[)\]]?"

@@ -39,8 +39,8 @@ _HALF_DAY_BEFORE = re.compile(r"(午前|上午|早上|凌晨|오전|午後|下�
 _CLOCK_WORD = re.compile(r" ?(?:Uhr|uur|hrs|hs|h)\b\.?")
 # Words that move an hour to the other half of the day, in ways that are not read.
 _PART_OF_THE_DAY = re.compile(
-    r"(?i)\b(?:afternoon|evening|(?:to|mid)?night|abends?|nachmittags?|nachts?|soir|après-midi|tarde|noche"
-    r"|noite|sera|pomeriggio|вечера|дня|ночи|chiều|tối|sore|malam|p\.? ?m|ös)\b"
+    r"(?i)\b(?:afternoon|evening|(?:to|mid)?night|abends?|nachm\w*|nachts?|soir|après-midi|tarde|noche"
+    r"|noite|sera|pomeriggio|вечера|дня|ночи|chiều|tối|sore|malam|p\.? ?m|ös|öğleden|akşam|gece)\b"
     r"|晚|夜|中午|저녁|밤|शाम|रात|दोपहर|अपराह्न"
 )
 _OFFSET = re.compile(rf"(?P<gap> ?){OFFSET}")

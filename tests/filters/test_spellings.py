@@ -61,6 +61,7 @@ $19<sup>99</sup> => 19.99
 1.2m followers => refused
 5 m views => refused
 3 mi de visualizações => refused
+1.2T => refused
 2 dozen => refused
 2 Cr => refused
 10 mil => refused
@@ -125,6 +126,8 @@ le 4 mars 2020 à 10h => 2020-03-04 10:00:00
 2020年3月4日 午後3時5分 => 2020-03-04 15:05:00
 2020年3月4日 下午3:05 => 2020-03-04 15:05:00
 2020년 3월 4일 오전 12:05 => 2020-03-04 00:05:00
+1 марта 2024, 10:30 мск => 2024-03-01 10:30:00+03:00
+2024-03-01 1:30 nachm. => refused
 1 March 2024 => refused
 2024-03-01 => refused
 2024-03-01+01:00 => refused
@@ -195,6 +198,8 @@ OTHERS = [
     ("json|jmespath:sum(a)", "{a: [1.5, 2,]}", "3.5"),
     ("json", "{a: 'b}', /* ] */ c: [1,],}", "{'a': 'b}', 'c': [1]}"),
     ("json", "{a: 1} {b: 2}", "refused"),
+    ("json", "[1 2]", "refused"),
+    ("json", "{a: b}", "refused"),
     ("json", "see {a: 1}", "refused"),
     ("json", "{a: {b: 1}", "refused"),
     ("jmespath:a", '{"a": 1}', "refused"),

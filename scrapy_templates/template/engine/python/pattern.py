@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from ....filters.json_values import end_of_literal
+from ....data.literals import LiteralReader
 from ....markup import Fragment, Span
 from ...matches import Reading
 from ...program import GapSpec, PartSpecs, TextSpec, literals_of
@@ -131,24 +131,23 @@ class TextPattern:
         """Return the span of the JSON value at ``at``, or an empty one if there is none.
 
         If the literal before the gap occurs again, the value may follow that; ``spans`` is then corrected.
-        Strict JSON at any of these places beats an object or array as JavaScript writes it.
+        Strict JSON at any of these places beats a literal as JavaScript writes it.
         """
         for is_strict in (True, False):
             start, before = at, None
             for _ in range(_JSON_TRIES):
                 first = _SPACE.match(text, start).end()  # type: ignore[union-attr]
                 try:
-                    end = _JSON.raw_decode(text, first)[1] if is_strict else end_of_literal(text, first)
+                    end = (_JSON.raw_decode(text, first) if is_strict else LiteralReader(text).read(first))[1]
                 except (ValueError, RecursionError):
-                    end = None
-                if end is not None:
+                    if not is_strict and text.startswith(("{", "["), first):
+                        break  # Reading a broken literal is slow, so that happens only once.
+                else:
                     if self._place(text, index + 1, end, lazily=True) is None:
                         break
                     if before:
                         spans[-1] = (spans[-1][0], before.start())
                     return start, end
-                if not is_strict and text.startswith(("{", "["), first):
-                    break  # It never closes, so it holds the rest of the text.
                 before = self._seekers[index].search(text, start) if spans and self.literals[index] else None
                 if before is None:
                     break
