@@ -9,10 +9,23 @@ from tempfile import TemporaryDirectory
 
 from demo_site import serve
 
+SPIDERS = [
+    "shop",
+    "products",
+    "jobs",
+    "catalogue",
+    "backlog",
+    "showroom",
+    "outlet",
+    "api_offsets",
+    "api_cursors",
+    "branches",
+]
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("spider", choices=["shop", "products", "jobs", "catalogue", "backlog", "showroom"])
+    parser.add_argument("spider", choices=SPIDERS)
     spider = parser.parse_args().spider
     with serve() as site, TemporaryDirectory() as folder:
         print(f"Crawling {site}/ with example_project/example/spiders/{spider}.py", file=sys.stderr)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
+from decimal import Decimal
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
@@ -17,10 +18,17 @@ from demo_site.catalogue import catalogue
 from demo_site.routing import Response
 from demo_site.shop import Shop
 from demo_site.vacancies import vacancies
-from tests.support.processes import ROOT, crawl, write_files
+from tests.support.processes import ADDONS, ROOT, crawl, write_files
 
 PROJECT = ROOT / "example_project"
 NAMED_BLOCK = re.compile(r"^```\w+\n(?:#|<!--) (\w+\.\w+)(?: -->)?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BRANCHES = [
+    ["Bath", "South", "10:00", "Closed"],
+    ["Hull", "North", "8:30", "16:00"],
+    ["Leeds", "North", "9:00", "16:00"],
+    ["Lewes", "South", "9:30", "Closed"],
+    ["York", "North", "9:00", "Closed"],
+]
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +59,26 @@ def expected(*fields):
     return by_name(json.loads(json.dumps(records, default=str)))
 
 
+def columns(items, *fields):
+    """These fields of each item, in sorted rows. Prices are numbers, since 249.0 is 249.00."""
+    rows = [[Decimal(item[name]) if name == "price" else item[name] for name in fields] for item in items]
+    return sorted(rows)
+
+
+def write_project(folder, page, site):
+    """Make a project of the named blocks in a page of the docs."""
+    files = {
+        "scrapy.cfg": "[settings]\ndefault = furniture.settings\n",
+        "furniture/__init__.py": "",
+        "furniture/settings.py": "",
+        "furniture/spiders/__init__.py": "",
+    }
+    for name, source in NAMED_BLOCK.findall((ROOT / page).read_text("utf-8")):
+        package = "furniture" if name == "settings.py" else "furniture/spiders"
+        files[f"{package}/{name}"] = source.replace("http://127.0.0.1:8000", site)
+    write_files(folder, files)
+
+
 def test_the_demo_prints_every_product_card(tmp_path):
     items = by_name(items_of(python(PROJECT / "demo.py", "shop", cwd=tmp_path)))
 
@@ -72,6 +100,29 @@ def test_each_card_is_merged_with_its_product_page_now_or_later(tmp_path, spider
     paths = [urlsplit(item.pop("url")).path for item in items]
     assert paths == [f"/shop/product/{item['sku']}/" for item in items]
     assert items == expected(*asdict(catalogue()[0]))
+
+
+def test_the_outlet_gives_every_product_once_from_app_state_and_json_ld(tmp_path):
+    items = by_name(items_of(python(PROJECT / "demo.py", "outlet", cwd=tmp_path)))
+
+    for item in items:
+        assert urlsplit(item.pop("url")).path == f"/outlet/{item['sku']}/"
+        assert item.pop("brand") == "Plank & Peg"
+    assert items == expected("name", "sku", "price", "weight_kg", "stock")
+
+
+@pytest.mark.parametrize("spider", ["api_offsets", "api_cursors"])
+def test_each_api_gives_every_product_once(tmp_path, spider):
+    items = by_name(items_of(python(PROJECT / "demo.py", spider, cwd=tmp_path)))
+
+    fields = ("sku", "name", "price", "tags")
+    assert columns(items, *fields) == columns(expected(*fields), *fields)
+
+
+def test_the_table_gives_every_branch_once(tmp_path):
+    items = items_of(python(PROJECT / "demo.py", "branches", cwd=tmp_path))
+
+    assert columns(items, "town", "region", "opens", "closes_on_sunday") == BRANCHES
 
 
 def test_the_frame_spider_gives_every_vacancy_and_no_advertisement(tmp_path):
@@ -134,15 +185,7 @@ def test_a_route_gets_the_query_body_and_cookies_and_chooses_its_charset():
     ],
 )
 def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields, count):
-    files = {
-        "scrapy.cfg": "[settings]\ndefault = furniture.settings\n",
-        "furniture/__init__.py": "",
-        "furniture/spiders/__init__.py": "",
-    }
-    for name, source in NAMED_BLOCK.findall((ROOT / page).read_text("utf-8")):
-        folder = "furniture" if name == "settings.py" else "furniture/spiders"
-        files[f"{folder}/{name}"] = source.replace("http://127.0.0.1:8000", site)
-    write_files(tmp_path, files)
+    write_project(tmp_path, page, site)
 
     result = crawl("crawl", spider, cwd=tmp_path, settings={"SPIDER_MODULES": "furniture.spiders"})
 
@@ -150,6 +193,69 @@ def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields
     names = {product.name for product in catalogue()[:count]}
     found = by_name({field: item[field] for field in fields} for item in result.items)
     assert found == [record for record in expected(*fields) if record["name"] in names]
+
+
+@pytest.fixture
+def recipe(site, tmp_path):
+    """Crawls with a spider of the recipes page."""
+    write_project(tmp_path, "docs/recipes.md", site)
+
+    def run(spider, password="demo"):
+        settings = {"SPIDER_MODULES": "furniture.spiders", "ADDONS": ADDONS}
+        # On its first cookie, Scrapy would download the public suffix list.
+        env = {"TRADE_PASSWORD": password, "TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": ""}
+        return crawl("crawl", spider, cwd=tmp_path, settings=settings, env=env)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("spider", "fields"),
+    [
+        ("outlet", ["name", "price", "weight_kg"]),
+        ("api", ["name", "price", "tags"]),
+        ("trade", ["name", "price"]),
+    ],
+)
+def test_a_recipe_gives_every_product_once(recipe, spider, fields):
+    result = recipe(spider)
+
+    assert result.complaints == []
+    assert columns(result.items, *fields) == columns(expected(*fields), *fields)
+
+
+def test_the_login_recipe_warns_of_a_wrong_password(recipe):
+    result = recipe("trade", password="wrong")
+
+    assert result.items == []
+    assert "No records on" in "".join(result.complaints)
+
+
+def test_the_table_recipe(recipe):
+    assert columns(recipe("branches").items, "town", "region", "opens") == [row[:3] for row in BRANCHES]
+
+
+def test_the_files_recipe_saves_every_sheet(recipe, tmp_path):
+    items = recipe("sheets").items
+
+    saved = [
+        [item["name"], (tmp_path / "sheets" / item["files"][0]["path"]).read_text("utf-8")] for item in items
+    ]
+    assert sorted(saved) == columns(expected("name", "description"), "name", "description")
+
+
+def test_the_feed_recipe(recipe, site):
+    assert columns(recipe("news").items, "name", "url", "published") == sorted(
+        [product.name, f"{site}/shop/product/{product.sku}/", f"{product.added}T09:00:00+00:00"]
+        for product in catalogue()
+    )
+
+
+def test_the_moved_spider_gives_what_the_hand_written_one_does(recipe):
+    moved = by_name(recipe("moved").items)
+
+    assert len(moved) == len(catalogue())
+    assert moved == by_name(recipe("by_hand").items)
 
 
 @pytest.mark.parametrize(
@@ -161,6 +267,8 @@ def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields
         "/jobs/?page=4",
         "/jobs/?page=x",
         "/jobs/1.html",
+        "/outlet/?page=4",
+        "/outlet/PP-1/",
         "/nowhere",
     ],
 )

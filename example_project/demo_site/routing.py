@@ -20,6 +20,11 @@ class Request:
         encoded = f"{self.query}&{self.body.decode(charset, 'replace')}"
         return parse_qs(encoded, keep_blank_values=True, encoding=charset)
 
+    def number(self, name: str, if_absent: int) -> int | None:
+        """A field's whole number, or None if it holds anything else."""
+        digits = self.fields().get(name, [str(if_absent)])[-1]
+        return int(digits) if re.fullmatch("[0-9]{1,9}", digits) else None
+
 
 @dataclass(frozen=True)
 class Response:

@@ -1,13 +1,17 @@
 """The sections of the site, and the home page that lists them."""
 
 from demo_site import boards
+from demo_site.api import Api
 from demo_site.board import Board
+from demo_site.branches import branches
 from demo_site.catalogue import catalogue
 from demo_site.layout import page
+from demo_site.outlet import Outlet
 from demo_site.redesign import RedesignedShop, repriced
 from demo_site.routing import Request, Response, Routes
 from demo_site.shop import Shop
 from demo_site.showroom import Showroom
+from demo_site.trade import Trade
 from demo_site.vacancies import vacancies
 
 SECTIONS = {
@@ -18,6 +22,13 @@ SECTIONS = {
     "/gigfinder/": "Gigfinder, a job board with a Sherlock plugin",
     "/showroom/": "Showroom, with a button that loads more",
     "/showroom/paged/": "Showroom, with a next button",
+    "/outlet/": "Outlet, a shop with app state and JSON-LD",
+    "/api/products": "An API with offsets",
+    "/api/graphql": "An API with cursors, which answers a POST",
+    "/branches/": "Branches, a table with spans",
+    "/trade/": "Trade prices, behind a login",
+    "/trade/sheets/": "Data sheets to download",
+    "/trade/feed.xml": "A feed of new products",
 }
 
 
@@ -36,6 +47,10 @@ ROUTES: Routes = {
     **Shop(catalogue()).routes(),
     **Showroom(catalogue()).routes(),
     **Board(vacancies()).routes(),
+    **Outlet(catalogue()).routes(),
+    **Api(catalogue()).routes(),
+    **Trade(catalogue()).routes(),
+    "/branches/": branches,
     **boards.ROUTES,
 }
 REDESIGNED: Routes = {**ROUTES, **RedesignedShop(repriced(catalogue())).routes()}
