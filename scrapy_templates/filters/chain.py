@@ -257,6 +257,8 @@ class Chain:
                 given = shown = as_written(given) if form is _TYPED else str(given)
                 if filter_.reads == "markup":
                     given = Fragment(given)
+                elif form is _TYPED and filter_.convert_typed_text:
+                    convert = filter_.convert_typed_text
 
             if filter_.is_timed:
                 return convert(given, *arguments, refusals.seconds_spent)
@@ -291,7 +293,9 @@ def compile_chain(field: str, source: str, user_filters: UserFilters | None = No
         try:
             call = _compile_call(found["name"].strip(), found["argument"], user_filters or {})
         except ValueError as error:
-            raise FilterError(str(error), found.start("name")) from None
+            may_be_a_pattern = calls and calls[-1].name == "re" and found["name"].strip() not in BUILT_IN
+            hint = r'; for "or" in a pattern, write "\|"' if may_be_a_pattern else ""
+            raise FilterError(f"{error}{hint}", found.start("name")) from None
         if call.filter.reads == "markup" and calls and not calls[-1].filter.gives_markup:
             reason = f'"{call.name}" reads the markup, so it must come before "{calls[-1].name}"'
             raise FilterError(reason, found.start("name"))

@@ -13,7 +13,7 @@ from .json_values import check_path, follow_path, read_json
 from .lists import first, join, read_scalar
 from .numbers import decimal_of_number, float_of_number, int_of_number, read_float, read_int, whole_or_float
 from .patterns import compile_pattern, search
-from .prices import read_price, read_price_of_runs
+from .prices import read_price, read_price_in_data, read_price_of_runs
 from .unreadable import Unreadable
 
 UserFilters = Mapping[str, Callable[..., Any]]
@@ -57,6 +57,8 @@ class Filter:
     convert_runs: Callable[..., Any] | None = None
     # Takes the place of ``convert`` for a number, as from JSON. As text, 1.299 could be 1299.
     convert_number: Callable[..., Any] | None = None
+    # Takes the place of ``convert`` for a string in JSON, which a program may have written.
+    convert_typed_text: Callable[..., Any] | None = None
     # The exception that means "cannot read it". Any other is a bug, and surfaces.
     refuses_with: type[Exception] = Unreadable
 
@@ -154,6 +156,7 @@ BUILT_IN = {
         argument=_one_of(".", ","),
         convert_runs=read_price_of_runs,
         convert_number=decimal_of_number,
+        convert_typed_text=read_price_in_data,
     ),
     "date": Filter(read_date, argument=read_hints, convert_runs=_of_seen_text(read_date)),
     "number": Filter(

@@ -77,6 +77,9 @@ def test_read(chain, markup, expected):
         ("|price", Written("1.250"), Decimal("1.250")),
         ("|price:,", Written("0.12345678901234567890"), Decimal("0.12345678901234567890")),
         ("|text", Written("1.50"), "1.50"),
+        ("|price", "19.990", None),
+        ("|price:.", "19.990", Decimal("19.990")),
+        ("|price", "1.299 €", Decimal(1299)),
         ("|text", True, "true"),
         ("|int", True, None),
         ("|int", " 12\n", 12),
@@ -123,6 +126,7 @@ def test_a_pattern_has_one_time_limit_for_a_page(monkeypatch):
     assert template.first("<p>a</p>") == {"x": "a"}
 
 
-def test_a_bare_bar_in_a_pattern_gets_a_hint():
-    with pytest.raises(TemplateSyntaxError, match='for "or", write'):
-        Template("<p>${x|re:(a|b)}</p>")
+@pytest.mark.parametrize("pattern", ["(a|b)", "cat|dog"])
+def test_a_bare_bar_in_a_pattern_gets_a_hint(pattern):
+    with pytest.raises(TemplateSyntaxError, match='for "or"'):
+        Template(f"<p>${{x|re:{pattern}}}</p>")
