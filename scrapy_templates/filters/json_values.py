@@ -1,7 +1,6 @@
 """The filters that read JSON and choose from it."""
 
 import json
-from contextlib import suppress
 from typing import Any
 
 from ..data import read_lenient
@@ -10,12 +9,14 @@ from .unreadable import Unreadable
 
 def read_json(written: str) -> Any:
     """Exactly one value: JSON, or a literal as JavaScript writes it."""
-    with suppress(ValueError, RecursionError):
+    try:
         return json.loads(written, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
     try:
         return _plain(read_lenient(written))
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(str(error)) from None
+    except (ValueError, RecursionError):
+        raise Unreadable(cause) from None
 
 
 def _plain(data: Any) -> Any:
