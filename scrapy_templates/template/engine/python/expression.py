@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....markup import tidy
 from ....markup.implied import FAMILIES, rival_names
-from ....markup.names import CELLS, RAW_TEXT, TEXT_ONLY
+from ....markup.names import RAW_TEXT, TEXT_ONLY
 from ....markup.syntax import caseless
 from ....markup.tidy import BOUNDARY, REST_OF_TAG
 from ...program import AttributeSpec, TagSpec
@@ -161,8 +161,8 @@ class Writer:
         # Where one tag could fit both, only the matcher knows which of them it is left to.
         if not isinstance(following, Seek) or following.tag.name == element.tag.name:
             raise Unsupported
-        if following.tag.name in CELLS and not following.tag.attributes:
-            raise Unsupported  # It may stand for a column.
+        if following.next_cell or following.stays_in_row:
+            raise Unsupported  # It stands for a column.
         stopper = self._halt_at(following)
         is_over = f"{tidy.skip(stops, f'{self._halt_at(element)}|{stopper}')}<{stopper}"
         return f"(?P<{group}>(?:(?!{is_over}){uncaptured})*)(?={is_over})"
