@@ -7,9 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..data import LinkedNodes, data_in, is_json_page
 from ..errors import counted
 from ..template.syntax.highlighting import Highlight, highlights
 from . import styles
+from .data_tree import DataTree
 from .marks import Marks
 from .page_copy import PageCopy
 from .trial import Trial
@@ -30,7 +32,7 @@ def render(name: str, source: str, trials: Sequence[Trial]) -> bytes:
     colours = _colours(source, trials, marks)
     sections = ""
     for trial, page_marks in zip(trials, marks, strict=True):
-        sections += _section(trial, source, PageCopy(trial.page.text, page_marks, colours), colours)
+        sections += _section(trial, source, page_marks, colours)
     return (
         f'{_START}{_POLICY}<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>Match report: {escape(name)}</title>\n"
@@ -64,9 +66,8 @@ def _captures_in(source: str) -> list[Highlight]:
     return [highlight for highlight in highlights(source) if highlight.kind == "capture"]
 
 
-def _section(trial: Trial, source: str, copy: PageCopy, colours: Colours) -> str:
+def _section(trial: Trial, source: str, marks: Marks, colours: Colours) -> str:
     """Return the part of the report for one page."""
-    page = f"<!DOCTYPE html>{_POLICY}<style>{styles.PAGE}{styles.colours(len(colours))}</style>{copy}"
     badges = _badge(len(trial.records), "record", is_good=bool(trial.records))
     if trial.near_misses:
         badges += _badge(trial.near_misses, "near miss", is_good=False)
@@ -75,8 +76,38 @@ def _section(trial: Trial, source: str, copy: PageCopy, colours: Colours) -> str
         f"<section><h2>{escape(trial.name)} {badges}</h2>\n"
         f"<div><h3>Template</h3><pre>{_source(source, colours)}</pre>\n"
         f"{remarks}{_table(trial.records, colours)}</div>\n"
-        f'<div><h3>Page</h3><iframe sandbox title="The page" srcdoc="{escape(page)}"></iframe></div>'
-        "</section>\n"
+        f"<div>{_views(trial, marks, colours)}</div></section>\n"
+    )
+
+
+def _views(trial: Trial, marks: Marks, colours: Colours) -> str:
+    """Return the page's data, its markup or both. The one that has marks is first."""
+    if is_json_page(trial.page):
+        has_own_markup = marks.markup not in ("", trial.page.text)
+        markup = _copy("Markup in the JSON", marks, colours) if has_own_markup else ""
+    else:
+        markup = _copy("Page", marks, colours)
+    # With no record, the data is shown too: it may be where the values are.
+    data = _data(trial, marks, colours) if marks.data or not trial.records or not markup else ""
+    return data + markup if marks.data else markup + data
+
+
+def _copy(title: str, marks: Marks, colours: Colours) -> str:
+    copy = PageCopy(marks.markup, marks, colours)
+    page = f"<!DOCTYPE html>{_POLICY}<style>{styles.PAGE}{styles.colours(len(colours))}</style>{copy}"
+    return f'<h3>{title}</h3><iframe sandbox title="The page" srcdoc="{escape(page)}"></iframe>'
+
+
+def _data(trial: Trial, marks: Marks, colours: Colours) -> str:
+    """Return the tree of the sources that have marks or, if none has, of all the page's sources."""
+    sources = []
+    for source in data_in(trial.page, 0, len(trial.page.text)):
+        if source.span in marks.data or not marks.data:
+            sources.append((source, marks.data.get(source.span)))
+    if not sources:
+        return ""
+    return (
+        f'<h3>Data</h3><div class="data">{DataTree(LinkedNodes(trial.page), colours).markup(sources)}</div>'
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..extractor import Capture, Result
+from ..extractor import Capture, DataNearMiss, DataPath, Result
 from ..markup import Span, Stretches
 from ..markup.syntax import TOKEN
 
@@ -18,9 +18,23 @@ class MarkedText(NamedTuple):
 
 
 @dataclass
-class Marks:
-    """Every place in it is an offset in the page's text."""
+class DataMarks:
+    """What to draw on one value of a page's data. ``inside`` has its marked members, by key or index."""
 
+    fields: list[str] = field(default_factory=list)
+    is_record: bool = False
+    is_miss: bool = False
+    inside: dict[str | int, "DataMarks"] = field(default_factory=dict)
+
+
+@dataclass
+class Marks:
+    """Every place in it is an offset in ``markup``, except for the spans of ``data``."""
+
+    # The page's text, or the markup in the strings of a JSON response.
+    markup: str
+    # The marks of each source of data, by its span in the page's text.
+    data: dict[Span, DataMarks] = field(default_factory=dict)
     texts: set[MarkedText] = field(default_factory=set)
     # Values that a browser does not show, as in attributes and scripts: by their tag's start, and field.
     labels: dict[int, dict[str, str]] = field(default_factory=dict)
@@ -36,22 +50,39 @@ class Marks:
             names.extend(labels)
         return names
 
+    def in_data(self, source: Span, path: DataPath) -> DataMarks:
+        """The marks of the value at a path, which are made if there are none yet."""
+        marks = self.data.setdefault(source, DataMarks())
+        for step in path:
+            marks = marks.inside.setdefault(step, DataMarks())
+        return marks
 
-def marks_of(result: Result, markup: str) -> Marks:
+
+def marks_of(result: Result, page_text: str) -> Marks:
     """Return the marks for the result of ``run(..., spans=True)`` on a page. Bogus hits have none."""
-    marks = Marks(misses={miss.start for miss in result.misses})
+    markup = page_text if result.markup is None else result.markup
+    marks = Marks(markup)
+    for miss in result.misses:
+        if isinstance(miss, DataNearMiss):
+            marks.in_data(miss.span, miss.path).is_miss = True
+        else:
+            marks.misses.add(miss.start)
     captures: dict[Capture, None] = {}  # Many hits may share one, such as the page's heading.
     for hit in result.hits:
         if hit.bogus:
             continue
         captures.update(dict.fromkeys(hit.captures))
-        if hit.span:
+        if hit.span and hit.path is not None:
+            marks.in_data(hit.span, hit.path).is_record = True
+        elif hit.span:
             start, _ = hit.span
             if _is_opening_tag(markup, start):
                 marks.records.add(start)
 
     for capture in captures:
-        if capture.tag_start is not None:
+        if capture.path is not None:
+            marks.in_data(capture.span, capture.path).fields.append(capture.field)
+        elif capture.tag_start is not None:
             marks.labels.setdefault(capture.tag_start, {}).setdefault(capture.field, capture.text)
         else:
             for start, end in _parts(capture, markup):

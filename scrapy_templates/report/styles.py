@@ -14,7 +14,7 @@ h2 { grid-column: 1 / -1 }
 h2 span { margin-left: 8px; padding: 2px 9px; border-radius: 10px; font-size: 12px; white-space: nowrap }
 .good { color: #14532d; background: #d3f2dd }
 .bad { color: #991b1b; background: #fde0e0 }
-pre, .records, iframe { margin: 0; border: 1px solid #d3d9e2; border-radius: 6px; background: #fff }
+pre, .records, .data, iframe { margin: 0; border: 1px solid #d3d9e2; border-radius: 6px; background: #fff }
 pre { max-height: 22em; padding: 8px 10px; overflow: auto; font: 12px/1.55 ui-monospace, monospace;
   white-space: pre-wrap; overflow-wrap: anywhere }
 pre i { display: inline-block; width: 3em; font-style: normal; color: #6b7482; user-select: none }
@@ -26,6 +26,17 @@ td { border-top: 1px solid #e8ebf0 }
 td i { color: #6b7482 }
 mark { padding: 1px 3px; border-radius: 3px }
 iframe { width: 100%; height: calc(100vh - 130px); min-height: 400px }
+.data { max-height: calc(100vh - 130px); padding: 8px 10px; overflow: auto; overflow-wrap: anywhere;
+  font: 12px/1.6 ui-monospace, monospace }
+.data details > :not(summary) { margin-left: 14px }
+.data div { padding-left: 13px }
+.data summary { cursor: pointer }
+.data span { color: #1d4ed8 }
+.data i { color: #6b7482 }
+.data em { padding: 1px 6px; font: bold 11px system-ui, sans-serif; color: #fff; background: #dc2626 }
+.data [data-record], .data [data-miss] { margin-block: 3px; padding-inline: 4px; border: 2px solid #3b9c62 }
+.data [data-miss] { border: 2px dashed #dc2626; background: #fff4f4 }
+.data [data-first] { scroll-initial-target: nearest; scroll-margin-top: 80px }
 @media (max-width: 800px) { section { display: block } }
 """
 
