@@ -7,6 +7,10 @@ from shapes import awkward
 ID = '{"id": ${id}}'
 
 
+def data(name, source, page, records=0):
+    return awkward(name, source, page, records)._replace(name=f"data: {name}")
+
+
 def script(code):
     return f"<script>{code}</script>"
 
@@ -26,22 +30,22 @@ def shared_rows(size):
 
 
 DATA_SHAPES = [
-    awkward("JSON Lines, half broken", ID, lambda n: '{"id": 1}\n{"id": \n' * n, int),
-    awkward("many literals", ID, lambda n: script("go({id: 1, f: a + b});" * n), int),
-    awkward("one long literal", ID, lambda n: script("x = [" + "{id: 1, s: 'a'}," * n + "]"), int),
-    awkward("nearly JSON in code", ID, lambda n: script('go({"id": 1,});\n' * n), int),
-    awkward("literals in functions", ID, lambda n: script("{id: 1, f: go(" * n + ")}" * n), int),
-    awkward("unclosed literals", ID, lambda n: script('{"id": [' * n)),
-    awkward("a deep literal", ID, lambda n: script("x = " + "{id: " * n + "1" + "}" * n)),
-    awkward("unclosed strings in code", ID, lambda n: script("id = /[ '\\\" {id: \n" * n)),
-    awkward("data in attributes", ID, lambda n: '<i data-a="{&quot;id&quot;: 1}"></i>' * n, int),
-    awkward(
+    data("JSON Lines, half broken", ID, lambda n: '{"id": 1}\n{"id": \n' * n, int),
+    data("many literals", ID, lambda n: script("go({id: 1, f: a + b});" * n), int),
+    data("one long literal", ID, lambda n: script("x = [" + "{id: 1, s: 'a'}," * n + "]"), int),
+    data("nearly JSON in code", ID, lambda n: script('go({"id": 1,});\n' * n), int),
+    data("literals in functions", ID, lambda n: script("{id: 1, f: go(" * n + ")}" * n), int),
+    data("unclosed literals", ID, lambda n: script('{"id": [' * n)),
+    data("a deep literal", ID, lambda n: script("x = " + "{id: " * n + "1" + "}" * n)),
+    data("unclosed strings in code", ID, lambda n: script("id = /[ '\\\" {id: \n" * n)),
+    data("data in attributes", ID, lambda n: '<i data-a="{&quot;id&quot;: 1}"></i>' * n, int),
+    data(
         "data in each record",
         f"<li><b>${{name}}</b><anywhere>{ID}</anywhere></li>",
         lambda n: ("<li><b>a</b>" + script("x = {id: 1}") + "</li>") * n,
         int,
     ),
-    awkward("shared flight rows", ID, shared_rows, 1),
-    awkward("Nuxt wrappers", ID, lambda n: nuxt([*(["Ref", i + 1] for i in range(n)), {"id": n + 1}, 7]), 1),
-    awkward("markup in strings", "<li>${a}</li>", lambda n: json.dumps(["<li>a<!--"] * n), int),
+    data("shared flight rows", ID, shared_rows, 1),
+    data("Nuxt wrappers", ID, lambda n: nuxt([*(["Ref", i + 1] for i in range(n)), {"id": n + 1}, 7]), 1),
+    data("markup in strings", "<li>${a}</li>", lambda n: json.dumps(["<li>a<!--"] * n), int),
 ]

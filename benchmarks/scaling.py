@@ -13,6 +13,7 @@ import tracemalloc
 from itertools import pairwise
 from statistics import mean
 
+from data_shapes import DATA_SHAPES
 from shapes import SHAPES
 from table_shapes import TABLE_SHAPES
 
@@ -53,7 +54,7 @@ def measure(shape):
 def main(only=""):
     worst = 0
     print(f"{'shape':36} {f'at {SIZES[-1]:,}':>20}   worst growth in time, memory")
-    for shape in [*SHAPES, *TABLE_SHAPES]:
+    for shape in [*SHAPES, *TABLE_SHAPES, *DATA_SHAPES]:
         if only in shape.name:
             costs = measure(shape)
             growth = [max(large[i] / small[i] for small, large in pairwise(costs)) for i in (0, 1)]

@@ -41,24 +41,25 @@ def _decode(text: str, opening: re.Match[str]) -> list[Source | Broken]:
     if opening["callback"]:
         call = text.rstrip().removesuffix(";").rstrip()
         end = len(call.removesuffix(")").rstrip())
+    is_first_whole = False
     try:
         value, value_end = DECODER.raw_decode(text, start)
     except RecursionError:
         raise LimitError(f"the page's JSON cannot be read: {TOO_DEEP}") from None
     except ValueError:
-        value_end = None
+        pass
     else:
         if value_end == end:
             return [Source("body", (start, end), 0, value)]
         if _MARKUP_NEXT.match(text, value_end):
             return []
+        is_first_whole = text.find("\n", start, value_end) < 0
     whole = attempt("body", (start, end), 0, read_lenient, text[start:end])
     if isinstance(whole, Source):
         return [whole]
     if not _SURELY_JSON.match(text, start) and not _is_all_lines(text, start):
         return []
     # In JSON Lines the first line is a whole value. If that one is broken, the second is, and not indented.
-    is_first_whole = value_end is not None and text.find("\n", start, value_end) < 0
     if is_first_whole or _SECOND_RECORD.match(text, start):
         return list(_lines(text, start))
     return [whole]

@@ -5,7 +5,7 @@ far as a budget allows. Each row has its key or index in ``data-key``, so a scri
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice
 from typing import Any
@@ -81,6 +81,7 @@ class DataTree:
 
     def _members(self, holder: dict[str, Any] | list[Any], marks: DataMarks, depth: int) -> Iterator[str]:
         """The rows of the marked members and of the first plain ones, with a count of the rest."""
+        members: Iterable[tuple[str | int, Any]]
         members = holder.items() if isinstance(holder, dict) else enumerate(holder)
         # These rows are reserved now, so that one large member cannot use up the rows of those after it.
         plain_left = min(_MOST_PLAIN_MEMBERS, len(holder), self._plain_rows_left)
