@@ -7,7 +7,6 @@ far as a budget allows. Each row has its key or index in ``data-key``, so a scri
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
-from itertools import islice
 from typing import Any
 
 from ..data import LinkedNodes, Number, Source
@@ -90,7 +89,7 @@ class DataTree:
             plain_left = max(plain_left, min(_MOST_PLAIN_MEMBERS, self._marked_rows_left))
         shown = 0
         marked_left = len(marks.inside)
-        for key, member in members if marks.inside else islice(members, plain_left):
+        for key, member in members:
             if not plain_left and not (marked_left and self._marked_rows_left > 0):
                 break
             if key in marks.inside and self._marked_rows_left > 0:
