@@ -1,6 +1,8 @@
 """Real crawls: paging with Increment and Cursor."""
 
 import json
+import sqlite3
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 from tests.support.processes import run_spider
@@ -147,7 +149,9 @@ def test_stored_chains_end_as_others_do(site, tmp_path):
     wanted = names("c", 2) + names("e", 2) + names("g", 2) + names("l", 4)
     assert sorted(first.values("name") + rest.values("name")) == wanted
     assert stops(rest) == {"no_records": 1, "not_found": 1, "repeated_records": 1, "limit": 1}
-    assert rest.complaints == [] and not any("failed" in key and n for key, n in rest.stats.items())
+    assert rest.complaints == []
+    with closing(sqlite3.connect(tmp_path / "clues.sqlite")) as store:
+        assert store.execute("SELECT DISTINCT status FROM clues").fetchall() == [("done",)]
     assert {visit.headers["X-Key"] for visit in site.visits} == {"k"}
 
 
