@@ -29,7 +29,8 @@ plugins:
 nav:
   - index.md
   - tutorial.md
-  - Extracting: [templates.md, tables.md, filters.md, debugging.md, frames.md, learning.md]
+  - recipes.md
+  - Extracting: [templates.md, json.md, json-sources.md, tables.md, filters.md, debugging.md, frames.md, learning.md]
   - Crawling: [spiders.md, clues.md, clue-store.md, javascript.md, monitoring.md, deployment.md]
   - Searching: [search.md, sherlock.md, canonical.md]
   - Reference: [commands.md, reference.md, api.md, performance.md, example-project.md]

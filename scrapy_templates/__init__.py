@@ -7,10 +7,12 @@ if TYPE_CHECKING:
     from .addon import Addon
     from .canonical.declaration import Canonical
     from .clues import Click, Cursor, Increment, Info, Marker, Next, Pattern, Relative, Single
+    from .crawling.login.request import PageRequest
     from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .learning import classify, infer, learn, repair
     from .loader import TemplateLoader
+    from .middlewares.login import LoginSpider
     from .search.form import Form
     from .search.lookup import Lookup
     from .search.query import Query
@@ -30,9 +32,11 @@ __all__ = [
     "Info",
     "LearnError",
     "LimitError",
+    "LoginSpider",
     "Lookup",
     "Marker",
     "Next",
+    "PageRequest",
     "Pattern",
     "Query",
     "Relative",
@@ -56,6 +60,8 @@ _HOMES = {
     "errors": ["FrameError", "LearnError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "learning": ["classify", "infer", "learn", "repair"],
+    "middlewares.login": ["LoginSpider"],
+    "crawling.login.request": ["PageRequest"],
     "loader": ["TemplateLoader"],
     "canonical.declaration": ["Canonical"],
     "search.form": ["Form"],

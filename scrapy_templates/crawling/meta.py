@@ -55,6 +55,10 @@ FRESH = "_template_fresh"
 # How many pages of clicks came out before the crawl was paused.
 REPLAY = "_template_replay"
 
+# Logins.
+# The ``PageRequest`` in whose name a command fetches a page. Such a request is never queued on disk.
+LOGIN = "_template_login"
+
 # The methods that ``callbacks.bind_method`` adds to a spider. A queued request names its callbacks.
 MERGE_FAILED = "_template_merge_failed"
 PAGING_FAILED = "_template_paging_failed"

@@ -22,8 +22,6 @@ from scrapy_templates.crawling.login.secrets import secret_values
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-__all__ = ["LoginMiddleware", "LoginSpider", "PageRequest"]
-
 logger = logging.getLogger(__name__)
 
 

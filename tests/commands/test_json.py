@@ -108,7 +108,7 @@ def test_a_login_lasts_through_the_pages_of_a_post_api(tmp_path):
     with Site({"/api": answer}) as site:
         source = f"""
             from scrapy_templates import Increment
-            from scrapy_templates.middlewares.login import LoginSpider, PageRequest
+            from scrapy_templates import LoginSpider, PageRequest
 
             class Api(LoginSpider):
                 name = "api"

@@ -17,13 +17,12 @@ from scrapy_templates.commands.support.terminal import progress
 from scrapy_templates.crawling.login.mask import Mask
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.crawling.login.secrets import secret_values
+from scrapy_templates.crawling.meta import LOGIN
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.middlewares.login import LoginSpider
 
 # A look at a page must leave the project's feeds, databases and paused jobs alone.
 _NO_CRAWL: dict[str, Any] = {"FEEDS": {}, "ITEM_PIPELINES": {}, "JOBDIR": None, "HTTPERROR_ALLOW_ALL": True}
-# The meta key of a request's login. These requests are never stored.
-_LOGIN = "template_login"
 # How a request ended.
 Download = Response | BaseException
 
@@ -39,7 +38,7 @@ class _Fetcher(LoginSpider):
         return [login for request in self.requests if (login := self.login_for(request))]
 
     def login_for(self, request: Request) -> PageRequest | None:
-        return request.meta.get(_LOGIN)
+        return request.meta.get(LOGIN)
 
     async def start(self) -> AsyncIterator[Request]:
         for request in self.requests:
@@ -70,7 +69,7 @@ def _request(request: PageRequest, note: Callable[[Download], None]) -> Request:
     meta = {}
     if not request.is_plain or secret_values(request):
         # Neither the cache nor the cookies of another login may answer for this one.
-        meta = {_LOGIN: request, "dont_cache": True, "cookiejar": id(request)}
+        meta = {LOGIN: request, "dont_cache": True, "cookiejar": id(request)}
     try:
         return request.to_scrapy(callback=note, errback=failed, meta=meta)
     except ValueError as error:

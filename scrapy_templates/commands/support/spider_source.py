@@ -8,12 +8,12 @@ ADDONS = '{"scrapy_templates.Addon": 500}'
 def spider_source(name: str, stem: str, request: PageRequest, *, is_list: bool, in_project: bool) -> str:
     """Return the code of a spider that starts with the request, and reads ``templates/STEM.html``."""
     class_name = stem.removesuffix("_spider").title().replace("_", "")
-    imports = ["from scrapy_templates import Next"] if is_list else []
+    paging = ["Next"] if is_list else []
     if request.is_plain:
-        lines = ["import scrapy", "", *imports] if imports else ["import scrapy"]
+        lines = ["import scrapy", "", _import_line(paging)] if paging else ["import scrapy"]
         base, start = "scrapy.Spider", [f"    start_urls = [{_string_literal(request.url)}]"]
     else:
-        lines = [*imports, "from scrapy_templates.middlewares.login import LoginSpider, PageRequest"]
+        lines = [_import_line(["LoginSpider", *paging, "PageRequest"])]
         base, start = "LoginSpider", []
     lines += [f"\n\nclass {class_name}Spider({base}):", f'    name = "{name}"', *start]
     if not in_project:
@@ -24,6 +24,10 @@ def spider_source(name: str, stem: str, request: PageRequest, *, is_list: bool, 
     if is_list:
         lines.append("    CLUES = [Next()]")
     return "\n".join(lines)
+
+
+def _import_line(names: list[str]) -> str:
+    return f"from scrapy_templates import {', '.join(sorted(names))}"
 
 
 def _request_lines(request: PageRequest) -> list[str]:

@@ -224,7 +224,9 @@ def _content(reading: Reading, response: Response, onward: list[Hop]) -> object:
     # Past the end, an Increment's pages may differ for ever in their text, as in "Page 99".
     counts_by_itself = links and any(isinstance(clue, Increment) for clue in reading.theme.clues)
     if reading.theme.extractor is None and not counts_by_itself:
-        return [text_of(getattr(response, "text", "")), links]
+        # A <title> makes ``text_of`` read its markup the slow way, so the rest of the page is read apart.
+        head, _, rest = getattr(response, "text", "").partition("</title>")
+        return [text_of(head), text_of(rest), links]
     return links
 
 
