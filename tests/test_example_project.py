@@ -195,6 +195,15 @@ def test_spiders_in_the_docs_crawl_the_shop(site, tmp_path, page, spider, fields
     assert found == [record for record in expected(*fields) if record["name"] in names]
 
 
+def test_the_json_spider_in_the_readme_reads_its_product(site, tmp_path):
+    write_project(tmp_path, "README.md", site)
+
+    result = crawl("crawl", "outlet", cwd=tmp_path, settings={"SPIDER_MODULES": "furniture.spiders"})
+
+    assert result.complaints == []
+    assert result.items == [{"name": "Oak desk", "price": "249.00"}]
+
+
 @pytest.fixture
 def recipe(site, tmp_path):
     """Crawls with a spider of the recipes page."""
