@@ -9,7 +9,7 @@ from scrapy_templates.template.syntax import parse, to_source
 FOLDER = Path(__file__).parent.parent / "cases"
 CASES = [
     case
-    for name in ("json.json", "fields.json")
+    for name in ("json.json", "more_json.json", "fields.json")
     for case in json.loads((FOLDER / name).read_text(encoding="utf-8"))
 ]
 
@@ -27,6 +27,8 @@ def test_case(case):
     assert written(template.run(page, url).records) == expected
     assert written(template.run(page, url, spans=True).records) == expected
     assert written(template.first(page, url)) == written(next(iter(case["records"]), None))
+    if "near_misses" in case:
+        assert [list(miss.path) for miss in template.run(page, url).misses] == case["near_misses"]
     assert template.explain(page, url)
     for readable in (False, True):
         printed = to_source(*parse(case["template"]), readable=readable)

@@ -110,7 +110,7 @@ class DataExplainer:
         closest, best_score = None, 0
         for source in data_in(self._page, 0, len(self._page.text)):
             self._run.source = source
-            for value, _ in containers_in(source, None, arrays_too=False):
+            for value, _ in containers_in(source, None):
                 for reader in readers:
                     score = sum(self._score(member, inner, value) for member, inner in reader.members)
                     if score > best_score:

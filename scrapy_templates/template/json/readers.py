@@ -244,7 +244,8 @@ class ArrayReader(Reader):
             return bool(rounds)
         if self._gives_records:
             add_notes(values, [Rounds(rounds)])
-            if rounds:
+            if rounds and type(value) is list:
+                run.arrays_of_records.add(id(value))
                 add_notes(values, near_misses(value, unfit, self.member, run))
             return True
         for each in rounds:

@@ -30,6 +30,8 @@ class DataRun:
         self.page, self.traces = page, traces
         # Filters add to this list, and the reader that called them empties it again.
         self.refusals = Refusals()
+        # The ids of the arrays whose members have been read as the records of an <each>.
+        self.arrays_of_records: set[int] = set()
         self._steps_left = _FREE_STEPS + _STEPS_FOR_EACH_CHARACTER * len(page.text)
 
     # The source that is being searched.

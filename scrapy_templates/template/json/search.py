@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...data import Source, data_in
+from ...data import Number, Source, data_in
 from ..syntax.json_nodes import JsonArray, JsonChoice, JsonObject, JsonValue, has_captures
 from .places import DataMiss, Place
 from .readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader, near_misses
 from .run import DataRun
-from .values import NOTES, RecordPlace, Values, add_notes, one_per_record
+from .values import NOTES, RecordPlace, Values, one_per_record
 
 # The kinds of source whose values refer to each other, so that one may be reached twice or hold itself.
 _WITH_REFERENCES = ("flight", "nuxt")
+_SCALARS = frozenset({str, int, float, Number, bool, type(None)})
 
 
 class Target(NamedTuple):
@@ -21,7 +22,9 @@ class Target(NamedTuple):
     # The number of the piece that it comes from.
     piece: int
     # It was written inside an array, as in [{"id": ${id}}], so an object that is a key's value is not meant.
-    only_in_arrays: bool = False
+    only_in_arrays: bool
+    # It has no required key, and would fit almost any value.
+    fits_too_easily: bool
 
 
 # The number of a piece, the source that it fits, and the values of one record.
@@ -77,34 +80,41 @@ class Finder:
     def _fits_in(
         self, source: Source, run: DataRun, fitted: set[int], misses: list[DataMiss] | None
     ) -> Iterator[Found]:
-        """Yield what each value that fits gives. With ``misses``, their ids are added to ``fitted``."""
+        """Yield what each value that fits gives, and add its id to ``fitted``."""
         arrays_with_records: dict[int, list[Any]] = {}
-        for value, holder in containers_in(source, self._telltale, self._seeks_arrays):
-            run.source = source
-            for reader, piece, only_in_arrays in self.targets:
+        run.source = source
+        for value, holder in containers_in(source, self._telltale, fitted if self._seeks_arrays else None):
+            if id(value) in fitted:
+                continue
+            for reader, piece, only_in_arrays, fits_too_easily in self.targets:
                 if only_in_arrays and type(holder) is dict:
                     continue
-                values: Values = {}
-                if run.traces:
-                    add_notes(values, [RecordPlace(run.place(value))])
-                if not (
-                    _is_meant(reader, value, holder, run) and reader.read(value, value, None, values, run)
-                ):
+                needs_a_look = fits_too_easily or type(value) is not dict or "@id" in value
+                if needs_a_look and not _is_meant(reader, value, holder, run):
                     continue
-                if misses is not None:
-                    fitted.add(id(value))
-                    if type(holder) is list and type(value) is dict:
-                        arrays_with_records[id(holder)] = holder
+                values: Values = {NOTES: [RecordPlace(run.place(value))]} if run.traces else {}
+                if not reader.read(value, value, None, values, run):
+                    continue
+                fitted.add(id(value))
+                if misses is not None and type(holder) is list and type(value) is dict:
+                    arrays_with_records[id(holder)] = holder
                 yield piece, source, values
+                # The caller may have used the run for another search.
+                run.source = source
                 break
 
         if misses is not None:
-            run.source = source
-            readers: list[Reader] = [target.reader for target in self.targets]
-            any_target = ChoiceReader(JsonChoice(readers[0].node.offset, ()), readers)
             for array in arrays_with_records.values():
-                unfit = [index for index, member in enumerate(array) if _is_unfit(member, fitted, run)]
-                misses += near_misses(array, unfit, any_target, run)
+                misses += self._near_misses_in(array, fitted, run)
+
+    def _near_misses_in(self, array: list[Any], fitted: set[int], run: DataRun) -> list[DataMiss]:
+        # In a tree, an array's members may be the records of its parent, which has judged them already.
+        if id(array) in run.arrays_of_records or fitted.issuperset(map(id, array)):
+            return []
+        readers: list[Reader] = [target.reader for target in self.targets]
+        any_target = ChoiceReader(JsonChoice(readers[0].node.offset, ()), readers)
+        unfit = [index for index, member in enumerate(array) if _is_unfit(member, fitted, run)]
+        return near_misses(array, unfit, any_target, run)
 
 
 def _is_unfit(member: Any, fitted: set[int], run: DataRun) -> bool:
@@ -130,34 +140,43 @@ def _is_meant(reader: ObjectReader | ArrayReader, value: Any, holder: Any, run: 
     return False
 
 
-def containers_in(source: Source, key: str | None, arrays_too: bool) -> Iterator[tuple[Any, Any]]:
-    """Yield each object that has ``key``, and each array if asked, with the object or array that holds it.
+def containers_in(
+    source: Source, key: str | None, arrays_taken: set[int] | None = None
+) -> Iterator[tuple[Any, Any]]:
+    """Yield each object that has ``key``, in the order written, with the object or array that holds it.
 
-    They come in the order written, and a shared one comes once. This loop sees every value of the data.
+    With ``arrays_taken``, arrays are yielded too, and one whose id the caller puts there is not entered.
+    A shared value is entered once, but an object comes again for each array that it is a member of.
     """
     seen: set[int] | None = set() if source.kind in _WITH_REFERENCES else None
     holder: Any = None
     members: Iterator[Any] = iter([source.value])
     outer_levels = []
+    # This loop sees every value of the data, so it calls no function of its own.
     while True:
         for value in members:
-            kind = type(value)
-            if kind is not dict and kind is not list:
+            if type(value) in _SCALARS:
                 continue
             if seen is not None:
                 if id(value) in seen:
+                    if type(holder) is list and type(value) is dict and (key in value or key is None):
+                        yield value, holder
                     continue
                 seen.add(id(value))
-            outer_levels.append((holder, members))
-            if kind is dict:
+            if type(value) is dict:
                 if key in value or key is None:
                     yield value, holder
-                members = iter(value.values())
-            else:
-                if arrays_too:
+                inner = iter(value.values())
+            elif type(value) is list:
+                if arrays_taken is not None:
                     yield value, holder
-                members = iter(value)
-            holder = value
+                    if id(value) in arrays_taken:
+                        continue
+                inner = iter(value)
+            else:
+                continue
+            outer_levels.append((holder, members))
+            holder, members = value, inner
             break
         else:
             if not outer_levels:
@@ -173,7 +192,7 @@ def _targets(reader: Reader, piece: int, only_in_arrays: bool = False) -> list[T
     if isinstance(reader, ArrayReader) and _leads_to_objects(reader.node):
         return _targets(reader.member, piece, only_in_arrays=True)
     assert isinstance(reader, ObjectReader | ArrayReader)
-    return [Target(reader, piece, only_in_arrays)]
+    return [Target(reader, piece, only_in_arrays, fits_too_easily=not _required_keys(reader))]
 
 
 def _leads_to_objects(node: JsonValue) -> bool:

@@ -1,0 +1,137 @@
+"""JSON templates beside extruct and beside json.loads: python benchmarks/json_speed.py [CORPUS]
+
+CORPUS is a folder with whole recipe pages, as *.html or *.html.gz at any depth. It needs extruct.
+Exits with 1 if a target is missed, or if the records of an API response differ from the loop's.
+"""
+
+import gzip
+import json
+import random
+import sys
+import time
+from pathlib import Path
+
+from scrapy_templates import Template
+
+ROUNDS = 7
+TIMES_AS_FAST_AS_EXTRUCT = 5
+TIMES_AS_LONG_AS_A_LOOP = 3
+
+RECIPE = Template(
+    '<anywhere>{"@type": "Recipe", "name": ${title}, "recipeIngredient": [${ingredients}]}</anywhere>'
+)
+FIELDS = '"id": ${id}, "title": ${title}, "price": ${price}, "seller": {"name": ${seller}}, "tags": [${tags}]'
+API_TEMPLATES = {
+    "with the way there": Template('{"results": [{' + FIELDS + "}]}"),
+    "sought at any depth": Template("{" + FIELDS + "}"),
+}
+
+
+def best_seconds(readers, pages, rounds):
+    """The least CPU time that each reader needs for all the pages. The readers take turns."""
+    best = [float("inf")] * len(readers)
+    for _ in range(rounds):
+        for index, read in enumerate(readers):
+            started = time.process_time()
+            for page in pages:
+                read(page)
+            best[index] = min(best[index], time.process_time() - started)
+    return best
+
+
+def api_response(results):
+    rng = random.Random(results)
+    products = []
+    for number in range(results):
+        product = {
+            "id": number,
+            "title": f"Stoneware mug {rng.randrange(10**6)}",
+            "url": f"https://shop.example/p/{number}",
+            "description": "Thrown by hand and glazed in small batches. " * 3,
+            "price": rng.randrange(100, 9999) / 100,
+            "currency": "EUR",
+            "in_stock": rng.random() < 0.8,
+            "updated": "2024-03-01T10:30:00Z",
+            "seller": {"id": rng.randrange(99), "name": f"Pottery {rng.randrange(99)}", "reviews": 12},
+            "tags": rng.sample(["mug", "kitchen", "gift", "blue", "sale"], 3),
+        }
+        products.append(product)
+    return json.dumps({"total": results, "next": None, "results": products})
+
+
+def by_hand(text):
+    records = []
+    for result in json.loads(text)["results"]:
+        record = {
+            "id": result["id"],
+            "title": result["title"],
+            "price": result["price"],
+            "seller": result["seller"]["name"],
+            "tags": result["tags"],
+        }
+        records.append(record)
+    return records
+
+
+def report_api():
+    """Print how many times as long as the loop each template takes, and say whether all meet the target."""
+    is_met = True
+    for results in (50, 1000):
+        pages = [api_response(results)] * (4000 // results)
+        for name, template in API_TEMPLATES.items():
+            if template.extract(pages[0]) != by_hand(pages[0]):
+                sys.exit(f"{name}: the template and the loop give different records")
+            loop, ours = best_seconds([by_hand, template.extract], pages, ROUNDS)
+            print(
+                f"API, {results:4} results, {name:20} loop {loop / len(pages) * 1000:6.2f} ms, "
+                f"template {ours / len(pages) * 1000:6.2f} ms: {ours / loop:.1f} times as long"
+            )
+            is_met = is_met and ours <= TIMES_AS_LONG_AS_A_LOOP * loop
+    return is_met
+
+
+def recipes_by_extruct(text):
+    """Its quickest way: JSON-LD alone."""
+    import extruct
+
+    waiting = extruct.extract(text, syntaxes=["json-ld"], errors="ignore").get("json-ld", [])
+    while waiting:
+        node = waiting.pop(0)
+        if not isinstance(node, dict):
+            continue
+        if "Recipe" in str(node.get("@type")) and "name" in node and "recipeIngredient" in node:
+            return [{"title": node["name"], "ingredients": node["recipeIngredient"]}]
+        waiting += node.get("@graph") or []
+    return []
+
+
+def read_page(path):
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return content.decode(errors="replace")
+
+
+def report_linked_data(folder):
+    """Print how many times as fast as extruct the template is, and say whether that meets the target."""
+    pages = [read_page(path) for pattern in ("*.html", "*.html.gz") for path in sorted(folder.rglob(pattern))]
+    if not pages:
+        sys.exit(f"{folder} holds no *.html or *.html.gz")
+    readers = [recipes_by_extruct, RECIPE.extract]
+    theirs_found, ours_found = (sum(bool(read(page)) for page in pages) for read in readers)
+    theirs, ours = best_seconds(readers, pages, rounds=2)
+    print(
+        f"JSON-LD, {len(pages)} pages: extruct {theirs / len(pages) * 1000:.2f} ms, {theirs_found} recipes; "
+        f"template {ours / len(pages) * 1000:.2f} ms, {ours_found} recipes: {theirs / ours:.1f} times as fast"
+    )
+    return theirs >= TIMES_AS_FAST_AS_EXTRUCT * ours
+
+
+def main(corpus=None):
+    results = [report_api()]
+    if corpus:
+        results.append(report_linked_data(Path(corpus)))
+    if not all(results):
+        sys.exit("A target is missed.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
