@@ -84,7 +84,7 @@ def test_numbers_are_plain_floats_and_a_template_pickles():
 
 
 def test_a_frame_takes_one_record_after_another():
-    frame = Frame([["REPEAT", [["TEMPLATE", '{"a": ${a}}'], ["HIT"]]]])
+    frame = Frame(["HTML", [["HIT*", [["TEMPLATE", '{"a": ${a}}']]]]])
     assert frame.extract(script([{"a": 1}, {"a": 2}]) + script({"a": 3})) == [{"a": 1}, {"a": 2}, {"a": 3}]
     assert frame.extract('[{"a": 1}, {"a": 2}]') == [{"a": 1}, {"a": 2}]
 

@@ -130,7 +130,7 @@ class TextReader(Reader):
                 continue
             part = text[start:end]
             if run.traces:
-                add_notes(values, [Traced(chain.field, run.place(holder, key), part)])
+                add_notes(values, [Traced(chain.field, run.place(holder, key), part.strip())])
             if not is_empty(values.get(chain.field)):
                 continue
             if is_number and part == written and chain.calls:
