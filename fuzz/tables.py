@@ -1,16 +1,33 @@
-"""The ``tables`` target of fuzz.py: templates that read a table by its headings, on any page."""
+"""Fuzzes tables, and the templates that read them by heading, with atheris, outside CI.
+
+    pip install atheris
+    python fuzz/tables.py [libFuzzer's options]
+
+It runs for ten minutes. Any exception but our own errors is a finding, and so is an input that takes 20 s, a
+cell that is not at its own place in the grid, or records that differ when their spans are asked for.
+"""
 
 import json
+import logging
+import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import mkdtemp
 
-from scrapy_templates import Template, TemplatesError
-from scrapy_templates.markup import Page
+import atheris
+
+with atheris.instrument_imports(include=["scrapy_templates"]):
+    from scrapy_templates import Template, TemplatesError
+    from scrapy_templates.markup import Page
+    from scrapy_templates.template.engine.python import shortcut
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+# Separates the template from the page that it is run on.
+BREAK = "\f\f"
 
 
-def tables(source, page):
+def check(data):
+    source, _, page = data.decode(errors="replace").partition(BREAK)
     for grid in Page(page).grids.all:
         for number, row in enumerate(grid.rows):
             for cell in row.cells:
@@ -23,7 +40,22 @@ def tables(source, page):
         template.explain(page)
 
 
-def table_seeds():
-    files = (CASES / name for name in ("tables.json", "more_tables.json"))
-    cases = [case for file in files for case in json.loads(file.read_text(encoding="utf-8"))]
-    return [(case["template"], case["page"]) for case in cases]
+def seeds():
+    for name in ("tables.json", "more_tables.json"):
+        for case in json.loads((CASES / name).read_text(encoding="utf-8")):
+            yield case["template"] + BREAK + case["page"]
+
+
+def main(*options):
+    shortcut.USES_BEFORE_COMPILING = 0
+    logging.disable()
+    folder = Path(mkdtemp())
+    for number, seed in enumerate(seeds()):
+        (folder / str(number)).write_text(seed, encoding="utf-8")
+    limits = ["-max_total_time=600", "-timeout=20", "-max_len=2000"]
+    atheris.Setup([sys.argv[0], str(folder), *limits, *options], check)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
