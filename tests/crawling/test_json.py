@@ -92,3 +92,18 @@ def test_a_changed_api_is_drift_and_a_deep_answer_costs_only_its_page(site, tmp_
     assert crawl.stats["finish_reason"] == "template_drift"
     assert (crawl.theme_stats()["errors"], crawl.theme_stats()["unmatched_pages"]) == (1, 1)
     assert "Traceback" not in crawl.log and len(site.paths) == 2
+
+
+def test_given_and_default_values_hide_neither_a_repeated_page_nor_a_lost_key(site, tmp_path):
+    site.pages = {"/api": reply({"rows": [{"name": "Pen"}, {"name": "Ink"}]})}
+    body = """TEMPLATE = '${link=url}{"rows": [{"name": ${name}, "stock"?: ${stock|default:0}}]}${n=position}'
+            CLUES = [Increment("page", limit=5)]"""
+    crawl = run_spider(tmp_path, spider(site, ["/api"], body))
+    link = site.url("/api")
+    assert crawl.items == [
+        {"link": link, "name": "Pen", "stock": 0, "n": 1},
+        {"link": link, "name": "Ink", "stock": 0, "n": 2},
+    ]
+    stats = crawl.theme_stats()
+    assert (stats["paging_stopped/repeated_records"], stats["filled/stock"]) == (1, 0)
+    assert 'never filled "stock"' in crawl.complaints[0]

@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 from tests.support.processes import run_spider
 from tests.support.server import Reply, redirect
 
@@ -114,20 +116,51 @@ def test_a_post_keeps_its_headers_and_body_across_a_pause(site, tmp_path):
     check_posts(site)
 
 
-def test_a_shared_redis_queue_carries_the_chain(site, tmp_path, redis_url):
-    site.pages = {"/graphql": graphql}
-    settings = {
+def shared_queue(redis_url):
+    return {
         "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
         "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
         "SCHEDULER_PERSIST": True,
         "REDIS_URL": redis_url,
     }
+
+
+def test_a_shared_redis_queue_carries_the_chain(site, tmp_path, redis_url):
+    site.pages = {"/graphql": graphql}
+    settings = shared_queue(redis_url)
     source = spider(site, ["/graphql"], 'Cursor("after", CURSOR)', POST)
     first = run_spider(tmp_path, source, settings=settings | {"CLOSESPIDER_PAGECOUNT": 1})
     second = run_spider(tmp_path, source, settings=settings)
     assert first.items and second.items
     assert sorted(first.values("name") + second.values("name")) == names("q", 3)
     check_posts(site)
+
+
+def endless(visit):
+    offset = int(asked(visit, "offset", 0))
+    data = {"rows": [{"n": offset}, {"n": offset + 1}], "end": offset + 2}
+    return Reply(json.dumps(data), content_type="application/json")
+
+
+@pytest.mark.parametrize("queue", ["jobdir", "redis"])
+def test_a_limit_counts_the_pages_before_a_pause(site, tmp_path, queue, request):
+    site.pages = {"/counted": endless, "/marked": endless}
+    themes = """ROWS = '{"rows": [{"n": ${n}}]}${link=url}'
+        THEMES = {
+            "counted": Theme(template=ROWS, clues=[Increment("offset", by="records", limit=4)]),
+            "marked": Theme(template=ROWS, clues=[Cursor("offset", '{"end": ${c}}', limit=4)]),
+        }"""
+    site.pages["/"] = '<li>Start</li><a href="/counted">a</a><a href="/marked">b</a>'
+    clues = 'Pattern("/counted", theme="counted"), Pattern("/marked", theme="marked")'
+    source = spider(site, ["/"], clues, themes)
+    settings = {"JOBDIR": "job"} if queue == "jobdir" else shared_queue(request.getfixturevalue("redis_url"))
+    before = run_spider(tmp_path, source, settings=settings | {"CLOSESPIDER_PAGECOUNT": 4})
+    after = run_spider(tmp_path, source, settings=settings)
+    assert len(before.items) > 1 and after.items, before.log
+    read = [(urlsplit(each["link"]).path, each["n"]) for each in before.items + after.items if "n" in each]
+    assert sorted(read) == [(path, n) for path in ("/counted", "/marked") for n in range(10)]
+    for theme in ("counted", "marked"):
+        assert [*stops(before, theme), *stops(after, theme)] == ["limit"]
 
 
 def test_stored_chains_end_as_others_do(site, tmp_path):
