@@ -16,11 +16,13 @@ from tempfile import mkdtemp
 import atheris
 
 with atheris.instrument_imports(include=["scrapy_templates"]):
+    from scrapy_templates import Template
     from scrapy_templates.data import LinkedNodes, data_in, markup_in_json, read_lenient
     from scrapy_templates.data.values import read_json
     from scrapy_templates.errors import LimitError
     from scrapy_templates.markup import Page
 
+TEMPLATE = Template('{"a": ${a}, "b"?: [${b}]}')
 SEEDS = [
     '{"@id": "a", "b": [1.50, true, null, "<li>\\u00e9<!--"]}',
     '{"a": 1}\n{"a": 2}',
@@ -49,6 +51,7 @@ def check(data):
                 assert 0 <= source.span[0] <= source.span[1] <= len(page.text)
             LinkedNodes(page).resolve({"@id": "a"})
             markup_in_json(page)
+            TEMPLATE.run(page, spans=True)
     with suppress(ValueError):
         read_lenient(text)
     try:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from ..markup import Span
 from .javascript import STARTS_LIKE_JSON, STRING, Brackets, string_value
 from .literals import LiteralReader, NotALiteral
 from .sources import Broken, Source, attempt
-from .values import read_json
+from .values import read_json, values_in
 
 _ONE_STRING = re.compile(rf"\(\s*({STRING})", re.DOTALL)
 _END_OF_ARGUMENT = re.compile(r"\s*[,)]")
@@ -47,8 +48,13 @@ def data_in_code(text: str, span: Span, tag_start: int) -> Iterator[Source | Bro
                 passed_over = end
                 yield Broken("literal", place, tag_start, str(error))
             else:
-                if value:
+                # With expressions alone it is code, as in "const {name: a} = b".
+                if value and (not reader.met_expression or _has_written_value(value)):
                     yield Source("literal", place, tag_start, value)
+
+
+def _has_written_value(literal: Any) -> bool:
+    return any(isinstance(value, str | int | float) for value in values_in(literal))
 
 
 def _parsed_string(code: str, bracket: int) -> str | None:

@@ -19,7 +19,10 @@ STRING = "|".join([_quoted('"', r"\n"), _quoted("'", r"\n"), _quoted("`", "")])
 SLOPPY_STRING = "|".join(_quoted(quote, "") for quote in "\"'`")
 # A slash starts a regular expression only where a value may start. Elsewhere it divides.
 _BEFORE_VALUE = r"(?:(?<=[=(,:\[!&|?;{>]/)|(?<=[=(,:\[!&|?;{>]\s/)|(?<=return/)|(?<=return /))"
-REGULAR_EXPRESSION = rf"/{_BEFORE_VALUE}(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?"
+_REST_OF_PATTERN = r"(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?"
+# Wherever it stands, as in "if (a) /b/.test(c)", a short one is known by the method that follows.
+_REST_BEFORE_METHOD = r"(?:[^/\\\n]|\\.){1,200}/[dgimsuvy]{0,8}(?=\.(?:test|exec)\()"
+REGULAR_EXPRESSION = rf"/(?:{_BEFORE_VALUE}{_REST_OF_PATTERN}|{_REST_BEFORE_METHOD})"
 
 _TOKEN = re.compile(rf"{STRING}|{COMMENT}|{REGULAR_EXPRESSION}|[{{\[(]|[}}\])]", re.DOTALL)
 _OPENER_OF = {"}": "{", "]": "[", ")": "("}

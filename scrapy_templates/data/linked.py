@@ -22,10 +22,6 @@ class LinkedNodes:
             return self._nodes.get(value["@id"], value)
         return value
 
-    def get(self, node_id: str) -> dict[str, Any] | None:
-        """The node with this ``@id``, if the page has one."""
-        return self._nodes.get(node_id)
-
     @cached_property
     def _nodes(self) -> dict[str, dict[str, Any]]:
         nodes: dict[str, dict[str, Any]] = {}

@@ -70,12 +70,14 @@ class LiteralReader:
         self._opened: list[int] = []
         # The opening brackets that are part of a literal that was read, or are known to open none.
         self.done: set[int] = set()
+        # Whether the literal that was read last has an expression for a value.
+        self.met_expression = False
 
     def read(self, start: int) -> tuple[Any, int]:
         """The value that starts here, and the place after it. Raises ValueError."""
         import chompjs
 
-        self._pieces, self._opened = [], []
+        self._pieces, self._opened, self.met_expression = [], [], False
         try:
             end = self._literal(start, 0)
         except RecursionError:
@@ -153,6 +155,7 @@ class LiteralReader:
                     self.done.add(start)
         del self._pieces[piece_count:], self._opened[opened_count:]
         self._pieces.append("null")
+        self.met_expression = True
         return end
 
     def _end_of_expression(self, start: int, brackets: Brackets) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
-from ..data import LinkedNodes, Number, Source
+from ..data import Number, Source
 from ..errors import counted
 from .marks import DataMarks
 
@@ -34,8 +34,7 @@ _UNMARKED = DataMarks()
 class DataTree:
     """Writes the sources of one page. ``colours`` gives each field the number of its colour."""
 
-    def __init__(self, linked: LinkedNodes, colours: Mapping[str, int]) -> None:
-        self._linked = linked
+    def __init__(self, colours: Mapping[str, int]) -> None:
         self._colours = colours
         self._marked_rows_left = _MOST_MARKED_ROWS
         self._plain_rows_left = 0
@@ -63,9 +62,6 @@ class DataTree:
         if not self._has_first_mark and (marks.is_record or marks.is_miss or marks.fields):
             self._has_first_mark = True
             attributes += " data-first"
-        if marks.inside and (node := self._linked.resolve(value)) is not value:
-            value = node
-            label += " <i>by its @id</i>"
         head = f"{label} {self._marked(_summary(value), marks.fields)}"
         if not isinstance(value, dict | list) or not value or depth >= _DEEPEST:
             yield f"<div {attributes}>{head}</div>"

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..data import LinkedNodes, data_in, is_json_page
+from ..data import data_in, is_json_page
 from ..errors import counted
 from ..template.syntax.highlighting import Highlight, highlights
 from . import styles
@@ -106,9 +106,7 @@ def _data(trial: Trial, marks: Marks, colours: Colours) -> str:
             sources.append((source, marks.data.get(source.span)))
     if not sources:
         return ""
-    return (
-        f'<h3>Data</h3><div class="data">{DataTree(LinkedNodes(trial.page), colours).markup(sources)}</div>'
-    )
+    return f'<h3>Data</h3><div class="data">{DataTree(colours).markup(sources)}</div>'
 
 
 def _badge(number: int, noun: str, is_good: bool) -> str:

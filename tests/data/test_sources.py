@@ -47,8 +47,13 @@ def test_a_broken_line_costs_only_itself(body):
     ("code", "expected"),
     [
         ("x = {a: undefined, b: !0, c: !1, d: void 0}", [{"a": None, "b": True, "c": False, "d": None}]),
-        ("x = {a: b + 1, c: 1 + 2, d: 'x' + y, e: `${z}`, f: p ? 1 : 2, g: 010}", [dict.fromkeys("acdefg")]),
-        ("x = {a: [1, 2].length, f() { return {b: 1}; }, ...c, d}", [{"a": None}, [1, 2], {"b": 1}]),
+        (
+            "x = {a: b + 1, c: 1 + 2, d: 'x' + y, e: `${z}`, f: p ? 1 : 2, g: 010, h: 0}",
+            [dict.fromkeys("acdefg") | {"h": 0}],
+        ),
+        ("const {a: b} = c; track({item: {a: c.a}}); x = {a: null}", [{"a": None}]),
+        ("if (a) /{'/.test(b); x = {a: 1}", [{"a": 1}]),
+        ("x = {a: [1, 2].length, f() { return {b: 1}; }, ...c, d}", [[1, 2], {"b": 1}]),
         (r"x = {a: '\x41\'\u{1F600}\ud83d\ude00', b: `t`}", [{"a": "A'😀😀", "b": "t"}]),
         (
             "x = {1: 0xFFFFFFFFFFFFFFFFFF, true1: -.5, $: 0e1, n: +1_0}",

@@ -43,3 +43,10 @@ def test_huge_and_cyclic_data_is_cut_but_its_marks_show():
     assert marked(report.css(".data")) == [("sku", '"K1"')]
     assert len(report.css("[data-key]")) < 100
     assert "and 49950 other members" in report.css(".data i::text").getall()
+
+
+def test_a_mixed_template_marks_both_the_data_and_the_page():
+    page = "<h1>Mug</h1><script>shop = {cost: 3}</script>"
+    report = report_of('<h1>${name}</h1><anywhere>{"cost": ${cost}}</anywhere>', page)
+    assert marked(report.css(".data")) == [("cost", "3")]
+    assert marked(Selector(report.css("iframe").attrib["srcdoc"])) == [("name", "Mug")]
