@@ -11,8 +11,9 @@ from ...markup import Page
 from ..json.places import DataMiss, Place
 from ..json.readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader
 from ..json.run import DataRun
-from ..json.search import Finder, containers_in
+from ..json.search import Finder
 from ..json.values import as_text
+from ..json.walk import containers_in
 from ..matches import Stall
 from ..records import RecordMatch
 from ..syntax.json_nodes import JsonMember, has_captures, walk_values

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import isfinite
 from typing import Any
 
+from ...data import Number
 from ...filters import Chain, Defaulted
 from ...markup import Verbatim
 from ..engine.python.pattern import TextPattern
@@ -15,7 +17,6 @@ from ..syntax.json_nodes import (
     JsonArray,
     JsonChoice,
     JsonLiteral,
-    JsonMember,
     JsonObject,
     JsonText,
     JsonValue,
@@ -170,19 +171,20 @@ class ObjectReader(Reader):
         self._tests: list[tuple[str, Reader]] = []
         # Most members are a key with a bare capture. They are stored without a call to their reader.
         self._plain: list[tuple[str, str]] = []
-        self._capturing: list[tuple[JsonMember, Reader]] = []
-        self._not_plain: list[tuple[JsonMember, Reader]] = []
+        # Each key, whether it is optional, and its reader.
+        self._capturing: list[tuple[str, bool, Reader]] = []
+        self._not_plain: list[tuple[str, bool, Reader]] = []
         for member, reader in self.members:
             if not has_captures(member.value):
                 if not member.optional and not isinstance(member.value, Gap):
                     self._tests.append((member.key, reader))
                 continue
-            self._capturing.append((member, reader))
+            self._capturing.append((member.key, member.optional, reader))
             is_bare = isinstance(reader, CaptureReader) and not reader.chain.calls
             if is_bare and isinstance(reader, CaptureReader) and reader.chain.field not in repeated_fields:
                 self._plain.append((member.key, reader.chain.field))
             else:
-                self._not_plain.append((member, reader))
+                self._not_plain.append((member.key, member.optional, reader))
         self._keys_of_rounds = {member.key for member in node.members if needs_a_round(member.value)}
 
     def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
@@ -192,9 +194,8 @@ class ObjectReader(Reader):
             value = run.resolve(value)
         if not value.keys() >= self.required_keys:
             return False
-        for name, reader in self._tests:
-            if not reader.read(value[name], value, name, values, run):
-                return False
+        if self._tests and not self._passes_tests(value, values, run):
+            return False
 
         if run.traces:
             remaining = self._capturing
@@ -205,14 +206,15 @@ class ObjectReader(Reader):
                 kind = type(found)
                 if kind is str and len(found) < CHARACTERS_IN_A_STEP and found.isascii():
                     values[field] = found or None
-                elif kind is int or found is None:
+                elif kind is int or kind is bool or found is None:
                     values[field] = found
+                elif kind is Number and isfinite(found):
+                    values[field] = float(found)
                 else:
                     values[field] = run.exported(run.resolve(found) if kind is dict else found, field)
 
-        for member, reader in remaining:
-            name = member.key
-            if not member.optional:
+        for name, is_optional, reader in remaining:
+            if not is_optional:
                 if not reader.read(value[name], value, name, values, run):
                     return False
                 continue
@@ -220,6 +222,9 @@ class ObjectReader(Reader):
             if not fits and name in self._keys_of_rounds:
                 add_notes(values, [Rounds([])])
         return True
+
+    def _passes_tests(self, value: dict[str, Any], values: Values, run: DataRun) -> bool:
+        return all(reader.read(value[name], value, name, values, run) for name, reader in self._tests)
 
 
 class ArrayReader(Reader):
@@ -278,16 +283,15 @@ class ArrayReader(Reader):
         return rounds, unfit
 
     def _read_plain(self, array: list[Any], field: str, values: Values, run: DataRun) -> None:
-        if not is_empty(values.get(field)):
+        if field in values and not is_empty(values[field]):
             return
         run.spend(len(array))
-        members = []
         for member in array:
-            if not (type(member) is str and len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
-                member = run.exported(run.resolve(member), field)
-            if member or member not in (None, "", []):
-                members.append(member)
-        values[field] = members
+            if not (type(member) is str and 0 < len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
+                members = (run.exported(run.resolve(each), field) for each in array)
+                values[field] = [each for each in members if each or each not in (None, "", [])]
+                return
+        values[field] = array.copy()
 
 
 def near_misses(array: list[Any], unfit: list[int], reader: Reader, run: DataRun) -> list[DataMiss]:

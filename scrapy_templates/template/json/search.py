@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...data import Number, Source, data_in
+from ...data import Source, data_in
 from ..syntax.json_nodes import JsonArray, JsonChoice, JsonObject, JsonValue, has_captures
 from .places import DataMiss, Place
 from .readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader, near_misses
 from .run import DataRun
 from .values import NOTES, RecordPlace, Values, one_per_record
-
-# The kinds of source whose values refer to each other, so that one may be reached twice or hold itself.
-_WITH_REFERENCES = ("flight", "nuxt")
-_SCALARS = frozenset({str, int, float, Number, bool, type(None)})
+from .walk import containers_in, most_objects_with
 
 
 class Target(NamedTuple):
@@ -53,13 +50,7 @@ class Finder:
         has_fit_line = False
         for source in data_in(run.page, start, end, self.keys):
             fitted: set[int] = set()
-            for found in self._fits_in(source, run, fitted, misses):
-                piece, _, values = found
-                if NOTES not in values:
-                    yield found
-                    continue
-                for record in one_per_record(values, run, misses):
-                    yield piece, source, record
+            yield from self._records_in(source, run, fitted, misses)
             if source.kind == "line" and misses is not None:
                 has_fit_line = has_fit_line or id(source.value) in fitted
                 if not fitted:
@@ -72,18 +63,27 @@ class Finder:
     def first(self, run: DataRun, start: int, end: int) -> list[Found]:
         """Return the records of the first value that gives any: one, unless the piece has an ``<each>``."""
         for source in data_in(run.page, start, end, self.keys):
-            for piece, _, values in self._fits_in(source, run, set(), None):
-                if records := [(piece, source, record) for record in one_per_record(values, run, None)]:
-                    return records
+            if records := list(self._records_in(source, run, set(), None, only_first=True)):
+                return records
         return []
 
-    def _fits_in(
-        self, source: Source, run: DataRun, fitted: set[int], misses: list[DataMiss] | None
+    def _records_in(
+        self,
+        source: Source,
+        run: DataRun,
+        fitted: set[int],
+        misses: list[DataMiss] | None,
+        only_first: bool = False,
     ) -> Iterator[Found]:
-        """Yield what each value that fits gives, and add its id to ``fitted``."""
+        """Yield the records of each value that fits, or of the first that gives any.
+
+        The ids of those values are added to ``fitted``.
+        """
         arrays_with_records: dict[int, list[Any]] = {}
         run.source = source
-        for value, holder in containers_in(source, self._telltale, fitted if self._seeks_arrays else None):
+        most = most_objects_with(self._telltale, source, run.page.text)
+        arrays_taken = fitted if self._seeks_arrays else None
+        for value, holder in containers_in(source, self._telltale, arrays_taken, most):
             if id(value) in fitted:
                 continue
             for reader, piece, only_in_arrays, fits_too_easily in self.targets:
@@ -98,7 +98,15 @@ class Finder:
                 fitted.add(id(value))
                 if misses is not None and type(holder) is list and type(value) is dict:
                     arrays_with_records[id(holder)] = holder
-                yield piece, source, values
+                has_record = NOTES not in values
+                if has_record:
+                    yield piece, source, values
+                else:
+                    for record in one_per_record(values, run, misses):
+                        has_record = True
+                        yield piece, source, record
+                if only_first and has_record:
+                    return
                 # The caller may have used the run for another search.
                 run.source = source
                 break
@@ -138,50 +146,6 @@ def _is_meant(reader: ObjectReader | ArrayReader, value: Any, holder: Any, run: 
         if member.key in value and inner.read(value[member.key], value, member.key, {}, run):
             return True
     return False
-
-
-def containers_in(
-    source: Source, key: str | None, arrays_taken: set[int] | None = None
-) -> Iterator[tuple[Any, Any]]:
-    """Yield each object that has ``key``, in the order written, with the object or array that holds it.
-
-    With ``arrays_taken``, arrays are yielded too, and one whose id the caller puts there is not entered.
-    A shared value is entered once, but an object comes again for each array that it is a member of.
-    """
-    seen: set[int] | None = set() if source.kind in _WITH_REFERENCES else None
-    holder: Any = None
-    members: Iterator[Any] = iter([source.value])
-    outer_levels = []
-    # This loop sees every value of the data, so it calls no function of its own.
-    while True:
-        for value in members:
-            if type(value) in _SCALARS:
-                continue
-            if seen is not None:
-                if id(value) in seen:
-                    if type(holder) is list and type(value) is dict and (key in value or key is None):
-                        yield value, holder
-                    continue
-                seen.add(id(value))
-            if type(value) is dict:
-                if key in value or key is None:
-                    yield value, holder
-                inner = iter(value.values())
-            elif type(value) is list:
-                if arrays_taken is not None:
-                    yield value, holder
-                    if id(value) in arrays_taken:
-                        continue
-                inner = iter(value)
-            else:
-                continue
-            outer_levels.append((holder, members))
-            holder, members = value, inner
-            break
-        else:
-            if not outer_levels:
-                return
-            holder, members = outer_levels.pop()
 
 
 def _targets(reader: Reader, piece: int, only_in_arrays: bool = False) -> list[Target]:
