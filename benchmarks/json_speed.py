@@ -10,10 +10,13 @@ import random
 import sys
 import time
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from scrapy_templates import Template
 
-ROUNDS = 7
+API_ROUNDS = 41
+CORPUS_ROUNDS = 3
 TIMES_AS_FAST_AS_EXTRUCT = 5
 TIMES_AS_LONG_AS_A_LOOP = 3
 
@@ -27,16 +30,32 @@ API_TEMPLATES = {
 }
 
 
-def best_seconds(readers, pages, rounds):
-    """The least CPU time that each reader needs for all the pages. The readers take turns."""
-    best = [float("inf")] * len(readers)
+class Timing(NamedTuple):
+    """Medians over the rounds: each side's milliseconds for a page, and our time divided by the peer's."""
+
+    peer: float
+    ours: float
+    ratio: float
+
+
+def cpu_seconds(read, pages):
+    started = time.process_time()
+    for page in pages:
+        read(page)
+    return time.process_time() - started
+
+
+def compare(peer, ours, batches, rounds):
+    """Time two readers. They take turns on each short batch of pages, so that both meet the same load."""
+    pages = sum(map(len, batches))
+    timings = []
     for _ in range(rounds):
-        for index, read in enumerate(readers):
-            started = time.process_time()
-            for page in pages:
-                read(page)
-            best[index] = min(best[index], time.process_time() - started)
-    return best
+        peer_seconds = our_seconds = 0
+        for batch in batches:
+            peer_seconds += cpu_seconds(peer, batch)
+            our_seconds += cpu_seconds(ours, batch)
+        timings.append((peer_seconds / pages * 1000, our_seconds / pages * 1000, our_seconds / peer_seconds))
+    return Timing(*map(median, zip(*timings, strict=True)))
 
 
 def api_response(results):
@@ -77,16 +96,16 @@ def report_api():
     """Print how many times as long as the loop each template takes, and say whether all meet the target."""
     is_met = True
     for results in (50, 1000):
-        pages = [api_response(results)] * (4000 // results)
+        pages = [api_response(results)] * (1000 // results)
         for name, template in API_TEMPLATES.items():
             if template.extract(pages[0]) != by_hand(pages[0]):
                 sys.exit(f"{name}: the template and the loop give different records")
-            loop, ours = best_seconds([by_hand, template.extract], pages, ROUNDS)
+            timing = compare(by_hand, template.extract, [pages], API_ROUNDS)
             print(
-                f"API, {results:4} results, {name:20} loop {loop / len(pages) * 1000:6.2f} ms, "
-                f"template {ours / len(pages) * 1000:6.2f} ms: {ours / loop:.1f} times as long"
+                f"API, {results:4} results, {name:20} loop {timing.peer:6.2f} ms, "
+                f"template {timing.ours:6.2f} ms: {timing.ratio:.2f} times as long"
             )
-            is_met = is_met and ours <= TIMES_AS_LONG_AS_A_LOOP * loop
+            is_met = is_met and timing.ratio <= TIMES_AS_LONG_AS_A_LOOP
     return is_met
 
 
@@ -117,18 +136,20 @@ def report_linked_data(folder):
         sys.exit(f"{folder} holds no *.html or *.html.gz")
     readers = [recipes_by_extruct, RECIPE.extract]
     theirs_found, ours_found = (sum(bool(read(page)) for page in pages) for read in readers)
-    theirs, ours = best_seconds(readers, pages, rounds=2)
+    timing = compare(*readers, [[page] for page in pages], CORPUS_ROUNDS)
     print(
-        f"JSON-LD, {len(pages)} pages: extruct {theirs / len(pages) * 1000:.2f} ms, {theirs_found} recipes; "
-        f"template {ours / len(pages) * 1000:.2f} ms, {ours_found} recipes: {theirs / ours:.1f} times as fast"
+        f"JSON-LD, {len(pages)} pages: extruct {timing.peer:.2f} ms, {theirs_found} recipes; "
+        f"template {timing.ours:.2f} ms, {ours_found} recipes: {1 / timing.ratio:.1f} times as fast"
     )
-    return theirs >= TIMES_AS_FAST_AS_EXTRUCT * ours
+    return 1 / timing.ratio >= TIMES_AS_FAST_AS_EXTRUCT
 
 
 def main(corpus=None):
     results = [report_api()]
     if corpus:
         results.append(report_linked_data(Path(corpus)))
+    else:
+        print("JSON-LD is not timed: no corpus was given.")
     if not all(results):
         sys.exit("A target is missed.")
 
