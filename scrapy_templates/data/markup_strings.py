@@ -1,14 +1,15 @@
 """The markup that a JSON response holds in its strings."""
 
 import re
+from collections import Counter
 
 from ..markup import Page, name_of, scan
-from ..markup.names import TEXT_ONLY
+from ..markup.names import BLOCK, VOID
 from .index import data_in
 from .values import values_in
 
 _TAG = re.compile(r"</?[a-zA-Z][^\s/<>]*(?:[\s/][^<>]*)?>")
-# No template names this element, and its end tag closes whatever a string leaves open.
+# No template names this element. It keeps the text of one string apart from the next.
 _WRAPPER = "json-string"
 _END = f"</{_WRAPPER}>"
 
@@ -24,15 +25,41 @@ def markup_in_json(page: Page) -> str:
 
 
 def _finished(markup: str) -> str:
-    """The markup with an unclosed script closed, and without a last tag or comment that is cut short."""
-    unclosed = ""
+    """The markup with its open elements closed, and without a last tag or comment that is cut short."""
+    elements = _OpenElements()
     for _, token in scan(markup + _END):
         if token is None or token.start() >= len(markup):
             break
         if token.end() > len(markup):
-            return markup[: token.start()]
+            return markup[: token.start()] + elements.end_tags()
         name = name_of(token)
-        if name in TEXT_ONLY and not token["empty"]:
-            unclosed = "" if token["closing"] else f"</{name}>"
-    # In a script, "<!--" can hide the end tag.
-    return f"{markup}-->{unclosed}" if unclosed == "</script>" else markup + unclosed
+        if name in BLOCK:
+            elements.close("p")
+        if token["closing"]:
+            elements.close(name)
+        elif name and name not in VOID and not token["empty"]:
+            elements.open(name)
+    return markup + elements.end_tags()
+
+
+class _OpenElements:
+    """The elements that have had no end tag yet, nor has one around them."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._counts: Counter[str] = Counter()
+
+    def open(self, name: str) -> None:
+        self._names.append(name)
+        self._counts[name] += 1
+
+    def close(self, name: str) -> None:
+        while self._counts[name]:
+            innermost = self._names.pop()
+            self._counts[innermost] -= 1
+            if innermost == name:
+                return
+
+    def end_tags(self) -> str:
+        # In a script, "<!--" can hide the end tag.
+        return "".join("--></script>" if name == "script" else f"</{name}>" for name in reversed(self._names))

@@ -142,6 +142,18 @@ def test_what_one_string_leaves_open_does_not_take_the_next(tail):
     assert Template("<div>${x}</div>").extract(markup) == [{"x": "a"}, {"x": "c"}]
 
 
+@pytest.mark.parametrize("name", ["li", "p", "td", "tr", "option", "dd"])
+def test_an_element_that_needs_no_end_tag_ends_with_its_string(name):
+    page = json.dumps([f"<{name}>a<{name}><i>b", "<b>x</b>", f"<{name}>c"])
+    assert Template(f"<{name}>${{x}}</{name}>").extract(page) == [{"x": "a"}, {"x": "b"}, {"x": "c"}]
+
+
+@pytest.mark.parametrize("markup", ["<p>a<div>b</div>c", "<p>a<hr>b", "<dt>a<dd>b</dd>", "<td>a<th>b</th>"])
+def test_an_element_that_another_has_ended_stays_ended(markup):
+    name = markup[1 : markup.index(">")]
+    assert Template(f"<{name}>${{x}}</{name}>").extract(json.dumps([markup])) == [{"x": "a"}]
+
+
 SCALARS = (
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
 )
