@@ -100,6 +100,34 @@ class HitKind(NamedTuple):
     fields: tuple[str, ...]
 
 
+@dataclass
+class GivenFields:
+    """The fields that are given a value, as by ``${link=url}``, in a record or in those nested in a field."""
+
+    # Given the page's URL or the record's position, which change when the same record is shown elsewhere.
+    places: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)
+    # Read from the page. A field may be both, where the given value stands in for a missing one.
+    captured: set[str] = field(default_factory=set)
+    nested: dict[str, "GivenFields"] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.places or self.constants or any(self.nested.values()))
+
+    @property
+    def holding_places(self) -> set[str]:
+        """The fields that are given a place, or whose nested records are."""
+        return self.places | {name for name, inner in self.nested.items() if inner.holding_places}
+
+    def include(self, other: "GivenFields") -> None:
+        """Add the fields of another template that fills the same records."""
+        self.places |= other.places
+        self.constants |= other.constants
+        self.captured |= other.captured
+        for name, inner in other.nested.items():
+            self.nested.setdefault(name, GivenFields()).include(inner)
+
+
 @dataclass(frozen=True)
 class Traits:
     """What is known about an extractor before it has seen a page."""
@@ -110,6 +138,7 @@ class Traits:
     names_all_fields: bool = True
     finds_next_page: bool = False
     may_mark_bogus: bool = False
+    given: GivenFields = field(default_factory=GivenFields, hash=False)
 
 
 class Extractor(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, NoReturn
 
 from ..errors import FrameError
+from ..extractor import GivenFields
 from ..filters import FilterError, UserFilters, compile_chain
 from ..template.syntax.lexer import FIELD_NAME
 from .fields import Field
@@ -33,6 +34,7 @@ class FrameFacts:
     # The kind of the frame's own record, and then that of each HIT.
     kinds: list[Kind]
     fields: list[NamedField] = field(default_factory=list)
+    given: GivenFields = field(default_factory=GivenFields)
     opcodes: set[str] = field(default_factory=set)
     # About as many characters as the frame would have as JSON.
     size: int = 0
@@ -145,6 +147,7 @@ class Arguments:
         while callable(self.peek()):
             functions.append(self.take())
         self.declare(name, chain.gives_list)
+        self.surroundings.facts.given.captured.add(name)
         return Field(chain, tuple(functions), self.path)
 
     def field_or_none(self) -> Field | None:

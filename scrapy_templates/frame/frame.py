@@ -12,6 +12,7 @@ from ..template.explanations.circumstances import redirect
 from .compiler import MAX_DEPTH, MAX_SIZE, compile_frame
 from .explanation import Tally
 from .hits import Values
+from .positions import renumber
 from .region import Region
 from .run import Run
 from .scaffold import scaffold_to_ops
@@ -115,6 +116,8 @@ class Frame:
             for hit, values in zip(hits, run.hits, strict=True):
                 run.origins.describe(hit, values)
         mark_bogus(hits, bogus)
+        if run.numbered:
+            renumber(hits, run.hits, run.numbered)
         for hit in hits:
             if not hit.bogus:
                 run.refusals += hit.refusals
@@ -146,6 +149,7 @@ class Frame:
             names_all_fields="CALLBACK" not in self._facts.opcodes,
             finds_next_page="NEXT" in self._facts.opcodes,
             may_mark_bogus=True,
+            given=self._facts.given,
         )
 
     def __repr__(self) -> str:

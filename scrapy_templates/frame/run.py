@@ -10,6 +10,7 @@ from ..filters import Refusals
 from ..markup import Page
 from .hits import Origins, Values
 from .places import Places
+from .positions import Numbered
 from .scope import Scope
 
 
@@ -21,6 +22,8 @@ class Run:
         # Where a value that is stored at this moment goes.
         self.values = values
         self.hits: list[Values] = []
+        # The matches of templates that may give a position, by where their values went.
+        self.numbered: dict[Values, list[Numbered]] = {}
         self.refusals = Refusals()
         # What the user should hear about, by the path of the opcode that met it.
         self.warnings: dict[str, str] = {}

@@ -194,9 +194,12 @@ class RecordMatch:
                         return note.place.address()
         return None
 
-    def record(self, refusals: Refusals) -> Record:
-        """Build the record. Values that a filter cannot read are added to ``refusals``."""
-        return self._builder.build(self._match, self._page, refusals, self._position)
+    def record(
+        self, refusals: Refusals, position: int | None = None, defaulted: set[str] | None = None
+    ) -> Record:
+        """See ``RecordBuilder.build``. With no position, it has that in the search."""
+        position = self._position if position is None else position
+        return self._builder.build(self._match, self._page, refusals, position, defaulted)
 
     def captures(self) -> list[Capture]:
         """Return each captured value with its place, in template order."""

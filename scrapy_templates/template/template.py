@@ -6,6 +6,7 @@ from ..extractor import Capture, Hit, HitKind, NearMiss, Record, Result, Traits,
 from ..filters import Refusals
 from ..markup import Page, PageLike
 from .compiled import CompiledTemplate
+from .given_fields import given_fields
 from .json.places import DataMiss
 from .matches import Taken
 from .records import RecordMatch
@@ -96,7 +97,7 @@ class Template(CompiledTemplate):
     def traits(self) -> Traits:
         """Internal: what a crawl checks at start-up."""
         list_fields = frozenset(name for name, is_list in self._builder.shape.items() if is_list)
-        return Traits((HitKind(None, self.fields),), list_fields)
+        return Traits((HitKind(None, self.fields),), list_fields, given=given_fields(self))
 
     def __repr__(self) -> str:
         return f"Template({self._source!r})"

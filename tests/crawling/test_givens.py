@@ -41,6 +41,18 @@ def test_a_repeated_page_and_a_shifted_start_page_are_not_new(site, tmp_path):
     assert run_spider(tmp_path, source, settings=settings).values("name") == ["n"]
 
 
+def test_a_frames_template_neither_pages_on_nor_hides_drift(site, tmp_path):
+    site.pages = {"/list?page=1": rows("ab"), "/list": rows("cd")}
+    template = ROW + "<optional><b>${stock|default:0}</b></optional>"
+    frame = ["HTML", [["HIT*", [["TEMPLATE", template]]]]]
+    source = spider(site, "/list?page=1", frame, 'Increment("page", limit=5)')
+    crawl = run_spider(tmp_path, source.replace("TEMPLATE =", "FRAME ="))
+    assert crawl.values("name") == list("abcd")
+    assert crawl.theme_stats()["paging_stopped/repeated_records"] == 1
+    assert (crawl.values("stock"), crawl.theme_stats()["filled/stock"]) == ([0] * 4, 0)
+    assert 'never filled "stock"' in crawl.complaints[0]
+
+
 def test_a_merge_goes_by_what_the_pages_state(site, tmp_path):
     site.pages = {
         "/list": '<a href="/p/pen">Pen</a><i>3</i><a href="/p/ink">Ink</a><i>4</i>',

@@ -8,6 +8,7 @@ from ...template import Template
 from ...template.records import RecordMatch
 from ..arguments import Arguments
 from ..fields import store
+from ..positions import Numbered
 from ..region import Region
 from ..run import Run
 from ..scope import Scope
@@ -18,9 +19,11 @@ class NextMatch:
 
     def __init__(self, arguments: Arguments) -> None:
         self.template = _take_template(arguments)
-        list_fields = self.template.traits.list_fields
+        traits = self.template.traits
+        self.place_fields = traits.given.holding_places
+        arguments.surroundings.facts.given.include(traits.given)
         for name in self.template.fields:
-            arguments.declare(name, is_list=name in list_fields)
+            arguments.declare(name, is_list=name in traits.list_fields)
 
     def __call__(self, scope: Scope, run: Run) -> None:
         region = scope.region
@@ -30,10 +33,18 @@ class NextMatch:
         if match is None:
             return
         scope.turns += 1
-        record = match.record(run.refusals)
+        position, defaulted = len(run.hits) + 1, set[str]()
+        record = match.record(run.refusals, position, defaulted)
         captures = match.captures() if run.places and region.sheet.page is run.page else ()
+        values = run.values
+        open_places = [name for name in self.place_fields if values.values.get(name) in (None, [])]
         for name, value in record.items():
+            if name in defaulted:  # It is set aside, so that it keeps no later value out.
+                values.defaults.setdefault(name, value)
+                value = None
             store(name, value, run, captures and self._captures_of(name, captures))
+        if stored := {name: record[name] for name in open_places if record[name] is not None}:
+            run.numbered.setdefault(values, []).append(Numbered(match, position, stored))
 
     def _consume_each(self, region: Region) -> Iterator[RecordMatch]:
         """Yield the matches that begin in unconsumed markup, consuming each as it is asked for."""
