@@ -31,6 +31,8 @@ _BEFORE_OPENING_QUOTE = "= \t\r\n\f\v"
 # The furthest that a lookup has to read back, and the least that a scan for hiders reads ahead.
 _STRIDE = 4096
 _LOOK_AHEAD = 1024
+# Even a short <head> has several hiders, so it is quicker to skip than to scan.
+_WORTH_SKIPPING = 256
 # What closes each hider, by the hider's first three characters.
 _CLOSERS = {"<!-": "-->", "<![": "]]>"} | {f"<{name[:2]}": f"</{name}>" for name in TEXT_ONLY}
 
@@ -103,7 +105,7 @@ class Document:
         that range.
         """
         if self._scan_start is None:
-            self._begin_at(at if at > _STRIDE and self._is_surely_outside(at) else 0)
+            self._begin_at(at if at > _WORTH_SKIPPING and self._is_surely_outside(at) else 0)
             if self._scan_start == at > 0 and not _HIDER.match(self.text, at):
                 return None
         elif at < self._scan_start:

@@ -26,7 +26,9 @@ _SIMPLE_MARKUP = re.compile(
     rf"|{_RAW_ELEMENTS}|{COMMENT}|![a-zA-Z][^<>]*>)",
     FLAGS,
 )
-_SCRIPT = re.compile(f"<{caseless('script')}")
+_SCRIPT = caseless("script")
+# A script that holds "<!--", which may not end at its first end tag.
+_ESCAPED_SCRIPT = re.compile(rf"<{_SCRIPT}[^<]*(?:<(?!{_SCRIPT}|/{_SCRIPT}[\s/>]|!--)[^<]*)*<!--", FLAGS)
 
 
 def collapse(text: str) -> str:
@@ -64,7 +66,7 @@ def written_text(markup: str) -> str:
     """The text with its white space left as it is."""
     if "<" not in markup:
         return decode_entities(markup)
-    if "<!--" in markup and _SCRIPT.search(markup):  # Such a script may not end at its first end tag.
+    if "<!--" in markup and _ESCAPED_SCRIPT.search(markup):
         return _text_token_by_token(markup)
     # Splitting puts text at the even indexes, and a tag's name or None at the odd ones.
     parts = _SIMPLE_MARKUP.split(markup)

@@ -25,6 +25,7 @@ def test_seeking_in_any_order_finds_the_tags_and_ends_that_tokenising_does(text,
     Random(seed).shuffle(places)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(document, "_STRIDE", stride)
+        patch.setattr(document, "_WORTH_SKIPPING", stride)
         patch.setattr(document, "_LOOK_AHEAD", stride)
         for at in places:
             assert (page.hiding(at) is None) == (at in real)

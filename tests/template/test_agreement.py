@@ -15,6 +15,7 @@ from . import generated, plain
 # Thresholds low enough for small pages to take the paths that large ones take.
 EAGER = [
     (document, "_STRIDE", 16),
+    (document, "_WORTH_SKIPPING", 16),
     (document, "_LOOK_AHEAD", 4),
     (ends, "_WORTH_REMEMBERING", 0),
     (matcher, "WORTH_REMEMBERING", 0),
