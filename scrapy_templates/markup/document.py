@@ -100,6 +100,12 @@ class Document:
             return hidden[0] - 1
         return nearest
 
+    def start_of_real_tag(self, at: int) -> int:
+        """The "<" of the real tag that is known to hold a place. It reads back no further than that tag."""
+        nearest = self.text.rfind("<", 0, at)
+        hidden = self.hiding(nearest) if nearest > 0 else None
+        return hidden[0] - 1 if hidden else nearest
+
     def _look_up(self, at: int) -> Span | None:
         """``hiding`` for a place outside the range of the last lookup: scans as far as needed, and moves
         that range.

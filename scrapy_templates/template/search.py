@@ -148,7 +148,7 @@ class MixedSearch:
     def _own_stretches(self, content: Span) -> Iterator[Span]:
         """Yield the parts of an element, its own tag included, that are in no record nested in it."""
         content_start, end = content
-        start = self._page.document.start_of_tag_around(content_start - 1, 0)
+        start = self._page.document.start_of_real_tag(content_start - 1)
         index = bisect_left(self._records, (content_start, 0))
         while index < len(self._records) and self._records[index][0] < end:
             nested_start, nested_end = self._records[index]

@@ -100,4 +100,4 @@ def _pieces_of_run(markup: str, start: int, end: int, reading: Reading) -> Itera
 
 def _tag_start(page: Page, taken: Taken) -> int:
     """Return where the tag starts that holds an attribute, or that a script's text follows."""
-    return page.document.start_of_tag_around(taken.start - 1, 0)
+    return page.document.start_of_real_tag(taken.start - 1)
