@@ -7,11 +7,34 @@ from weakref import WeakKeyDictionary
 from ..markup import Document, Page
 from .attributes import attribute_holders
 from .body import body_of
-from .keys import Keys
-from .scripts import script_holders
+from .keys import Keys, KeyTest
+from .scripts import flight_holder, is_flight, script_holder, scripts_in
 from .sources import Broken, Holder, Source
 
-_HOLDERS: WeakKeyDictionary[Page, list[Holder]] = WeakKeyDictionary()
+
+class _Index:
+    """A page's holders, in page order. The page is read only as far as they are asked for."""
+
+    def __init__(self, document: Document) -> None:
+        self._found: list[Holder] = []
+        self._unread = _holders_of(document)
+
+    def holders_from(self, start: int) -> Iterator[Holder]:
+        """The holders that start at a place or after it."""
+        index = bisect_left(self._found, start, key=lambda holder: holder.span[0])
+        while index < len(self._found) or self._find_another():
+            if self._found[index].span[0] >= start:
+                yield self._found[index]
+            index += 1
+
+    def _find_another(self) -> bool:
+        holder = next(self._unread, None)
+        if holder is not None:
+            self._found.append(holder)
+        return holder is not None
+
+
+_INDEXES: WeakKeyDictionary[Page, _Index] = WeakKeyDictionary()
 
 
 def data_in(
@@ -33,18 +56,32 @@ def _decoded_in(page: Page, start: int, end: int, keys: Keys) -> Iterator[Source
     if body := body_of(page):
         yield from (found for found in body if start <= found.span[0] and found.span[1] <= end)
         return
-    if page not in _HOLDERS:
-        _HOLDERS[page] = _holders_of(page.document)
-    holders = _HOLDERS[page]
-    first = bisect_left(holders, start, key=lambda holder: holder.span[0])
-    for index in range(first, len(holders)):
-        holder = holders[index]
+    if page not in _INDEXES:
+        if (start, end) == (0, len(page.text)) and not _page_can_hold(page.text, keys):
+            return
+        _INDEXES[page] = _Index(page.document)
+    for holder in _INDEXES[page].holders_from(start):
         if holder.span[0] >= end:
             return
         if holder.span[1] <= end and holder.can_hold(keys):
             yield from holder.decoded()
 
 
-def _holders_of(document: Document) -> list[Holder]:
-    holders = [*attribute_holders(document, 0, document.size), *script_holders(document)]
-    return sorted(holders, key=lambda holder: holder.span)
+def _page_can_hold(text: str, keys: Keys) -> bool:
+    """Like ``KeyTest.can_hold``. Flight data may split a key between two scripts."""
+    return KeyTest(text, 0, len(text)).can_hold(keys) or "__next_f" in text
+
+
+def _holders_of(document: Document) -> Iterator[Holder]:
+    """The scripts, and the attributes of the tags between them, in page order."""
+    read_to, has_flight = 0, False
+    for tag, (start, end) in scripts_in(document):
+        yield from attribute_holders(document, read_to, start)
+        read_to = end
+        if not is_flight(document.text, (start, end)):
+            if start < end:
+                yield script_holder(tag, (start, end))
+        elif not has_flight:
+            has_flight = True
+            yield flight_holder(document, tag)
+    yield from attribute_holders(document, read_to, document.size)

@@ -32,9 +32,13 @@ class KeyTest:
         if not keys or any(self._has_words_of(names) for names in keys):
             return True
         if self._escapes_letters is None:
-            where = (self._text, self._start, self._end)
-            self._escapes_letters = bool(_ESCAPED_LETTER.search(*where) or _LETTER_AS_ENTITY.search(*where))
+            self._escapes_letters = self._has("\\", _ESCAPED_LETTER) or self._has("&", _LETTER_AS_ENTITY)
         return self._escapes_letters
+
+    def _has(self, mark: str, pattern: re.Pattern[str]) -> bool:
+        """Whether a pattern that starts with this mark is found. ``str.find`` reaches the first sooner."""
+        first = self._text.find(mark, self._start, self._end)
+        return first >= 0 and pattern.search(self._text, first, self._end) is not None
 
     def _has_words_of(self, names: Collection[str]) -> bool:
         words = _words_of(frozenset(names))

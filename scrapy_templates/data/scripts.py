@@ -20,30 +20,37 @@ _MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
 _QUOTES_AS_ENTITIES = re.compile(r"[\s\[]*\{\s*&(?:quot|#34);")
 
 
-def script_holders(document: Document) -> Iterator[Holder]:
-    """A holder for each script with content, and one for all those that carry flight data."""
-    text = document.text
-    flight_scripts: list[Span] = []
-    first_flight_tag = end = 0
-    while tag := document.find(_SCRIPT, end, document.size):
-        start = end = tag.end()
-        if not tag["empty"]:
-            end = _end_of_script(document, start)
-        if PUSH.match(text, start, end):
-            first_flight_tag = first_flight_tag if flight_scripts else tag.start()
-            flight_scripts.append((start, end))
-        elif start < end:
-            yield Holder(
-                (start, end), KeyTest(text, start, end).can_hold, partial(_decode, tag, (start, end))
-            )
-    if flight_scripts:
-        flight = Flight(text, flight_scripts, first_flight_tag)
-        yield Holder(flight.span, flight.can_hold, flight.decode)
+def scripts_in(document: Document, start: int = 0) -> Iterator[tuple[Token, Span]]:
+    """Each script's opening tag, and the span of its content."""
+    if document.dialect.is_xml:
+        while tag := document.find(_SCRIPT, start, document.size):
+            start = tag.end() if tag["empty"] else _end_of_script_in_xml(document, tag.end())
+            yield tag, (tag.end(), start)
+        return
+    for tag_start, content in document.hiders(start):
+        if tag := _SCRIPT.match(document.text, tag_start):
+            yield tag, content
 
 
-def _end_of_script(document: Document, start: int) -> int:
-    if not document.dialect.is_xml:
-        return document.dialect.end_of_text("script", start)
+def is_flight(text: str, content: Span) -> bool:
+    """Whether a script carries flight data."""
+    return PUSH.match(text, *content) is not None
+
+
+def script_holder(tag: Token, content: Span) -> Holder:
+    """The holder of a script that carries no flight data."""
+    return Holder(content, KeyTest(tag.string, *content).can_hold, partial(_decode, tag, content))
+
+
+def flight_holder(document: Document, first_tag: Token) -> Holder:
+    """One holder for all the scripts that carry flight data."""
+    text, start = document.text, first_tag.start()
+    contents = [content for _, content in scripts_in(document, start) if is_flight(text, content)]
+    flight = Flight(text, contents, start)
+    return Holder(flight.span, flight.can_hold, flight.decode)
+
+
+def _end_of_script_in_xml(document: Document, start: int) -> int:
     end = document.text.find("</script", start)
     return document.size if end < 0 else end
 

@@ -80,7 +80,8 @@ class Dialect:
         """Where the next end tag of this name starts, or the end of the text if there is none."""
         since, end = self._end_tags.get(name, (0, -1))
         if not since <= start <= end:
-            found = _END_TAGS[name].search(self._text, start)
+            # A style sheet is long and has no "<", so str.find crosses it much sooner than a pattern.
+            found = _END_TAGS[name].search(self._text, max(start, self._text.find("<", start)))
             end = found.start() if found else len(self._text)
             self._end_tags[name] = (start, end)
         return end

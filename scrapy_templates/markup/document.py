@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from .dialect import Dialect, ServedAs
 from .names import TEXT_ONLY
@@ -91,6 +92,19 @@ class Document:
         if outer_tag:
             self._floor = outer_tag[0] - 1
         return outer_tag
+
+    def hiders(self, start: int) -> Iterator[tuple[int, Span]]:
+        """The "<" of each real comment, CDATA and element of text, with the stretch that it hides.
+
+        They are read in one pass from ``start``, which is outside any tag.
+        """
+        while hider := _HIDER.search(self.text, start):
+            if outer_tag := self._tag_holding(hider.start(), start):
+                start = outer_tag[1]
+            else:
+                hidden = self._hidden_by(hider)
+                start = hidden[1]
+                yield hider.start(), hidden
 
     def start_of_tag_around(self, at: int, floor: int) -> int:
         """The "<" of the tag that holds a place, if any does; otherwise a place where no such tag starts."""

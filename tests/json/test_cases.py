@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from scrapy_templates import Template
+from scrapy_templates.template.engine.python import shortcut
 from scrapy_templates.template.syntax import parse, to_source
 
 FOLDER = Path(__file__).parent.parent / "cases"
@@ -19,8 +20,10 @@ def written(records):
     return json.dumps(records, default=lambda value: getattr(value, "isoformat", value.__str__)())
 
 
+@pytest.mark.parametrize("uses", [0, 10**9], ids=["with the shortcut", "without"])
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
-def test_case(case):
+def test_case(case, uses, monkeypatch):
+    monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
     template, page, url = Template(case["template"]), case["page"], case.get("url")
     expected = written(case["records"])
     assert written(template.extract(page, url)) == expected

@@ -157,3 +157,8 @@ def test_explain(source, page, phrases):
 
 def test_there_is_no_remark_on_a_fallback_that_was_not_needed():
     assert Template('<anywhere>{"a": ${a}}<split><i>${a}</i></anywhere>').remarks(script({"a": 1})) == ""
+
+
+@pytest.mark.parametrize("source", ["<p>[edit] ${x}</p>", "<p><b>a</b>{{ ${x} }}</p>", '<s>{"<i>":${x}}'])
+def test_a_bracket_after_a_tag_is_text_for_explain_too(source):
+    assert Template(source).explain("<p>other</p>").startswith("No match.")

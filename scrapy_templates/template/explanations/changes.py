@@ -11,7 +11,7 @@ from ...markup import Span, collapse
 from ...markup.names import CELLS
 from ...markup.syntax import VALUE
 from ..compiled import CompiledTemplate
-from ..syntax.lexer import Lexer, Tag
+from ..syntax.lexer import Tag
 from ..syntax.nodes import (
     Attribute,
     Element,
@@ -22,6 +22,7 @@ from ..syntax.nodes import (
     first_required,
     own_captures,
 )
+from ..syntax.parser import PlacedToken, placed_tokens
 from ..syntax.written import (
     captures_in,
     filters_of_capture,
@@ -110,7 +111,7 @@ class Changes:
         self._ends: dict[int, int] = {}
         # The tags that directly follow a cell or the start of a row.
         self._after_cell: set[int] = set()
-        self._read_tokens(Lexer(self._source, template.filters))
+        self._read_tokens(placed_tokens(self._source, template.filters))
 
     def loosenings(self, has_records: bool) -> Iterator[Change]:
         yield from self._of_wrapper()
@@ -145,11 +146,11 @@ class Changes:
                 kind = Kind.OPTIONAL if captures_something([element]) else Kind.SPARE
                 yield Change(kind, f"with <optional> around the <{element.name}>", edits)
 
-    def _read_tokens(self, lexer: Lexer) -> None:
+    def _read_tokens(self, tokens: list[PlacedToken]) -> None:
         unpaired: dict[str, list[int]] = defaultdict(list)
         follows_cell = False
-        for token in lexer.tokens():
-            self._ends[token.offset] = lexer.at
+        for token, end in tokens:
+            self._ends[token.offset] = end
             if follows_cell:
                 self._after_cell.add(token.offset)
             if not isinstance(token, Tag):
@@ -162,7 +163,7 @@ class Changes:
             if not token.closing:
                 unpaired[token.name].append(token.offset)
             elif unpaired[token.name]:
-                self._ends[unpaired[token.name].pop()] = lexer.at
+                self._ends[unpaired[token.name].pop()] = end
 
     def _labels(self) -> set[Node]:
         """Texts by which a template or group is sought. Without one, it would take some other value."""

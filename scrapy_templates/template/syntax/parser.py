@@ -163,15 +163,31 @@ def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
     return alternatives
 
 
+class PlacedToken(NamedTuple):
+    """A token, and where it ends in the source."""
+
+    token: Tag | Text | Given | Data
+    end: int
+
+
+def placed_tokens(source: str, filters: UserFilters | None = None) -> list[PlacedToken]:
+    """Return a template's tokens. A lexer alone cannot tell a bracket that starts JSON from one in text."""
+    parser = _Parser(Lexer(source, filters))
+    parser.parse()
+    return parser.tokens
+
+
 class _Parser:
     """``open`` is the stack of groups being read, with the template itself at the bottom."""
 
     def __init__(self, lexer: Lexer) -> None:
         self.lexer, self.fail = lexer, lexer.fail
         self.open = [_OpenGroup()]
+        self.tokens: list[PlacedToken] = []
 
     def parse(self) -> tuple[Nodes, ...]:
         for token in self.lexer.tokens():
+            self.tokens.append(PlacedToken(token, self.lexer.at))
             if isinstance(token, Text | Data):
                 self.open[-1].add(token)
             elif isinstance(token, Given):
