@@ -1,7 +1,7 @@
 """Fuzzes one of our parsers with atheris, outside CI.
 
     pip install atheris
-    python fuzz/fuzz.py {templates,markup,scaffolds,plugins} [libFuzzer's options]
+    python fuzz/fuzz.py {templates,markup,scaffolds,plugins,json_templates} [libFuzzer's options]
 
 It runs for ten minutes. Any exception but our own errors is a finding, and so is an input that takes 20 s.
 """
@@ -16,6 +16,8 @@ from tempfile import mkdtemp
 import atheris
 
 with atheris.instrument_imports(include=["scrapy_templates"]):
+    from json_templates import json_template_seeds, json_templates
+
     from scrapy_templates import Frame, Next, Template, TemplatesError
     from scrapy_templates.search.sherlock.frame import PluginFrame
     from scrapy_templates.search.sherlock.plugin import parse_plugin
@@ -67,6 +69,8 @@ def plugins(source, page):
 
 
 def seeds(target):
+    if target is json_templates:
+        return json_template_seeds()
     if target is templates:
         return [
             (case["template"], case["page"]) for case in TEMPLATE_CASES if "|date" not in case["template"]
@@ -81,7 +85,7 @@ def seeds(target):
 
 
 def main(name, *options):
-    target = {each.__name__: each for each in (templates, markup, scaffolds, plugins)}[name]
+    target = {each.__name__: each for each in (templates, markup, scaffolds, plugins, json_templates)}[name]
     shortcut.USES_BEFORE_COMPILING = 0
     logging.disable()
     folder = Path(mkdtemp())

@@ -38,7 +38,7 @@ _WIDGET = re.compile(
     re.IGNORECASE,
 )
 _PAGER = re.compile(
-    r"""(?:class|id|aria-label)=["']?[^"'<>]*(?:pagin|pager|paging|pagenav|page-?n(?:um|av)|pages\b)""", re.I
+    r"""(?:class|id|aria-label)=["']?[^"'<>]*(?:pagin|pager|paging|pagenav|page-?n(?:um|av)|pages\b)"""
 )
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected|cur|on|this)", re.IGNORECASE)
 _NUMBER = re.compile(r"\W*(?:[^\W\d]{1,8}\W*)?(\d{1,6})\W*")
@@ -124,9 +124,17 @@ def _with_names(anchor: Anchor, signs: Signs, has_title: bool) -> Signs:
     wrapper_classes = [wrapper.get("class", "") for wrapper in anchor.wrappers]
     if _WIDGET.search(" ".join(names + wrapper_classes)):
         signs["widget"] = -6
-    if _PAGER.search(anchor.page.text, max(0, anchor.tag.start() - _NEARBY), anchor.tag.end()):
+    if _is_in_a_pager(anchor):
         signs["pager"] = 1 if has_title else 3
     return signs
+
+
+def _is_in_a_pager(anchor: Anchor) -> bool:
+    """Whether the link, or a tag shortly before it, is named as a pager."""
+    nearby = anchor.page.text[max(0, anchor.tag.start() - _NEARBY) : anchor.tag.end()].lower()
+    # Every such name holds "pag", so the slow search can begin at the first tag that does.
+    first = nearby.find("pag")
+    return first >= 0 and bool(_PAGER.search(nearby, nearby.rfind("<", 0, first) + 1))
 
 
 def _follows_current_number(anchor: Anchor, previous: Anchor | None, is_here: bool) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
@@ -81,6 +82,7 @@ def _adds_number(old: _Address, new: _Address) -> bool:
     return bool(_SHORT_ADDITION.fullmatch(added) and _NUMBER.search(added))
 
 
+@lru_cache(maxsize=64)  # Each link is compared with the same page, and the next page is one of them.
 def _address(url: str) -> _Address:
     """Drop what does not change the page: ``www.``, ``/index``, an extension, session ids, field order."""
     parts = urlsplit(url)

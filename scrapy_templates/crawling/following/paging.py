@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from scrapy_templates.clues import Found, Increment, Link, Next, Stop, Unlinked
 from scrapy_templates.crawling.callbacks import bind_method
-from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
+from scrapy_templates.crawling.config.themes import Themes
 from scrapy_templates.crawling.following.advice import PagingAdvice
 from scrapy_templates.crawling.following.hops import Hop, Lead, Ready, is_too_deep, is_too_long, keep_callback
 from scrapy_templates.crawling.meta import (
@@ -26,7 +26,6 @@ from scrapy_templates.crawling.meta import (
 )
 from scrapy_templates.crawling.monitoring.stats import ThemeStats
 from scrapy_templates.crawling.seen import Seen, content_digest
-from scrapy_templates.extractor import Record
 from scrapy_templates.markup import text_of
 
 if TYPE_CHECKING:
@@ -56,11 +55,12 @@ class Paging:
         self._seen = seen
         self._stats = stats
 
-    def admit(self, theme: CompiledTheme, response: Response, records: list[Record]) -> bool:
+    def admit(self, reading: Reading, response: Response) -> bool:
         """Note a page, and return ``False`` if its records have come out before."""
+        theme, records = reading.theme, reading.records
         if not records or response.request is None:
             return True
-        content = content_digest(theme.contents(records, response.url), response)
+        content = reading.digest = content_digest(theme.contents(records, response.url), response)
         trail = response.meta.get(TRAIL)
         # Start URLs are sent again by each worker and each resumed run. A stored clue is read each time.
         is_new = TAKEN in response.meta or self._seen.add(
@@ -114,7 +114,7 @@ class PageTurner:
     def turn(self, reading: Reading, response: Response, finds: list[Find], onward: list[Hop]) -> list[Ready]:
         """Return the requests for the next page. Where there is none, account for the chain's end."""
         paging, theme = self._paging, reading.theme.name
-        content = content_digest(_content(reading, response, onward), response)
+        content = reading.digest or content_digest(_content(reading, response, onward), response)
         trail = extended_trail(response, content, len(reading.records), reading.total)
         hops, stops = _paging_hops(reading, finds)
         if hops and not reading.records and _repeats_earlier_page(content, response):

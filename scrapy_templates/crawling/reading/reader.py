@@ -51,6 +51,8 @@ class Reading:
     is_followed: bool = True
     # The list records that this is a detail page of.
     merges: list[Merge] = field(default_factory=list)
+    # Stands for its records, once paging has worked that out.
+    digest: str = ""
 
 
 class PageReader:
@@ -169,7 +171,7 @@ class PageReader:
         if START in response.meta:
             reading.hits = self.start_pages.unread(theme, result.hits, response)
             result = replace(result, hits=reading.hits)
-        if not self.paging.admit(theme, response, reading.records):
+        if not self.paging.admit(reading, response):
             return Reading(theme, is_followed=False)
         if reading.records and not result.records:
             self.paging.skip_repeated(theme.name, response)
