@@ -6,12 +6,12 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from ..errors import LearnError
-from ..markup import PageLike
-from ..template.syntax.lexer import FIELD_NAME
-from .likeness import features, likeness
-from .samples import agreement, members
-from .tree import Tree, trees_of
+from scrapy_templates.errors import LearnError
+from scrapy_templates.learning.page.likeness import features, likeness
+from scrapy_templates.learning.page.tree import Tree, trees_of
+from scrapy_templates.learning.scoring.samples import agreement, members
+from scrapy_templates.markup import PageLike
+from scrapy_templates.template.syntax.lexer import FIELD_NAME
 
 # Told how many steps are done, and how many there are.
 Progress = Callable[[int, int], None]

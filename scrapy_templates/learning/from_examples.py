@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from ..errors import LearnError
-from ..markup import PageLike, collapse
-from ..template import Template
-from .choosing import choose
-from .examples import Example, Progress, fields_of, read_examples
-from .lists import list_template, warn_of_left_out
-from .pages import page_template
-from .rows import find_rows
-from .samples import UNKNOWN, Sample, Stretch, members
-from .scripts import script_rules
-from .shortfalls import warn_of_shortfalls
-from .spots import find_spots
+from scrapy_templates.errors import LearnError
+from scrapy_templates.learning.candidates.scripts import script_rules
+from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
+from scrapy_templates.learning.lists.rows import find_rows
+from scrapy_templates.learning.lists.template import list_template, warn_of_left_out
+from scrapy_templates.learning.page.spots import find_spots
+from scrapy_templates.learning.scoring.choosing import choose
+from scrapy_templates.learning.scoring.samples import UNKNOWN, Sample, Stretch, members
+from scrapy_templates.learning.shortfalls import warn_of_shortfalls
+from scrapy_templates.learning.single_record import page_template
+from scrapy_templates.markup import PageLike, collapse
+from scrapy_templates.template import Template
 
 
 def learn(examples: Iterable[tuple[PageLike, Any]], *, progress: Progress | None = None) -> Template:

@@ -4,20 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import log
 
-from ..errors import LearnError
-from ..markup import PageLike
-from ..template import Template
-from .bodies import inside
-from .choosing import Choice, choose
-from .examples import Progress, read_trees
-from .likeness import likeness, signature
-from .lists import list_template, shared_selectors, warn_of_left_out
-from .naming import column_names, label_of, node_names, unused_name
-from .pages import page_template
-from .rules import Rule, closing, opening, text_at
-from .samples import Sample, Stretch, compiled
-from .tree import Node, Tree, bare
-from .wrapper import Column, Repeat, Wrapper, match
+from scrapy_templates.errors import LearnError
+from scrapy_templates.learning.alignment.naming import column_names, label_of, node_names, unused_name
+from scrapy_templates.learning.alignment.wrapper import Column, Repeat, Wrapper, match
+from scrapy_templates.learning.candidates.rules import Rule, closing, opening, text_at
+from scrapy_templates.learning.examples import Progress, read_trees
+from scrapy_templates.learning.lists.bodies import inside
+from scrapy_templates.learning.lists.template import list_template, shared_selectors, warn_of_left_out
+from scrapy_templates.learning.page.likeness import likeness, signature
+from scrapy_templates.learning.page.tree import Node, Tree, bare
+from scrapy_templates.learning.scoring.choosing import Choice, choose
+from scrapy_templates.learning.scoring.samples import Sample, Stretch, compiled
+from scrapy_templates.learning.single_record import page_template
+from scrapy_templates.markup import PageLike
+from scrapy_templates.template import Template
 
 # Enough pages, and members of a repeat, to see what varies.
 _MOST_PAGES = 8

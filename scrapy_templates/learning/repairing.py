@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import LearnError
-from ..markup import PageLike
-from ..template import Template
-from .choosing import Choice, choose
-from .examples import read_trees
-from .lists import list_template
-from .pages import group, page_template
-from .rows import find_rows
-from .samples import UNKNOWN, Sample, Stretch, members
-from .scripts import script_rules
-from .spots import find_spots
-from .tree import Tree, bare
+from scrapy_templates.errors import LearnError
+from scrapy_templates.learning.candidates.scripts import script_rules
+from scrapy_templates.learning.examples import read_trees
+from scrapy_templates.learning.lists.rows import find_rows
+from scrapy_templates.learning.lists.template import list_template
+from scrapy_templates.learning.page.spots import find_spots
+from scrapy_templates.learning.page.tree import Tree, bare
+from scrapy_templates.learning.scoring.choosing import Choice, choose
+from scrapy_templates.learning.scoring.samples import UNKNOWN, Sample, Stretch, members
+from scrapy_templates.learning.single_record import group, page_template
+from scrapy_templates.markup import PageLike
+from scrapy_templates.template import Template
 
 logger = logging.getLogger("scrapy_templates")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from os.path import commonprefix
 from typing import Any
 
-from ..template import Template
-from .examples import Example
-from .samples import Stretch, agreement
+from scrapy_templates.learning.examples import Example
+from scrapy_templates.learning.scoring.samples import Stretch, agreement
+from scrapy_templates.template import Template
 
 _MOST_LISTED = 10
 _SHOWN, _SHOWN_BEFORE = 60, 20

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from scrapy_templates import classify, infer
-from scrapy_templates.learning.tree import bare
+from scrapy_templates.learning.page.tree import bare
 from tests.support.corpus import CORPUS, needs_corpus, pages_of
 
 pytestmark = needs_corpus

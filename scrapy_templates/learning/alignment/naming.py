@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Iterator
 from itertools import count, islice
 
-from ..markup import collapse
-from .labels import could_label
-from .selectors import selectors
-from .tree import Node
-from .wrapper import Column
+from scrapy_templates.learning.alignment.wrapper import Column
+from scrapy_templates.learning.candidates.labels import could_label
+from scrapy_templates.learning.page.selectors import selectors
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.markup import collapse
 
 _BY_TAG = {"h1": "title", "h2": "title", "h3": "title", "title": "page_title", "time": "date"}
 _SUFFIXES = {"href": "url", "src": "image"}

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean as mean
 
-from .choosing import Choice, choose
-from .pages import group
-from .rules import Piece, closing, element, merged, opening, text_at
-from .samples import UNKNOWN, Sample, Stretch
-from .selectors import Attributes
-from .tree import Node
+from scrapy_templates.learning.candidates.rules import Piece, closing, element, merged, opening, text_at
+from scrapy_templates.learning.page.selectors import Attributes
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.scoring.choosing import Choice, choose
+from scrapy_templates.learning.scoring.samples import UNKNOWN, Sample, Stretch
+from scrapy_templates.learning.single_record import group
 
 Samples = Mapping[str, Sequence[Sample]]
 _CELLS = ("td", "th")

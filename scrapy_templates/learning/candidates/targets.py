@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from ..markup import collapse, text_of
-from .labels import icon_tags, label_doubt
-from .patterns import patterns
-from .rules import Piece, Rule, closing, element, opening, text_at
-from .selectors import BARE, Selector, classes, literal, selectors
-from .spots import Spot
-from .tree import Node, bare
+from scrapy_templates.learning.candidates.labels import icon_tags, label_doubt
+from scrapy_templates.learning.candidates.patterns import patterns
+from scrapy_templates.learning.candidates.rules import Piece, Rule, closing, element, opening, text_at
+from scrapy_templates.learning.page.selectors import BARE, Selector, classes, literal, selectors
+from scrapy_templates.learning.page.spots import Spot
+from scrapy_templates.learning.page.tree import Node, bare
+from scrapy_templates.markup import collapse, text_of
 
 _LONGEST_TEXT = 3000
 _MOST_COUNTED = 8

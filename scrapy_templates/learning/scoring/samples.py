@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..errors import TemplateSyntaxError
-from ..filters import Refusals
-from ..template import Template
-from .rules import Rule
-from .spots import Spot, find_spots, is_link_to
-from .tree import Node, Tree, bare
+from scrapy_templates.errors import TemplateSyntaxError
+from scrapy_templates.filters import Refusals
+from scrapy_templates.learning.candidates.rules import Rule
+from scrapy_templates.learning.page.spots import Spot, find_spots, is_link_to
+from scrapy_templates.learning.page.tree import Node, Tree, bare
+from scrapy_templates.template import Template
 
 # The value of an example that may have any value.
 UNKNOWN = object()

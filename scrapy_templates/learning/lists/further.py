@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
 
-from ..template import Template
-from .likeness import signature
-from .rows import is_alike
-from .samples import Stretch
-from .selectors import classes
-from .tree import Node
+from scrapy_templates.learning.lists.rows import is_alike
+from scrapy_templates.learning.page.likeness import signature
+from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.scoring.samples import Stretch
+from scrapy_templates.template import Template
 
 
 def further_rows(rows: Sequence[Stretch]) -> list[Node]:

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from .tree import Node
+from scrapy_templates.learning.page.tree import Node
 
 BARE = 3.0
 Attributes = tuple[tuple[str, str], ...]

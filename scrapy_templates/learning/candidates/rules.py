@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..template.syntax.lexer import GROUPS
-from .selectors import BARE, Attributes, Selector, literal
-from .tree import Node
+from scrapy_templates.learning.page.selectors import BARE, Attributes, Selector, literal
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.template.syntax.lexer import GROUPS
 
 _CLOSE, _TEXT, _OPEN = range(3)
 

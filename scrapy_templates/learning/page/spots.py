@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..markup import collapse
-from .spellings import spellings
-from .tree import Node, Tree, bare
+from scrapy_templates.learning.page.spellings import spellings
+from scrapy_templates.learning.page.tree import Node, Tree, bare
+from scrapy_templates.markup import collapse
 
 _MOST_HITS = 400
 _LONG = 60

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..filters.registry import picked
-from ..markup import collapse, text_of
-from .rules import Rule, element
-from .selectors import literal, tells_of
-from .tree import Node, Tree, bare
+from scrapy_templates.filters.registry import picked
+from scrapy_templates.learning.candidates.rules import Rule, element
+from scrapy_templates.learning.page.selectors import literal, tells_of
+from scrapy_templates.learning.page.tree import Node, Tree, bare
+from scrapy_templates.markup import collapse, text_of
 
 _JSON = json.JSONDecoder(strict=False)
 _KEY = re.compile(r"""("[\w@$-]{1,40}" ?:|'[\w$-]{1,40}' ?:|\b[\w$]{1,40} ?[:=])\s*(\[\s*)?\Z""")

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .choosing import Choice
-from .rules import opening
-from .samples import Stretch, compiled
-from .selectors import selectors
-from .tree import Node, Tree
+from scrapy_templates.learning.candidates.rules import opening
+from scrapy_templates.learning.page.selectors import selectors
+from scrapy_templates.learning.page.tree import Node, Tree
+from scrapy_templates.learning.scoring.choosing import Choice
+from scrapy_templates.learning.scoring.samples import Stretch, compiled
 
 _WIDTH = 100
 

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..markup import collapse, text_of
-from ..markup.names import BLOCK
-from .partners import Owners, Partners
-from .spots import Spot
-from .tree import Node, bare
+from scrapy_templates.learning.alignment.partners import Owners, Partners
+from scrapy_templates.learning.page.spots import Spot
+from scrapy_templates.learning.page.tree import Node, bare
+from scrapy_templates.markup import collapse, text_of
+from scrapy_templates.markup.names import BLOCK
 
 _IGNORED = (
     "script",

@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import product
 from statistics import fmean as mean
 
-from ..filters import Refusals
-from ..template import Template
-from .bodies import Body, Samples, by_cells, by_rules
-from .further import further_rows, left_out
-from .rules import closing, opening
-from .samples import Stretch, agreement, compiled, members
-from .selectors import BARE, Selector, selectors
-from .tree import Node, Tree, common_ancestor
+from scrapy_templates.filters import Refusals
+from scrapy_templates.learning.candidates.rules import closing, opening
+from scrapy_templates.learning.lists.bodies import Body, Samples, by_cells, by_rules
+from scrapy_templates.learning.lists.further import further_rows, left_out
+from scrapy_templates.learning.page.selectors import BARE, Selector, selectors
+from scrapy_templates.learning.page.tree import Node, Tree, common_ancestor
+from scrapy_templates.learning.scoring.samples import Stretch, agreement, compiled, members
+from scrapy_templates.template import Template
 
 _MOST_OTHERS = 24
 

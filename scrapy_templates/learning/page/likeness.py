@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from statistics import fmean
 
-from ..markup import PageLike
-from .selectors import classes, stable
-from .tree import Node, Tree, trees_of
+from scrapy_templates.learning.page.selectors import classes, stable
+from scrapy_templates.learning.page.tree import Node, Tree, trees_of
+from scrapy_templates.markup import PageLike
 
 _SURELY_SAME, _SAME = 0.75, 0.45
 # A few pages stand for their group, so that the time grows with pages times groups.

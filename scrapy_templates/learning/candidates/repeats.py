@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from .rules import Rule, element, text_at
-from .selectors import BARE, selectors
-from .spots import Spot
-from .targets import targets
-from .tree import Node, bare, common_ancestor
+from scrapy_templates.learning.candidates.rules import Rule, element, text_at
+from scrapy_templates.learning.candidates.targets import targets
+from scrapy_templates.learning.page.selectors import BARE, selectors
+from scrapy_templates.learning.page.spots import Spot
+from scrapy_templates.learning.page.tree import Node, bare, common_ancestor
 
 _SAMPLED = 12
 _SEPARATORS = ",;/|·•"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean as mean
 
-from ..markup import text_of
-from .rules import Rule
-from .samples import Sample, Stretch, agreement, compiled, members
-from .tree import bare
+from scrapy_templates.learning.candidates.rules import Rule
+from scrapy_templates.learning.page.tree import bare
+from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, compiled, members
+from scrapy_templates.markup import text_of
 
 
 def oddness(values: Sequence[object], samples: Sequence[Sample]) -> float:

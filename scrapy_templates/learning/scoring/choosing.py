@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean as mean
 
-from .contexts import in_context
-from .doubts import doubt_of_words, is_ambiguous, oddness
-from .repeats import list_targets
-from .rules import Rule
-from .samples import Sample, Stretch, agreement, compiled, members
-from .scripts import script_rules
-from .targets import targets
-from .tree import bare
+from scrapy_templates.learning.candidates.contexts import in_context
+from scrapy_templates.learning.candidates.repeats import list_targets
+from scrapy_templates.learning.candidates.rules import Rule
+from scrapy_templates.learning.candidates.scripts import script_rules
+from scrapy_templates.learning.candidates.targets import targets
+from scrapy_templates.learning.page.tree import bare
+from scrapy_templates.learning.scoring.doubts import doubt_of_words, is_ambiguous, oddness
+from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, compiled, members
 
 _MOST_VOTERS = 5
 _MOST_SPOTS = 14

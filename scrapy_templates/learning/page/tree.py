@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..errors import LearnError
-from ..markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
-from ..markup import attributes as written_attributes
-from ..markup.names import RAW_TEXT, VOID
-from ..markup.syntax import Token
-from ..markup.text import pieces
+from scrapy_templates.errors import LearnError
+from scrapy_templates.markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
+from scrapy_templates.markup import attributes as written_attributes
+from scrapy_templates.markup.names import RAW_TEXT, VOID
+from scrapy_templates.markup.syntax import Token
+from scrapy_templates.markup.text import pieces
 
 
 class Node:

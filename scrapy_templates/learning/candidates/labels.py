@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .rules import Piece, element
-from .selectors import selectors, tells_of
-from .tree import Node
+from scrapy_templates.learning.candidates.rules import Piece, element
+from scrapy_templates.learning.page.selectors import selectors, tells_of
+from scrapy_templates.learning.page.tree import Node
 
 _LONGEST = 45
 _ICONS = ("i", "span", "svg", "img")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from .samples import Stretch, members
-from .selectors import classes
-from .spots import Spot, find_spots
-from .tree import Node, Tree, common_ancestor
+from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.spots import Spot, find_spots
+from scrapy_templates.learning.page.tree import Node, Tree, common_ancestor
+from scrapy_templates.learning.scoring.samples import Stretch, members
 
 _MOST_STARTS = 12
 Places = dict[str, list[Spot]]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from ..markup import text_of
-from ..markup.names import CELLS
-from .labels import could_label, elements_before, icon_tags, label_doubt
-from .rules import Rule, element, opening, text_at
-from .selectors import BARE, Selector, literal, selectors
-from .tree import Node, common_ancestor
+from scrapy_templates.learning.candidates.labels import could_label, elements_before, icon_tags, label_doubt
+from scrapy_templates.learning.candidates.rules import Rule, element, opening, text_at
+from scrapy_templates.learning.page.selectors import BARE, Selector, literal, selectors
+from scrapy_templates.learning.page.tree import Node, common_ancestor
+from scrapy_templates.markup import text_of
+from scrapy_templates.markup.names import CELLS
 
 _MOST_ANCESTORS = 7
 _MOST_COUNTED = 12

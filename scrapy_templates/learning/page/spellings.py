@@ -7,12 +7,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from ..filters.appearance import Look, Run
-from ..filters.dates import read_date
-from ..filters.numbers import read_float, read_int
-from ..filters.prices import read_price, read_price_of_runs
-from ..filters.unreadable import Unreadable
-from .tree import Tree
+from scrapy_templates.filters.appearance import Look, Run
+from scrapy_templates.filters.dates import read_date
+from scrapy_templates.filters.numbers import read_float, read_int
+from scrapy_templates.filters.prices import read_price, read_price_of_runs
+from scrapy_templates.filters.unreadable import Unreadable
+from scrapy_templates.learning.page.tree import Tree
 
 # A hyphen after a letter or digit, as in "3-5 days", is no minus sign.
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d(?:[\d.,']|\s(?=\d{3}\b))*(?<=\d)")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from .rules import Capture
-from .selectors import BARE, literal
+from scrapy_templates.learning.candidates.rules import Capture
+from scrapy_templates.learning.page.selectors import BARE, literal
 
 # The mark, the word and the two words that are nearest to a value: before it, and after it.
 _TAILS = (r"[^\w\s]\s?$", r"\b\w+\b\W*$", r"\b(?:\w+\b\W*){2}$")

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from .labels import could_label
-from .likeness import likeness, signature
-from .selectors import classes
-from .tree import Node
+from scrapy_templates.learning.candidates.labels import could_label
+from scrapy_templates.learning.page.likeness import likeness, signature
+from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.tree import Node
 
 # An element on each of several pages, or in each of several members of a repeat.
 Owners = dict[int, Node]

@@ -1,0 +1,1 @@
+"""Matches pages against each other, to find their fields with no examples."""

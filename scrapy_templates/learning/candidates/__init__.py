@@ -1,0 +1,1 @@
+"""Proposes the rules that could capture a value."""

@@ -1,0 +1,1 @@
+"""Learns the template of a list of records."""

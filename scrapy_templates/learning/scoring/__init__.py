@@ -1,0 +1,1 @@
+"""Checks and ranks the candidate rules."""
