@@ -64,10 +64,10 @@ class LoginMiddleware:
     def from_crawler(cls, crawler: Crawler) -> LoginMiddleware:
         assert isinstance(crawler.spider, LoginSpider)
         middleware = cls(crawler.spider)
-        crawler.signals.connect(middleware._mask_log, signals.spider_opened)
+        crawler.signals.connect(middleware.mask_log, signals.spider_opened)
         return middleware
 
-    def _mask_log(self) -> None:
+    def mask_log(self) -> None:
         for handler in logging.root.handlers:
             handler.addFilter(self._mask)
 
