@@ -1,6 +1,6 @@
 """Reads the pages and examples that users give, and names what is wrong with them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -24,6 +24,12 @@ class Example:
     tree: Tree
     records: list[Mapping[str, Any]]
     is_list: bool
+
+    def without(self, fields: Container[str]) -> "Example":
+        records = [
+            {name: value for name, value in each.items() if name not in fields} for each in self.records
+        ]
+        return Example(self.tree, list(records), self.is_list)
 
 
 def read_trees(pages: Iterable[PageLike]) -> list[Tree]:

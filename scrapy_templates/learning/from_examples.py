@@ -1,5 +1,6 @@
 """learn(): a template from values that the user shows."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -10,45 +11,61 @@ from scrapy_templates.learning.examples import Example, Progress, fields_of, rea
 from scrapy_templates.learning.lists.rows import find_rows
 from scrapy_templates.learning.lists.template import list_template, warn_of_left_out
 from scrapy_templates.learning.page.spots import find_spots
-from scrapy_templates.learning.scoring.choosing import choose
-from scrapy_templates.learning.scoring.samples import UNKNOWN, Sample, Stretch, members
+from scrapy_templates.learning.page.tree import Tree, trees_of
+from scrapy_templates.learning.scoring.samples import members
 from scrapy_templates.learning.shortfalls import warn_of_shortfalls
-from scrapy_templates.learning.single_record import page_template
+from scrapy_templates.learning.single_record import learn_page, page_source, sample_of
 from scrapy_templates.markup import PageLike, collapse
 from scrapy_templates.template import Template
 
 
-def learn(examples: Iterable[tuple[PageLike, Any]], *, progress: Progress | None = None) -> Template:
-    """Each example is a page with its one record as a dict, or with its first few records as a list."""
+def learn(
+    examples: Iterable[tuple[PageLike, Any]],
+    *,
+    pages: Iterable[PageLike] = (),
+    partial: bool = False,
+    progress: Progress | None = None,
+) -> Template:
+    """Write a template that gives back the examples.
+
+    Args:
+        examples: Each is a page with its one record as a dict, or with its first few records as a list.
+        pages: Further pages of the same kind, with no values. Rules that hold on them too are preferred.
+        partial: Leave out a field that cannot be learned, with a warning in place of a ``LearnError``.
+        progress: Called with how many fields are done, and how many there are.
+    """
     shown = read_examples(examples)
+    others = list(trees_of(pages))
     fields = fields_of(shown)
-    for field in fields:
-        _check_is_on_a_page(field, shown)
-    source = _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, progress)
+    # Why each field that is left out cannot be learned.
+    causes = {field: cause for field in fields if (cause := _why_on_no_page(field, shown))}
+    if causes and (not partial or len(causes) == len(fields)):
+        raise LearnError(next(iter(causes.values())))
+    fields = {field: is_list for field, is_list in fields.items() if field not in causes}
+    shown = [example.without(causes) for example in shown]
+    source = (
+        _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, others, progress)
+    )
     template = Template(source)
-    if missing := [field for field in fields if field not in template.fields]:
-        raise LearnError(
-            f'found "{missing[0]}" on the page, but no template that gives it back; show other examples'
-        )
-    warn_of_shortfalls(template, shown)
+    for field in fields:
+        if field not in template.fields:
+            causes[field] = (
+                f'found "{field}" on the page, but no template that gives it back; show other examples'
+            )
+    if causes and not partial:
+        raise LearnError(next(iter(causes.values())))
+    for field, cause in causes.items():
+        warnings.warn(f'left out "{field}": {cause}', stacklevel=2)
+    warn_of_shortfalls(template, [example.without(causes) for example in shown])
     return template
 
 
-def _page_source(shown: Sequence[Example], fields: Mapping[str, bool], progress: Progress | None) -> str:
-    choices = []
-    for done, (field, is_list) in enumerate(fields.items()):
-        if progress:
-            progress(done, len(fields))
-        samples = [
-            _sample(Stretch.of(each.tree.root), each.records[0], field, is_list)
-            for each in shown
-            if field in each.records[0]
-        ]
-        if choice := choose(field, samples):
-            choices.append(choice)
-    if not choices:
+def _page_source(
+    shown: Sequence[Example], fields: Mapping[str, bool], others: Sequence[Tree], progress: Progress | None
+) -> str:
+    if not (choices := learn_page(shown, fields, others, progress)):
         raise LearnError("no template gives back any of the values; are they from these pages?")
-    return page_template(choices, [each.tree for each in shown])
+    return page_source(choices)
 
 
 def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
@@ -58,7 +75,7 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
             rows += found
             records += example.records
     samples = {
-        field: [_sample(row, record, field, is_list) for row, record in zip(rows, records, strict=True)]
+        field: [sample_of(row, record, field, is_list) for row, record in zip(rows, records, strict=True)]
         for field, is_list in fields.items()
     }
     if not rows or not (source := list_template(rows, samples)):
@@ -69,26 +86,18 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
     return source
 
 
-def _sample(stretch: Stretch, record: Mapping[str, Any], field: str, is_list: bool) -> Sample:
-    if field not in record:
-        return Sample(stretch, UNKNOWN)
-    beside = [each for name, value in record.items() if name != field for each in members(value)]
-    return Sample(stretch, members(record[field]) if is_list else record[field], beside=beside)
-
-
-def _check_is_on_a_page(field: str, shown: Sequence[Example]) -> None:
+def _why_on_no_page(field: str, shown: Sequence[Example]) -> str | None:
+    """A message if none of the field's values is on its page."""
     values = [
         (each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))
     ]
     for tree, value in values:
         if any(find_spots(tree, each) for each in members(value)) or any(script_rules(tree, field, value)):
-            return
+            return None
     tree, value = values[0][0], members(values[0][1])[0]
     texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
     nearest = _nearest(str(value), {collapse(text) for text in texts})
-    raise LearnError(
-        f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}'
-    )
+    return f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}'
 
 
 def _nearest(value: str, texts: set[str]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from scrapy_templates.errors import LearnError
 from scrapy_templates.markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
@@ -84,6 +85,8 @@ class Tree:
         self.run_texts: list[str] = []
         # The page's text without white space, since examples need not have it as the page does.
         self.letters = self._read()
+        # What has been worked out about the page, for as long as the tree is kept.
+        self.memory: dict[Hashable, Any] = {}
 
     def _read(self) -> str:
         letters, length, node = [], 0, self.root

@@ -7,9 +7,9 @@ from typing import Any
 
 from scrapy_templates.errors import TemplateSyntaxError
 from scrapy_templates.filters import Refusals
-from scrapy_templates.learning.candidates.rules import Rule
 from scrapy_templates.learning.page.spots import Spot, find_spots, is_link_to
 from scrapy_templates.learning.page.tree import Node, Tree, bare
+from scrapy_templates.markup import text_of
 from scrapy_templates.template import Template
 
 # The value of an example that may have any value.
@@ -38,6 +38,17 @@ class Stretch:
         return self.first.tree
 
     @property
+    def is_page(self) -> bool:
+        return self.first.parent is None
+
+    @property
+    def letters(self) -> str:
+        """Its text without white space."""
+        if self.is_one_element:
+            return self.tree.letters[self.first.first : self.first.last]
+        return bare(text_of(self.tree.page.text[self.start : self.end]))
+
+    @property
     def is_one_element(self) -> bool:
         return self.first is self.last and self.end == self.first.end
 
@@ -59,9 +70,11 @@ class Sample:
     stretch: Stretch
     value: Any
     known_spots: list[list[Spot]] | None = None
-    known_rules: Sequence[Rule] = ()
+    known_rules: Sequence[Any] = ()
     # The values of the record's other fields, which must not be taken for labels.
     beside: Sequence[Any] = ()
+    # Places that the field must not be read from.
+    rejected: Sequence[Spot] = ()
 
     @property
     def values(self) -> list[Any]:

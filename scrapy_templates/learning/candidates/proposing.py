@@ -1,0 +1,96 @@
+"""Gathers the rules that the examples of a field suggest."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from scrapy_templates.errors import TemplateSyntaxError
+from scrapy_templates.learning.candidates.captures import rules_at
+from scrapy_templates.learning.candidates.list_values import list_rules
+from scrapy_templates.learning.candidates.pieces import nodes_at
+from scrapy_templates.learning.candidates.rule import Rule, surest
+from scrapy_templates.learning.candidates.scripts import script_rules
+from scrapy_templates.learning.candidates.surroundings import in_surroundings
+from scrapy_templates.learning.scoring.samples import Sample
+from scrapy_templates.learning.scoring.weights import WEIGHTS
+from scrapy_templates.template.syntax.parser import parse
+
+# One rule as each example that suggests it has it, by the example's index.
+Proposal = dict[int, Rule]
+
+_MOST_SPOTS = 14
+
+
+def propose(field: str, samples: Sequence[Sample], effort: int) -> list[Proposal]:
+    """Those that most examples suggest come first, and among them the least doubtful."""
+    voters = _voters(samples, 5 if effort > 40 else 3)
+    smallest = {index: _smallest_rules(field, samples[index]) for index in voters}
+    votes = Counter(key for rules in smallest.values() for key in {rule.key for rule in rules})
+    proposals: dict[Hashable, Proposal] = {}
+    for index in voters:
+        best = sorted(smallest[index], key=lambda rule: (-votes[rule.key], _promise(rule)))[: effort // 4]
+        for rule in [*_surrounded(best, field, samples[index]), *_in_data(field, samples[index])]:
+            proposal = proposals.setdefault(rule.key, {})
+            if index not in proposal or rule.doubt < proposal[index].doubt:
+                proposal[index] = rule
+    return sorted(proposals.values(), key=lambda proposal: (-len(proposal), best_rule(proposal).doubt))
+
+
+def best_rule(proposal: Proposal) -> Rule:
+    return min(proposal.values(), key=lambda rule: rule.doubt)
+
+
+def _voters(samples: Sequence[Sample], most: int) -> list[int]:
+    """The indexes of some examples that have a value, evenly spread."""
+    indexes = [index for index, sample in enumerate(samples) if sample.values]
+    if len(indexes) <= most:
+        return indexes
+    return [indexes[rank * (len(indexes) - 1) // (most - 1)] for rank in range(most)]
+
+
+def _promise(rule: Rule) -> float:
+    """A smallest rule's doubt, in which its anchor counts for little: its surroundings may bring a better."""
+    return rule.doubt - 0.75 * WEIGHTS[rule.anchor]
+
+
+def _smallest_rules(field: str, sample: Sample) -> list[Rule]:
+    if sample.known_rules:
+        return list(sample.known_rules)
+    rules: list[Rule] = []
+    # No template can name some tags, such as one with a "$" in its name.
+    with suppress(ValueError):
+        if not isinstance(sample.value, list):
+            for spot in sample.spots[0][:_MOST_SPOTS]:
+                rules += rules_at(spot, field, sample.value)
+        elif placed := [index for index, spots in enumerate(sample.spots) if spots]:
+            values = sample.values
+            rules += list_rules(
+                [sample.spots[index] for index in placed], field, [values[index] for index in placed]
+            )
+    return rules
+
+
+def _surrounded(rules: list[Rule], field: str, sample: Sample) -> Iterator[Rule]:
+    stretch = sample.stretch
+    outermost = stretch.first if stretch.is_one_element else stretch.first.parent or stretch.first
+    is_row = stretch.is_one_element and not stretch.is_page
+    names = Counter(node.name for node in outermost.descendants()) if is_row else Counter()
+    for smallest in rules:
+        if is_row and smallest.is_enclosed and names[smallest.node.name] <= 1:
+            smallest = replace(smallest, anchor=surest(smallest.anchor, "by_only_such_tag"))
+        for rule in in_surroundings(smallest, field, outermost):
+            if (
+                stretch.first.start <= rule.pieces[0].place.offset
+                and rule.pieces[-1].place.offset <= stretch.end
+            ):
+                is_loose_repeat = stretch.is_page and len(rule.pieces) == 1 and rule.pieces[0].finished
+                yield rule.with_traits(("repeat_over_whole_page", 1)) if is_loose_repeat else rule
+
+
+def _in_data(field: str, sample: Sample) -> Iterator[Rule]:
+    if sample.known_spots is None and sample.stretch.is_page:
+        for found in script_rules(sample.stretch.tree, field, sample.value):
+            with suppress(ValueError, TemplateSyntaxError):
+                piece = nodes_at(found.node.start, *parse(found.source)[0])
+                yield Rule((piece,), found.node, "script_text", (("length", 5 * (found.doubt - 2.2)),))

@@ -1,0 +1,125 @@
+"""How much each feature of a rule counts against it.
+
+A rule's doubt is the sum of its features times their weights, and the least doubtful rule wins. One more of
+doubt makes a rule about e times less likely to be the one that holds on other pages.
+
+Each feature has two weights. The first is reasoned. The second is the one in use, which
+``benchmarks/learning/fit_weights.py`` fits to labelled pages, starting from the first and staying near it.
+"""
+
+from collections.abc import Mapping
+
+TABLE = {
+    # The anchor is the surest thing that a rule goes by. It may be the value's own tag...
+    "by_itemprop": (0.3, 0.3),
+    "by_property": (0.6, 0.6),
+    "by_id": (0.6, 0.6),
+    "by_naming_attribute": (0.9, 0.9),  # name, rel, data-testid and their like
+    "by_class": (1.0, 1.0),
+    "by_common_name": (1.3, 1.3),  # a class or id such as "title", which any site may have
+    "by_stem": (1.3, 1.3),  # the stable part of a generated name
+    "by_link_start": (1.8, 1.8),
+    "by_main_heading": (1.1, 1.1),
+    "by_telling_tag": (2.2, 2.2),  # h2, time, article and their like
+    "by_utility_class": (2.4, 2.4),
+    "by_looks": (2.5, 2.5),  # width, colour, style
+    "by_generated_name": (3.0, 3.0),
+    "by_bare_tag": (3.0, 3.0),
+    "by_only_such_tag": (1.4, 1.4),  # in a row, the only tag of its name
+    # ...or an ancestor...
+    "in_named": (1.3, 1.3),  # by itemprop, id or another naming attribute
+    "in_class": (1.7, 1.7),
+    "in_common_name": (2.0, 2.0),
+    "in_main_heading": (1.6, 1.6),
+    "in_vague": (2.9, 2.9),
+    # ...or what stands before the value.
+    "after_marked_label": (0.1, 0.1),  # it has a colon, or is a th or dt
+    "after_bold_label": (0.8, 0.8),
+    "after_plain_label": (1.5, 1.5),
+    "after_icon": (1.0, 1.0),
+    "after_named_sibling": (2.1, 2.1),
+    "after_words_with_colon": (0.4, 0.4),
+    "after_words": (1.4, 1.4),
+    "with_link_words": (1.5, 1.5),
+    # Whatever a rule requires may be missing from the next page.
+    "needs_tag": (0.12, 0.12),
+    "needs_name": (0.05, 0.05),
+    "needs_several_classes": (0.35, 0.35),
+    "needs_utility_class": (0.4, 0.4),
+    "needs_looks": (0.3, 0.3),
+    "needs_generated_name": (1.5, 1.5),
+    "needs_one_class_of_many": (0.4, 0.4),
+    "needs_class_of_numbered_element": (1.5, 1.5),  # beside "post-41", classes describe that one record
+    "own_name_tells_of_field": (-0.6, -0.6),
+    "outer_name_tells_of_field": (-0.45, -0.45),
+    "label_tells_of_field": (-0.6, -0.6),
+    # Ancestors.
+    "levels_to_ancestor": (0.08, 0.08),
+    "loose_in_ancestor": (1.5, 1.5),  # a nameless tag among much else, up to 1
+    "by_position": (1.6, 1.6),
+    "siblings_counted": (0.1, 0.1),
+    # Labels.
+    "has_label": (0.0, 0.0),
+    "label_is_sentence": (1.0, 1.0),
+    "label_has_number": (1.5, 1.5),
+    "label_is_not_cell": (0.3, 0.3),
+    "label_is_apart": (0.6, 0.6),
+    "texts_after_label": (0.7, 0.7),
+    "label_is_for_more": (2.0, 2.0),  # the labelled element holds much besides the value, up to 1
+    "label_is_apart_from_empty_tag": (1.5, 1.5),
+    "label_in_own_row": (-0.35, -0.35),
+    # Where the value is.
+    "wider_element": (0.1, 0.1),
+    "wider_than_number": (0.9, 0.9),
+    "in_value_attribute": (0.1, 0.1),  # href, src, content and their like
+    "in_other_attribute": (0.8, 0.8),
+    "in_text_for_search_engines": (0.5, 0.5),
+    "in_page_title": (0.5, 0.5),
+    "in_page_margin": (0.5, 0.5),  # in a nav, aside or footer
+    "leaves_out_parts": (0.3, 0.3),
+    # Values that are part of a text.
+    "part_of_text": (0.3, 0.3),
+    "part_of_attribute": (0.6, 0.6),
+    "text_before": (0.2, 0.2),
+    "text_after": (0.3, 0.3),
+    "skips_to_words": (0.6, 0.6),
+    "skips_to_mark": (1.0, 1.0),
+    "skips_to_space": (1.4, 1.4),
+    "skips_the_rest": (0.65, 0.65),
+    "ends_at_space": (1.2, 1.2),
+    "greedy": (0.15, 0.15),
+    "needs_digits": (2.0, 2.0),
+    "open_ended": (0.9, 0.9),
+    "ends_at_sibling": (0.5, 0.5),
+    # Lists of values.
+    "repeat_of_two_forms": (0.5, 0.5),
+    "repeat_over_whole_page": (0.2, 0.2),
+    "repeat_in_one_list": (0.3, 0.3),  # the next page may cut the list into several
+    "repeat_of_parts": (0.3, 0.3),
+    "cut_into_lines": (1.0, 1.0),
+    "cut_at_mark": (1.0, 1.0),
+    # Scripts and a page's data.
+    "linked_data": (0.6, 0.6),
+    "script_text": (2.2, 2.2),
+    # What the matcher shows when it tries the rule. These only ever add doubt.
+    "length": (0.2, 0.2),  # for each 100 characters
+    "fits_error_page": (1.0, 1.0),
+    "takes_another_if_missing": (2.0, 2.0),
+    "label_slips_if_missing": (0.8, 0.8),
+    "reads_another_place": (1.0, 1.0),
+    "words_of_a_value": (5.0, 5.0),
+    "name_from_the_record": (2.5, 2.5),
+    "words_of_one_example": (1.5, 1.5),
+    "words_that_others_lack": (5.0, 5.0),
+    # What it finds in further rows or pages, as shares of them.
+    "missing_from_others": (6.0, 6.0),
+    "missing_from_any_other": (0.5, 0.5),
+    "odd_in_others": (4.0, 4.0),
+    "same_in_others": (2.0, 2.0),
+}
+REASONED = {feature: reasoned for feature, (reasoned, _) in TABLE.items()}
+WEIGHTS = {feature: fitted for feature, (_, fitted) in TABLE.items()}
+
+
+def doubt_of(features: Mapping[str, float]) -> float:
+    return sum(WEIGHTS[feature] * amount for feature, amount in features.items())
