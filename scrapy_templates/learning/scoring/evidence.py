@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
-from scrapy_templates.learning.candidates.pieces import has_capture
+from scrapy_templates.learning.candidates.pieces import has_capture, nodes_of
 from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.page.selectors import is_common, kind_of_class, words_in
 from scrapy_templates.learning.page.tree import Node, bare
@@ -62,7 +62,9 @@ def fits_error_page(rule: Rule) -> bool:
         return False
     # What stands around a whole page, or in its head, is on the site's other pages too.
     frame = {piece.node.name for piece in rule.pieces if piece.node and piece.opens and _is_frame(piece.node)}
-    for node in walk(rule.nodes):
+    # A repeat may have no rounds, so what stands around it is enough for a record.
+    required = nodes_of([piece for piece in rule.pieces if not piece.finished]) or rule.nodes
+    for node in walk(required):
         if isinstance(node, Element):
             if node.name in frame:
                 frame.remove(node.name)

@@ -93,7 +93,7 @@ TABLE = {
     "ends_at_sibling": (0.5, 0.5),
     # Lists of values.
     "repeat_of_two_forms": (0.5, 0.5),
-    "repeat_over_whole_page": (0.2, 0.2),
+    "repeat_over_whole_page": (0.35, 0.35),
     "repeat_in_one_list": (0.3, 0.3),  # the next page may cut the list into several
     "repeat_of_parts": (0.3, 0.3),
     "cut_into_lines": (1.0, 1.0),
