@@ -6,6 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from scrapy_templates.data import is_json_page
 from scrapy_templates.errors import LearnError
 from scrapy_templates.learning.page.likeness import features, likeness
 from scrapy_templates.learning.page.tree import Tree, trees_of
@@ -37,11 +38,11 @@ def read_trees(pages: Iterable[PageLike]) -> list[Tree]:
     if not trees:
         raise LearnError("there are no pages to learn from")
     for number, tree in enumerate(trees, 1):
-        if not tree.nodes:
+        if not (tree.nodes or is_json_page(tree.page)):
             raise LearnError(
                 f"page {number} is empty, or has no tags; give a page's markup, not its name or URL"
             )
-        if max(node.depth for node in tree.nodes) > _DEEPEST:
+        if max((node.depth for node in tree.nodes), default=0) > _DEEPEST:
             raise LearnError(
                 f"page {number} is nested more than {_DEEPEST} deep, which is too deep to learn from"
             )

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from scrapy_templates.errors import LearnError
-from scrapy_templates.learning.candidates.scripts import script_rules
+from scrapy_templates.learning.data import data_of, holds
 from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
 from scrapy_templates.learning.lists.rows import find_rows
 from scrapy_templates.learning.lists.template import list_template, warn_of_left_out
@@ -92,10 +92,11 @@ def _why_on_no_page(field: str, shown: Sequence[Example]) -> str | None:
         (each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))
     ]
     for tree, value in values:
-        if any(find_spots(tree, each) for each in members(value)) or any(script_rules(tree, field, value)):
+        if any(find_spots(tree, each) for each in members(value)) or holds(tree, value):
             return None
     tree, value = values[0][0], members(values[0][1])[0]
     texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
+    texts += data_of(tree).texts
     nearest = _nearest(str(value), {collapse(text) for text in texts})
     return f'the value of "{field}", {str(value)[:80]!r}, is on no page; the nearest text is {nearest[:80]!r}'
 

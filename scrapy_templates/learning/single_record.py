@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scrapy_templates.learning.candidates import pieces
 from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.candidates.rules import opening
+from scrapy_templates.learning.data import merged_pieces
 from scrapy_templates.learning.examples import Example, Progress
 from scrapy_templates.learning.page.likeness import features, likeness
 from scrapy_templates.learning.page.selectors import selectors
@@ -15,7 +16,7 @@ from scrapy_templates.learning.scoring import choosing
 from scrapy_templates.learning.scoring.ranking import Choice, choose
 from scrapy_templates.learning.scoring.samples import UNKNOWN, Sample, Stretch, compiled, members
 from scrapy_templates.template.syntax import build
-from scrapy_templates.template.syntax.nodes import Group, Nodes
+from scrapy_templates.template.syntax.nodes import Data, Group, Nodes, data_of, own_captures
 from scrapy_templates.template.syntax.printer import to_source
 
 _LINE_LENGTH = 110
@@ -89,8 +90,9 @@ def page_source(choices: Sequence[Choice]) -> str:
 
 def page_nodes(choices: Sequence[Choice]) -> Nodes:
     """An ``<anywhere>`` for each field, in the page's order. None is required for a record."""
-    lines = []
-    waiting = list(choices)
+    in_data = [choice for choice in choices if _lone_piece_of_data(choice)]
+    lines = _lines_of_data(in_data)
+    waiting = [choice for choice in choices if choice not in in_data]
     while waiting:
         choice = waiting.pop(0)
         group = build.group("anywhere", *choice.alternatives)
@@ -103,9 +105,21 @@ def page_nodes(choices: Sequence[Choice]) -> Nodes:
     return tuple(line.group for line in sorted(lines, key=lambda line: line.place))
 
 
+def _lone_piece_of_data(choice: Choice) -> Data | None:
+    return data_of(choice.alternatives[0]) if len(choice.alternatives) == 1 else None
+
+
+def _lines_of_data(choices: Sequence[Choice]) -> list[_Line]:
+    """The fields that are read from JSON, with one piece for those of one object."""
+    trees = {sample.stretch.tree: None for choice in choices for sample in choice.candidates[0].samples}
+    merged = merged_pieces(filter(None, map(_lone_piece_of_data, choices)), list(trees))
+    places = {choice.field: _place_of(choice) for choice in choices}
+    return [_Line(places[next(own_captures(piece)).chain.field], build.anywhere(piece)) for piece in merged]
+
+
 def _place_of(choice: Choice) -> float:
     rule = next(iter(choice.rules.values()))
-    start = rule.value_span[0] if rule.value_span else rule.node.start
+    start = rule.value_span[0] if rule.value_span else rule.pieces[0].place.offset
     return start / len(rule.node.tree.page.text)
 
 

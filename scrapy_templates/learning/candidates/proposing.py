@@ -5,16 +5,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from scrapy_templates.errors import TemplateSyntaxError
 from scrapy_templates.learning.candidates.captures import rules_at
 from scrapy_templates.learning.candidates.list_values import list_rules
 from scrapy_templates.learning.candidates.pieces import nodes_at
 from scrapy_templates.learning.candidates.rule import Rule, surest
-from scrapy_templates.learning.candidates.scripts import script_rules
 from scrapy_templates.learning.candidates.surroundings import in_surroundings
+from scrapy_templates.learning.data import data_rules
 from scrapy_templates.learning.scoring.samples import Sample
 from scrapy_templates.learning.scoring.weights import WEIGHTS
-from scrapy_templates.template.syntax.parser import parse
 
 # One rule as each example that suggests it has it, by the example's index.
 Proposal = dict[int, Rule]
@@ -90,7 +88,7 @@ def _surrounded(rules: list[Rule], field: str, sample: Sample) -> Iterator[Rule]
 
 def _in_data(field: str, sample: Sample) -> Iterator[Rule]:
     if sample.known_spots is None and sample.stretch.is_page:
-        for found in script_rules(sample.stretch.tree, field, sample.value):
-            with suppress(ValueError, TemplateSyntaxError):
-                piece = nodes_at(found.node.start, *parse(found.source)[0])
-                yield Rule((piece,), found.node, "script_text", (("length", 5 * (found.doubt - 2.2)),))
+        tree = sample.stretch.tree
+        for found in data_rules(tree, field, sample.value, sample.beside):
+            traits = tuple(each for each in found.features.items() if each[0] != found.anchor)
+            yield Rule((nodes_at(found.start, found.node),), tree.root, found.anchor, traits)

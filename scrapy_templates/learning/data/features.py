@@ -1,7 +1,7 @@
 """What speaks for and against a piece of JSON as a field's rule."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from scrapy_templates.learning.data.places import PageData, Place
@@ -17,41 +17,6 @@ from scrapy_templates.learning.data.vocabulary import (
 )
 from scrapy_templates.learning.page.selectors import tells_of
 from scrapy_templates.learning.page.tree import bare
-
-STARTING_WEIGHTS = {
-    "linked_data": 0.6,
-    "json_data": 1.6,
-    "script_text": 2.6,
-    "data_untyped": 0.5,
-    "data_depth": 0.1,
-    "data_by_position": 0.9,
-    "data_key_tells_of_field": -0.5,
-    "data_part_of_string": 0.9,
-    "data_has_rivals": 0.8,
-    "data_misses_members": 1.0,
-    "data_with_headings": 0.4,
-    "data_key_like_id": 2.0,
-    "data_label": -0.1,
-    "data_inner_type": 0.15,
-    "data_later_member": 0.6,
-    "data_sibling_key": 0.1,
-    "data_lone_key": 0.6,
-    "data_text_or_object": -0.15,
-    "data_picked": -0.1,
-    "data_joined": 0.2,
-    "data_lone_value_as_list": 0.3,
-    "data_subject": -0.4,
-    "data_site_wide": 0.5,
-    "data_other_values": -0.6,
-    "data_short_value": 1.2,
-    "data_name_for_prose": 0.5,
-    "data_in_code": 0.3,
-}
-
-
-def doubt_of(features: Mapping[str, float]) -> float:
-    return sum(STARTING_WEIGHTS[name] * amount for name, amount in features.items())
-
 
 # A value of so few letters may be in the data by chance.
 _SHORT = 3

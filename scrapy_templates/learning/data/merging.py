@@ -1,6 +1,6 @@
 """Makes one piece of JSON of several that read the same object."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from scrapy_templates.learning.data.places import PageData, data_of
@@ -28,19 +28,20 @@ class _Merged:
     first_fits: list[Fit | None]
 
 
-def merged_pieces(rules: Sequence[DataRule], trees: Sequence[Tree]) -> list[Data | Element]:
-    """As few pieces as give the same values as the rules on these pages. Each is meant for an ``<anywhere>``.
+def merged_pieces(pieces: Iterable[DataRule | Data], trees: Sequence[Tree]) -> list[Data | Element]:
+    """As few pieces as give the same values as these on these pages. Each is meant for an ``<anywhere>``.
 
     Most keys of a merged piece are optional, so that a page which lacks one still gives the others.
     """
     pages = [data_of(tree) for tree in trees]
     groups: list[_Merged] = []
     scripts: list[Element] = []
-    for rule in rules:
-        if isinstance(rule.node, Element):
-            scripts.append(rule.node)
+    for piece in pieces:
+        node = piece.node if isinstance(piece, DataRule) else piece
+        if isinstance(node, Element):
+            scripts.append(node)
             continue
-        pattern = rule.node.value
+        pattern = node.value
         assert isinstance(pattern, JsonObject)
         alone = _Merged(pattern, pattern, [next(fits(data, pattern), None) for data in pages])
         for index, group in enumerate(groups):

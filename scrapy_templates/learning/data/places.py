@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from scrapy_templates.data import LinkedNodes, Source, data_in
 from scrapy_templates.extractor import DataPath
@@ -125,12 +124,10 @@ class PageData:
 
 def data_of(tree: Tree) -> PageData:
     """The index of a page's data. It is made once, and lives as long as the tree."""
-    if tree not in _INDEXES:
-        _INDEXES[tree] = PageData(tree.page)
-    return _INDEXES[tree]
-
-
-_INDEXES: WeakKeyDictionary[Tree, PageData] = WeakKeyDictionary()
+    if PageData not in tree.memory:
+        tree.memory[PageData] = PageData(tree.page)
+    data: PageData = tree.memory[PageData]
+    return data
 
 
 def written(scalar: Any) -> str:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from scrapy_templates.errors import LimitError, TemplateSyntaxError
-from scrapy_templates.learning.data.features import Evidence, doubt_of, features_of
+from scrapy_templates.learning.data.features import Evidence, features_of
 from scrapy_templates.learning.data.merging import joined, loosened
 from scrapy_templates.learning.data.places import PageData, Place, data_of
 from scrapy_templates.learning.data.readings import Finding, findings, plain_reading, share_given_back
@@ -15,6 +15,7 @@ from scrapy_templates.learning.data.rules import rules_from, telling_keys
 from scrapy_templates.learning.data.trials import fits, records_on
 from scrapy_templates.learning.data.vocabulary import NAME_KEYS, is_steady_key, types_of
 from scrapy_templates.learning.page.tree import Tree, bare
+from scrapy_templates.learning.scoring.weights import doubt_of
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import Data, Node, Nodes, build, build_json, to_source
 from scrapy_templates.template.syntax.json_nodes import JsonMember, JsonObject, JsonValue, has_captures

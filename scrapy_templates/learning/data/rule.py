@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scrapy_templates.learning.data.features import doubt_of
 from scrapy_templates.learning.data.places import Place
+from scrapy_templates.learning.scoring.weights import doubt_of
 from scrapy_templates.template.syntax import Data, Element, to_source
 
 
@@ -27,10 +27,10 @@ class DataRule:
         return to_source([self.node])
 
     @property
-    def doubt(self) -> float:
-        return doubt_of(self.features)
+    def anchor(self) -> str:
+        """The feature that says what kind of data it reads."""
+        return next(name for name in ("linked_data", "json_data", "script_text") if name in self.features)
 
     @property
-    def is_peculiar(self) -> bool:
-        """Whether the site's error pages are unlikely to fit it."""
-        return self.features.keys().isdisjoint({"data_site_wide", "data_lone_key"})
+    def doubt(self) -> float:
+        return doubt_of(self.features)

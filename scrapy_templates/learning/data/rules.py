@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from scrapy_templates.learning.data.features import Evidence, doubt_of, features_of
+from scrapy_templates.learning.data.features import Evidence, features_of
 from scrapy_templates.learning.data.places import PageData, Place, data_of
 from scrapy_templates.learning.data.readings import Finding, findings, share_given_back
 from scrapy_templates.learning.data.routes import Pattern, Route, labels_of, patterns_of, routes_to
@@ -14,6 +14,7 @@ from scrapy_templates.learning.data.variables import variable_rules
 from scrapy_templates.learning.data.vocabulary import TYPE_KEYS, is_linked, is_steady_key, types_of
 from scrapy_templates.learning.page.selectors import tells_of
 from scrapy_templates.learning.page.tree import Tree, bare
+from scrapy_templates.learning.scoring.weights import doubt_of
 from scrapy_templates.template.syntax import Data, build, build_json, to_source
 from scrapy_templates.template.syntax.json_nodes import JsonObject
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from scrapy_templates.data import is_json_page
 from scrapy_templates.errors import LearnError
 from scrapy_templates.markup import Page, PageLike, collapse, decode_attribute, name_of, text_of
 from scrapy_templates.markup import attributes as written_attributes
@@ -84,7 +85,8 @@ class Tree:
         self.run_owners: list[Node] = []
         self.run_texts: list[str] = []
         # The page's text without white space, since examples need not have it as the page does.
-        self.letters = self._read()
+        # A JSON response has neither text nor elements.
+        self.letters = "" if is_json_page(self.page) else self._read()
         # What has been worked out about the page, for as long as the tree is kept.
         self.memory: dict[Hashable, Any] = {}
 

@@ -58,6 +58,8 @@ def of_wording(rule: Rule, own: Sample, stretches: Sequence[Stretch]) -> Feature
 
 def fits_error_page(rule: Rule) -> bool:
     """Whether the rule asks for nothing that a site's error, login or block page would lack."""
+    if "data_site_wide" in rule.features:
+        return True
     if any(re.search(r"[^\W\d]{3}", text) for text in _literals(rule)):
         return False
     # What stands around a whole page, or in its head, is on the site's other pages too.

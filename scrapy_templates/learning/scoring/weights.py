@@ -99,8 +99,33 @@ TABLE = {
     "cut_into_lines": (1.0, 1.0),
     "cut_at_mark": (1.0, 1.0),
     # Scripts and a page's data.
-    "linked_data": (0.6, 0.6),
-    "script_text": (2.2, 2.2),
+    "linked_data": (0.6, 0.6),  # JSON-LD
+    "json_data": (1.6, 1.6),  # any other JSON
+    "script_text": (2.6, 2.6),  # a variable, by a text pattern
+    "data_untyped": (0.5, 0.5),
+    "data_depth": (0.1, 0.1),  # for each key after the first
+    "data_by_position": (0.9, 0.9),  # an array's last member
+    "data_key_tells_of_field": (-0.5, -0.5),
+    "data_part_of_string": (0.9, 0.9),
+    "data_has_rivals": (0.8, 0.8),  # a later object fits too, with another value
+    "data_misses_members": (1.0, 1.0),
+    "data_with_headings": (0.4, 0.4),
+    "data_key_like_id": (2.0, 2.0),
+    "data_label": (-0.1, -0.1),  # such as "name": "Colour" beside the value
+    "data_inner_type": (0.15, 0.15),
+    "data_later_member": (0.6, 0.6),  # earlier members just happen not to fit
+    "data_sibling_key": (0.1, 0.1),
+    "data_lone_key": (0.6, 0.6),  # it asks for one key and nothing else
+    "data_text_or_object": (-0.15, -0.15),
+    "data_picked": (-0.1, -0.1),  # it also reads members in groups
+    "data_joined": (0.2, 0.2),
+    "data_lone_value_as_list": (0.3, 0.3),
+    "data_subject": (-0.4, -0.4),  # the largest thing that JSON-LD describes, up to 1
+    "data_site_wide": (0.5, 0.5),  # a node for the site or its frame
+    "data_other_values": (-0.6, -0.6),  # the share of the record's values in the same object
+    "data_short_value": (1.2, 1.2),  # it may be there by chance
+    "data_name_for_prose": (0.5, 0.5),
+    "data_in_code": (0.3, 0.3),  # a literal in a script
     # What the matcher shows when it tries the rule. These only ever add doubt.
     "length": (0.2, 0.2),  # for each 100 characters
     "fits_error_page": (1.0, 1.0),
