@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from scrapy_templates.errors import LearnError
-from scrapy_templates.learning.data import data_of, holds
+from scrapy_templates.learning.data import data_of, holds, records_template
 from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
 from scrapy_templates.learning.lists.rows import find_rows
 from scrapy_templates.learning.lists.template import list_template, warn_of_left_out
@@ -17,6 +17,7 @@ from scrapy_templates.learning.shortfalls import warn_of_shortfalls
 from scrapy_templates.learning.single_record import learn_page, page_source, sample_of
 from scrapy_templates.markup import PageLike, collapse
 from scrapy_templates.template import Template
+from scrapy_templates.template.syntax import to_source
 
 
 def learn(
@@ -43,7 +44,7 @@ def learn(
         raise LearnError(next(iter(causes.values())))
     fields = {field: is_list for field, is_list in fields.items() if field not in causes}
     shown = [example.without(causes) for example in shown]
-    source = (
+    source = _source_for_list_in_data(shown, fields) or (
         _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, others, progress)
     )
     template = Template(source)
@@ -86,14 +87,29 @@ def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
     return source
 
 
+def _source_for_list_in_data(shown: Sequence[Example], fields: Mapping[str, bool]) -> str | None:
+    """The JSON template for a list, if the pages' data has more of its fields than their markup has."""
+    in_markup = [field for field in fields if _is_in_markup(field, shown)] if shown[0].is_list else fields
+    if len(in_markup) == len(fields):
+        return None
+    learned = records_template([(example.tree, example.records) for example in shown])
+    if learned is None or len(learned.fields) <= len(in_markup):
+        return None
+    return to_source(learned.nodes, readable=True).rstrip() + "\n"
+
+
+def _is_in_markup(field: str, shown: Sequence[Example]) -> bool:
+    values = ((each.tree, record.get(field)) for each in shown for record in each.records)
+    return any(find_spots(tree, member) for tree, value in values for member in members(value))
+
+
 def _why_on_no_page(field: str, shown: Sequence[Example]) -> str | None:
     """A message if none of the field's values is on its page."""
     values = [
         (each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))
     ]
-    for tree, value in values:
-        if any(find_spots(tree, each) for each in members(value)) or holds(tree, value):
-            return None
+    if _is_in_markup(field, shown) or any(holds(tree, value) for tree, value in values):
+        return None
     tree, value = values[0][0], members(values[0][1])[0]
     texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
     texts += data_of(tree).texts
