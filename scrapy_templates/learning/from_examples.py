@@ -8,13 +8,12 @@ from typing import Any
 from scrapy_templates.errors import LearnError
 from scrapy_templates.learning.data import data_of, holds, records_template
 from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
-from scrapy_templates.learning.lists.rows import find_rows
-from scrapy_templates.learning.lists.template import list_template, warn_of_left_out
+from scrapy_templates.learning.lists import ShownRecord, learn_list, warn_of_left_out
 from scrapy_templates.learning.page.spots import find_spots
 from scrapy_templates.learning.page.tree import Tree, trees_of
 from scrapy_templates.learning.scoring.samples import members
 from scrapy_templates.learning.shortfalls import warn_of_shortfalls
-from scrapy_templates.learning.single_record import learn_page, page_source, sample_of
+from scrapy_templates.learning.single_record import learn_page, page_source
 from scrapy_templates.markup import PageLike, collapse
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import to_source
@@ -45,7 +44,7 @@ def learn(
     fields = {field: is_list for field, is_list in fields.items() if field not in causes}
     shown = [example.without(causes) for example in shown]
     source = _source_for_list_in_data(shown, fields) or (
-        _list_source(shown, fields) if shown[0].is_list else _page_source(shown, fields, others, progress)
+        _list_source(shown, others) if shown[0].is_list else _page_source(shown, fields, others, progress)
     )
     template = Template(source)
     for field in fields:
@@ -69,22 +68,14 @@ def _page_source(
     return page_source(choices)
 
 
-def _list_source(shown: Sequence[Example], fields: Mapping[str, bool]) -> str:
-    rows, records = [], []
-    for example in shown:
-        if example.records and (found := find_rows(example.tree, example.records)):
-            rows += found
-            records += example.records
-    samples = {
-        field: [sample_of(row, record, field, is_list) for row, record in zip(rows, records, strict=True)]
-        for field, is_list in fields.items()
-    }
-    if not rows or not (source := list_template(rows, samples)):
+def _list_source(shown: Sequence[Example], others: Sequence[Tree]) -> str:
+    records = [ShownRecord(example.tree, record) for example in shown for record in example.records]
+    if not (learned := learn_list(records, pages=others)):
         raise LearnError(
             "found the values, but not as rows of one list; show the list's first records, in page order"
         )
-    warn_of_left_out(rows, source)
-    return source
+    warn_of_left_out(learned)
+    return learned.source
 
 
 def _source_for_list_in_data(shown: Sequence[Example], fields: Mapping[str, bool]) -> str | None:

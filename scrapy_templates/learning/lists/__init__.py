@@ -1,1 +1,21 @@
 """Learns the template of a list of records."""
+
+from scrapy_templates.learning.lists.evidence import Mark, Rejection, ShownRecord
+from scrapy_templates.learning.lists.learner import (
+    LearnedList,
+    learn_list,
+    learn_list_from_marks,
+    record_nodes,
+    warn_of_left_out,
+)
+
+__all__ = [
+    "LearnedList",
+    "Mark",
+    "Rejection",
+    "ShownRecord",
+    "learn_list",
+    "learn_list_from_marks",
+    "record_nodes",
+    "warn_of_left_out",
+]

@@ -130,6 +130,11 @@ class Tree:
                     values.setdefault(collapse(value), []).append((index, name))
         return values
 
+    def node_at(self, offset: int) -> Node:
+        """The last element whose tag starts at this place in the markup, or before it."""
+        count = bisect_right(self.nodes, offset, key=lambda node: node.start)
+        return self.nodes[count - 1] if count else self.root
+
     def run_at(self, letter: int) -> int:
         return bisect_right(self.run_starts, letter) - 1
 

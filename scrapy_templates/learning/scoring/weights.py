@@ -126,6 +126,85 @@ TABLE = {
     "data_short_value": (1.2, 1.2),  # it may be there by chance
     "data_name_for_prose": (0.5, 0.5),
     "data_in_code": (0.3, 0.3),  # a literal in a script
+    # Lists: which elements are the rows.
+    "layout_value_in_no_row": (10.0, 10.0),
+    "layout_marks_clash": (10.0, 10.0),
+    "layout_rows_nested": (10.0, 10.0),  # one row is a mere wrapper of another
+    "layout_not_repeated": (6.0, 6.0),
+    "layout_holds_several": (6.0, 6.0),  # a row holds several records of another layout
+    "layout_field_outside": (4.0, 4.0),
+    "layout_rows_unlike": (4.0, 4.0),
+    "layout_log_of_repeats": (-0.8, -0.8),
+    "layout_single_text": (1.5, 1.5),
+    "layout_part_of_a_text": (1.5, 1.5),
+    "layout_value_in_attribute": (0.5, 0.5),
+    "layout_in_page_furniture": (1.5, 1.5),  # in a nav, aside, head or footer
+    "layout_inside_the_repeated": (0.4, 0.4),
+    "layout_tag_doubt": (0.3, 0.3),
+    "layout_run": (1.0, 1.0),
+    "layout_run_starts_late": (3.0, 3.0),
+    "layout_run_by_count": (1.5, 1.5),
+    "layout_run_irregular": (4.0, 4.0),
+    # Lists: a field's rule.
+    "in_column_by_heading": (0.0, 0.0),
+    "in_column_by_position": (1.4, 1.4),
+    "column_not_by_heading": (1.5, 1.5),
+    "doubt_within_cell": (0.25, 0.25),
+    "ending_is_optional": (-0.15, -0.15),  # the tag that ends the text may be missing
+    "row_label_is_apart": (2.0, 2.0),  # a row is full of words that are the same in all rows
+    "row_label_is_plain": (0.8, 0.8),
+    "row_lone_paragraph": (1.2, 1.2),
+    "row_takes_another_if_missing": (1.0, 1.0),
+    "doubt_in_other_rows": (8.0, 8.0),  # times the mean, over those rows, of the next section's doubts
+    # Lists: how the place that a rule finds in another row differs from the shown ones.
+    "place_missing": (1.4, 1.4),  # it finds none; a place that differs by more is worse than none
+    "place_worst": (3.0, 3.0),  # the most that one row can add
+    "place_other_label": (1.8, 1.8),
+    "place_struck_out": (1.5, 1.5),
+    "place_foreign_class": (0.8, 0.8),  # one that something else has in the shown rows
+    "place_other_class": (0.7, 0.7),
+    "place_other_outer_class": (0.4, 0.4),
+    "place_other_name": (0.6, 0.6),  # itemprop and its like
+    "place_other_tag": (0.4, 0.4),
+    "place_one_of_several": (0.5, 0.5),
+    "place_other_words_nearby": (0.2, 0.2),
+    "place_other_route": (0.25, 0.25),
+    "place_other_turn": (0.1, 0.1),
+    "text_much_longer": (0.7, 0.7),
+    "text_other_digits": (0.4, 0.4),
+    "text_lacks_shared_word": (0.25, 0.25),  # one that all the shown values have
+    "text_other_link_start": (0.4, 0.4),
+    "text_other_start": (0.15, 0.15),
+    "text_other_shape": (0.15, 0.15),
+    # Lists: the whole template, as it is written...
+    "list_tag_doubt": (0.2, 0.2),
+    "list_tag_fits_others": (0.4, 0.4),
+    "list_needs_unsteady_attribute": (1.2, 1.2),  # a utility class, a colour, a generated name
+    "list_holder": (0.3, 0.3),
+    "list_holder_doubt": (0.1, 0.1),
+    "list_levels_to_holder": (0.02, 0.02),
+    "list_fits_any_page": (1.0, 1.0),
+    "list_run_is_open_ended": (1.5, 1.5),
+    "list_counts_siblings": (0.1, 0.1),
+    "list_anywhere": (0.15, 0.15),
+    "list_has_no_key": (1.0, 1.0),  # no field is required
+    "list_key_is_cells": (0.1, 0.1),
+    "list_cells_optional": (0.3, 0.3),
+    "list_key_is_no_name": (1.2, 1.2),
+    "list_key_doubt": (0.1, 0.1),
+    "list_key_is_number": (0.4, 0.4),
+    "list_key_needs_words": (0.6, 0.6),
+    "list_key_is_missing": (4.0, 4.0),
+    "list_loses_tried_rows": (8.0, 8.0),
+    "list_heading_doubt": (0.3, 0.3),
+    # ...and as it runs on the pages.
+    "list_shown_value_wrong": (100.0, 100.0),
+    "list_rows_lost": (20.0, 20.0),
+    "list_any_row_lost": (2.0, 2.0),
+    "list_values_misread": (20.0, 20.0),
+    "list_strays": (15.0, 15.0),
+    "list_any_stray": (1.5, 1.5),
+    "list_look_alikes": (1.0, 1.0),  # records from elements that are built alike and stand elsewhere
     # What the matcher shows when it tries the rule. These only ever add doubt.
     "length": (0.2, 0.2),  # for each 100 characters
     "fits_error_page": (1.0, 1.0),

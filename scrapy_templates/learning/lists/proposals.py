@@ -1,0 +1,154 @@
+"""The rules that could read a field in a row: those for any stretch of a page, and those for a column."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from scrapy_templates.learning.candidates.pieces import (
+    Attributes,
+    Piece,
+    closing,
+    element,
+    has_capture,
+    nodes_at,
+    nodes_of,
+    opening,
+)
+from scrapy_templates.learning.candidates.proposing import Proposal, best_rule, propose
+from scrapy_templates.learning.candidates.rule import Rule, surest
+from scrapy_templates.learning.lists.columns import Columns
+from scrapy_templates.learning.lists.row import Row
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.scoring.samples import Sample, Stretch
+from scrapy_templates.template.syntax import build
+
+CELLS = ("td", "th")
+_EFFORT_IN_ROW, _EFFORT_IN_CELL = 40, 24
+_MOST_COLUMNS = 3
+_MOST_RULES_IN_CELL = 80
+
+
+def propose_in_rows(
+    field: str, rows: Sequence[Row], samples: Sequence[Sample], columns: Columns
+) -> list[Proposal]:
+    """``samples`` has one entry for each of the rows. Those that most rows suggest come first."""
+    proposals = list(_in_columns(field, rows, samples, columns))
+    has_heading = any(best_rule(each).anchor == "in_column_by_heading" for each in proposals)
+    for proposal in propose(field, samples, _EFFORT_IN_ROW):
+        proposals.append({index: rule for index, rule in proposal.items() if _is_inside(rule, rows[index])})
+    proposals += [_with_optional_ending(proposal) for proposal in proposals]
+    weighed = []
+    for proposal in filter(None, proposals):
+        weighed.append({index: _weighed(rule, rows[index], has_heading) for index, rule in proposal.items()})
+    return sorted(weighed, key=lambda proposal: (-len(proposal), best_rule(proposal).doubt))
+
+
+def _is_inside(rule: Rule, row: Row) -> bool:
+    """Whether a rule keeps to its row, and leaves the choice of the row's own tag to a later stage."""
+    first = rule.pieces[0]
+    if not all(piece.node is None or row.has(piece.node) or not piece.opens for piece in rule.pieces):
+        return False
+    if row.is_run or first.node is not row.first:
+        return True
+    return all(has_capture(parts) for _, parts in first.attributes)
+
+
+def _with_optional_ending(proposal: Proposal) -> Proposal:
+    """Where a text is ended by a tag in its element, the same rule for rows that lack the tag too."""
+    variants = {}
+    for index, rule in proposal.items():
+        pieces = rule.pieces
+        paired = {piece.node for piece in pieces if piece.opens} & {
+            each.node for each in pieces if not each.opens
+        }
+        for at, (text, ending) in enumerate(pairwise(pieces), 1):
+            if has_capture(text.parts) and ending.opens and ending.node and ending.node.parent in paired:
+                perhaps = nodes_at(ending.place.offset, build.optional(*nodes_of([ending])))
+                variant = replace(rule, pieces=(*pieces[:at], perhaps, *pieces[at + 1 :]))
+                variants[index] = variant.with_traits(("ending_is_optional", 1))
+    return variants
+
+
+def _weighed(rule: Rule, row: Row, has_heading: bool) -> Rule:
+    first, second = rule.pieces[0], rule.pieces[1:2]
+    if first.node is row.first and (first.captures or any(piece.parts for piece in second)):
+        rule = replace(rule, anchor=surest(rule.anchor, "by_only_such_tag"))
+    if has_heading and rule.anchor != "in_column_by_heading":
+        rule = rule.with_traits(("column_not_by_heading", 1))
+    return rule.with_traits(
+        ("row_label_is_apart", "label_is_apart" in rule.features or "label_is_for_more" in rule.features),
+        ("row_label_is_plain", rule.anchor == "after_plain_label"),
+        ("row_lone_paragraph", _is_lone_paragraph(rule)),
+    )
+
+
+def _is_lone_paragraph(rule: Rule) -> bool:
+    """Whether it reads a plain paragraph that is all of its parent's text. Other rows may have more."""
+    for piece, text in pairwise(rule.pieces):
+        node = piece.node
+        if node and node.parent and node.name == "p" and not node.attributes and has_capture(text.parts):
+            return piece.opens and node.parent.size == node.size
+    return False
+
+
+def _in_columns(
+    field: str, rows: Sequence[Row], samples: Sequence[Sample], columns: Columns
+) -> Iterator[Proposal]:
+    if rows[0].is_run or rows[0].first.name != "tr":
+        return
+    # For each column, by its place in the row, the cells that hold the value.
+    holders: dict[int, dict[int, Node]] = {}
+    for index, (row, sample) in enumerate(zip(rows, samples, strict=True)):
+        for spot in sample.spots[0] if sample.spots else ():
+            route = row.route_to(spot.node)
+            if len(route) > 1 and route[1].name in CELLS and route[1].has_end:
+                holders.setdefault(route[1].index, {})[index] = route[1]
+    for cells in sorted(holders.values(), key=len, reverse=True)[:_MOST_COLUMNS]:
+        narrowed = [_narrowed(sample, cells.get(index)) for index, sample in enumerate(samples)]
+        by_key: dict[object, Proposal] = {}
+        for proposal in propose(field, narrowed, _EFFORT_IN_CELL)[:_MOST_RULES_IN_CELL]:
+            for index, rule in proposal.items():
+                if _is_inside(rule, Row((cells[index],))):
+                    for placed in _in_cell(rule, cells[index], rows[index].first, columns):
+                        by_key.setdefault(placed.key, {}).setdefault(index, placed)
+        yield from by_key.values()
+
+
+def _narrowed(sample: Sample, cell: Node | None) -> Sample:
+    if cell is None:
+        return Sample(sample.stretch, None)
+    spots = [[spot for spot in spots if cell.holds(spot.node)] for spots in sample.spots]
+    return replace(sample, stretch=Stretch.of(cell), known_spots=spots)
+
+
+def _in_cell(rule: Rule, cell: Node, row: Node, columns: Columns) -> Iterator[Rule]:
+    """A rule for what is inside a cell, with the cell told by its heading, and by its position."""
+    captured = rule.pieces[0].attributes if rule.pieces[0].node is cell else ()
+    content = [piece for piece in rule.pieces if piece.node is not cell]
+    # The cell is the anchor. What is left of the rule's own is how well it tells the value within the cell.
+    traits = [
+        (name, amount) for name, amount in rule.traits if name not in ("wider_element", "wider_than_number")
+    ]
+    is_whole_cell = all(piece.node is None for piece in content)
+    traits.append(
+        (
+            "doubt_within_cell",
+            0 if is_whole_cell else rule.doubt - Rule((), cell, "in_column_by_heading", rule.traits).doubt,
+        )
+    )
+
+    def placed(before: Sequence[Piece], attributes: Attributes, anchor: str) -> Rule:
+        pieces = (
+            opening(row),
+            *before,
+            opening(cell, attributes + captured),
+            *content,
+            closing(cell),
+            closing(row),
+        )
+        return Rule(pieces, row, anchor, tuple(traits), value_span=rule.value_span)
+
+    for heading in columns.headings_of(cell, row):
+        yield placed((), (("under", heading),), "in_column_by_heading")
+    earlier = [piece for each in cell.before if each.name in CELLS for piece in element(each)]
+    yield placed(earlier, (), "in_column_by_position")
