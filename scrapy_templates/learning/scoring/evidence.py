@@ -10,7 +10,7 @@ from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.page.selectors import is_common, kind_of_class, words_in
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, members
-from scrapy_templates.learning.scoring.trials import reads_within, value_without
+from scrapy_templates.learning.scoring.trials import reads_within, value_in, value_without
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax.nodes import Element, Group, Text, walk
 
@@ -30,10 +30,14 @@ def of_place(template: Template, rule: Rule, sample: Sample) -> Features:
         return {}
     # A label at least says that the value is near; without one, only its being first does.
     slip = "label_slips_if_missing" if "has_label" in rule.features else "takes_another_if_missing"
-    if not reads_within(template, sample.stretch, rule.value_span):
-        return {"reads_another_place": 1, slip: 1}
     instead = value_without(template, sample.stretch, rule.value_span)
-    return {slip: bool(members(instead)) and agreement(instead, sample.value) < 1}
+    if not members(instead):
+        return {}
+    if instead != value_in(template, sample.stretch):
+        return {slip: 1}
+    if reads_within(template, sample.stretch, rule.value_span):
+        return {"fits_a_copy_too": 1}
+    return {"reads_another_place": 1, slip: 1}
 
 
 def of_wording(rule: Rule, own: Sample, stretches: Sequence[Stretch]) -> Features:

@@ -115,7 +115,7 @@ def rank(
     best: Candidate | None = None
     for proposal in _in_turns(propose(field, samples, effort), effort):
         # Trying a rule only ever adds to its doubt.
-        if best and best_rule(proposal).doubt > best.doubt + margin:
+        if best and doubt_of(_plain_features(proposal, samples)) > best.doubt + margin:
             continue
         if candidate := _tried(field, proposal, samples, others):
             candidates.append(candidate)
@@ -174,9 +174,8 @@ def _tried(
     scores = [_score(template, value, sample) for value, sample in zip(values, samples, strict=True)]
     if not any(score and sample.values for score, sample in zip(scores, samples, strict=True)):
         return None
-    features = {**rule.features}
+    features = _plain_features(proposal, samples)
     features["length"] = features.get("length", 0) + len(str(template)) / 100
-    features["fits_error_page"] = own.stretch.is_page and evidence.fits_error_page(rule)
     if len(proposal) == 1:
         stretches = [sample.stretch for sample in samples if sample is not own]
         features |= evidence.of_wording(proposal[next(iter(proposal))], own, [*stretches, *others])
@@ -188,6 +187,12 @@ def _tried(
         features |= evidence.of_others(other_values, samples)
     features = {feature: float(amount) for feature, amount in features.items() if amount}
     return Candidate(field, samples, proposal, template, values, scores, other_values, features)
+
+
+def _plain_features(proposal: Proposal, samples: Sequence[Sample]) -> dict[str, float]:
+    """Those that take no matching to find."""
+    rule = best_rule(proposal)
+    return {**rule.features, "fits_error_page": samples[0].stretch.is_page and evidence.fits_error_page(rule)}
 
 
 def _template_of(rule: Rule) -> Template | None:

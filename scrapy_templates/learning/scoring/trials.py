@@ -31,7 +31,7 @@ def value_without(template: Template, stretch: Stretch, span: Span) -> Any:
 
 def reads_within(template: Template, stretch: Stretch, span: Span) -> bool:
     """Whether the first value that it captures starts in this markup."""
-    match = next(template.find(stretch.tree.page, stretch.start, stretch.end), None)
+    match = next(template.find(stretch.tree.page, stretch.start, stretch.end, shortcuts=False), None)
     return match is not None and any(span[0] <= each.span[0] <= span[1] for each in match.captures()[:1])
 
 
@@ -42,13 +42,13 @@ def reads_spot(template: Template, stretch: Stretch, spot: Spot) -> bool:
         letters = bare(" ".join(node.attributes[spot.attribute].split())[spot.first : spot.last])
     else:
         letters = node.tree.letters[spot.first : spot.last]
-    match = next(template.find(stretch.tree.page, stretch.start, stretch.end), None)
+    match = next(template.find(stretch.tree.page, stretch.start, stretch.end, shortcuts=False), None)
     captures = match.captures() if match else []
     return any(node.start <= each.span[0] < node.end and bare(each.text) == letters for each in captures)
 
 
 def _first_value(template: Template, page: Page, start: int, end: int) -> Any:
-    match = next(template.find(page, start, end), None)
+    match = next(template.find(page, start, end, shortcuts=False), None)
     return match.record(Refusals())[template.fields[0]] if match else None
 
 

@@ -210,6 +210,7 @@ TABLE = {
     "fits_error_page": (1.0, 1.0),
     "takes_another_if_missing": (2.0, 2.0),
     "label_slips_if_missing": (0.8, 0.8),
+    "fits_a_copy_too": (0.2, 0.2),
     "reads_another_place": (1.0, 1.0),
     "words_of_a_value": (5.0, 5.0),
     "name_from_the_record": (2.5, 2.5),
