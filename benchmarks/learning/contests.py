@@ -15,7 +15,8 @@ from scrapy_templates.learning.single_record import page_samples
 # Rules with this much more doubt than the best are left out: no fit moves the weights so far.
 MARGIN = 1.5
 MOST_RULES = 40
-MOST_TEST_PAGES = 6
+MOST_TEST_PAGES = 4
+EFFORT = 80
 
 
 @dataclass
@@ -54,7 +55,9 @@ def _contests(site):
         examples = [Example(trees[index], [_record(site, pages[index])], False) for index in shown]
         tests = [(trees[index], pages[index]) for index in range(len(pages)) if index not in shown]
         for field in {name: None for each in examples for name, value in each.records[0].items() if value}:
-            ranked = rank(field, page_samples(examples, field, field in site.list_fields), margin=MARGIN)
+            ranked = rank(
+                field, page_samples(examples, field, field in site.list_fields), effort=EFFORT, margin=MARGIN
+            )
             best = [each for each in ranked if merit(each.scores) == merit(ranked[0].scores)][:MOST_RULES]
             entrants = [Entrant(each.source, each.features, _quality(site, each, tests)) for each in best]
             yield Contest(site.name, field, shown, entrants)

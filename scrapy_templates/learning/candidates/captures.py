@@ -86,6 +86,10 @@ def _in_attribute(spot: Spot, name: str, field: str) -> Iterator[Rule]:
     place: Traits = (
         ("in_value_attribute" if name in _VALUE_ATTRIBUTES else "in_other_attribute", 1),
         ("part_of_attribute", not spot.is_whole),
+        ("short_value_in_attribute", spot.last - spot.first < 4),
+        ("in_shown_image", node.name in ("img", "source")),
+        ("in_form_control", node.name in ("input", "option", "button")),
+        ("in_hidden_metadata", node.name == "meta" and "itemprop" in node.attributes),
         # What a page says about itself for search engines is often decorated.
         (
             "in_text_for_search_engines",

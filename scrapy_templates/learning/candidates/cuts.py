@@ -71,4 +71,6 @@ def _digits(text: str) -> tuple[str, float]:
 def _anchor(text: str) -> str:
     if not _has_word(text):
         return "by_bare_tag"
-    return "after_words_with_colon" if text.rstrip().endswith(":") else "after_words"
+    return (
+        "after_words_with_colon" if text.rstrip().endswith(":") and len(text.split()) <= 3 else "after_words"
+    )

@@ -32,8 +32,8 @@ def as_label(node: Node, field: str) -> Lead | None:
     anchor = "after_marked_label" if is_marked else "after_bold_label" if is_bold else "after_plain_label"
     traits = (
         ("has_label", 1),
-        ("label_is_sentence", len(node.text.split()) > 3 and not has_colon),
-        ("label_has_number", not is_marked and any(map(str.isdigit, node.text))),
+        ("label_is_sentence", len(node.text.split()) > (4 if has_colon else 3)),
+        ("label_has_number", any(map(str.isdigit, node.text)) * (0.5 if is_marked else 1)),
         ("label_tells_of_field", tells_of(field, node.text)),
     )
     return Lead(element(node, (), node.text), anchor, traits)

@@ -1,5 +1,6 @@
 """Gathers the rules that the examples of a field suggest."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +12,8 @@ from scrapy_templates.learning.candidates.pieces import nodes_at
 from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.candidates.surroundings import in_surroundings
 from scrapy_templates.learning.data import data_rules
+from scrapy_templates.learning.page.spots import Spot
+from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.learning.scoring.samples import Sample
 from scrapy_templates.learning.scoring.weights import WEIGHTS
 
@@ -18,6 +21,7 @@ from scrapy_templates.learning.scoring.weights import WEIGHTS
 Proposal = dict[int, Rule]
 
 _MOST_SPOTS = 14
+_MOST_NEIGHBOURS = 10
 
 
 def propose(field: str, samples: Sequence[Sample], effort: int) -> list[Proposal]:
@@ -59,14 +63,36 @@ def _smallest_rules(field: str, sample: Sample) -> list[Rule]:
     # No template can name some tags, such as one with a "$" in its name.
     with suppress(ValueError):
         if not isinstance(sample.value, list):
+            other_places = _places_of_other_values(sample)
             for spot in sample.spots[0][:_MOST_SPOTS]:
-                rules += rules_at(spot, field, sample.value)
+                apart = ("apart_from_other_values", _distance_from(other_places, spot))
+                rules += [rule.with_traits(apart) for rule in rules_at(spot, field, sample.value)]
         elif placed := [index for index, spots in enumerate(sample.spots) if spots]:
             values = sample.values
             rules += list_rules(
                 [sample.spots[index] for index in placed], field, [values[index] for index in placed]
             )
     return rules
+
+
+def _places_of_other_values(sample: Sample) -> list[list[int]]:
+    """For a few of the record's other values, where each starts in the page's letters."""
+    if not sample.stretch.is_page:
+        return []
+    stride = 1 + len(sample.beside) // _MOST_NEIGHBOURS
+    texts = [text for text in map(bare, sample.beside[::stride]) if len(text) > 3]
+    letters = sample.stretch.tree.letters
+    places = [[found.start() for found in re.finditer(re.escape(text[:40]), letters)][:20] for text in texts]
+    return [each for each in places if each]
+
+
+def _distance_from(other_places: list[list[int]], spot: Spot) -> float:
+    """The share of the page in the smallest element that holds the spot and half of the other values."""
+    for node in spot.node.ancestors() if other_places else ():
+        held = sum(any(node.first <= place < node.last for place in places) for places in other_places)
+        if 2 * held >= len(other_places):
+            return node.size / len(node.tree.letters)
+    return 0.0
 
 
 def _surrounded(rules: list[Rule], field: str, sample: Sample) -> Iterator[Rule]:

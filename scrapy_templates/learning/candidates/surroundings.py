@@ -76,11 +76,12 @@ def _distance_traits(rule: Rule, ancestor: Node, distance: int) -> Traits:
     """Far from its ancestor, a tag with no name of its own is little better than a position."""
     is_vague = REASONED[rule.anchor] >= _VAGUE
     looseness = min(1.0, (ancestor.size - rule.node.size) / _LOOSEST_ANCESTOR)
-    is_one_list = ancestor.name in ("ul", "ol") and bool(rule.pieces[0].finished)
+    is_repeat = bool(rule.pieces[0].finished)
     return (
         ("levels_to_ancestor", distance),
         ("loose_in_ancestor", is_vague * looseness),
-        ("repeat_in_one_list", is_one_list),
+        ("repeat_in_one_list", is_repeat and ancestor.name in ("ul", "ol")),
+        ("repeat_in_near_ancestor", is_repeat and distance < 2),
     )
 
 
@@ -112,6 +113,7 @@ def _after_label(rule: Rule, label: Node, lead: Lead, distance: int, slack: floa
         *lead.traits,
         ("label_is_not_cell", 1),
         ("label_is_for_more", slack),
+        ("label_before_named_tag", REASONED[rule.anchor] <= REASONED["by_class"]),
         ("label_is_apart", not is_next),
         ("texts_after_label", 0 if is_next else distance),
         ("label_is_apart_from_empty_tag", not is_next and not node.size),

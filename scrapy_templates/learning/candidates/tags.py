@@ -19,6 +19,7 @@ _NAMING = re.compile(
 )
 _LOOKS = ("type", "role", "color", "size", "bgcolor", "face", "width", "align", "valign", "colspan", "target")
 _TELLING_TAGS = ("title", "h2", "h3", "time", "address", "article", "main")
+_SUBHEADINGS = ("h2", "h3", "h4")
 _LINK_START = re.compile(r"(?:https?://[^/]+)?[./]*[A-Za-z_.-]{1,30}[/?]")
 _NUMBERED = re.compile(r"[a-z]+[_-](?:id[_-]?)?\d+")
 _LONGEST_VALUE = 60
@@ -69,7 +70,7 @@ def bare_tag(node: Node) -> Tag:
 @lru_cache(maxsize=4096)
 def _ranked(name: str, written: tuple[tuple[str, str], ...], field: str) -> list[Tag]:
     attributes = dict(written)
-    tags = [*_by_name(attributes, field), *_by_class(attributes, field), *_by_looks(attributes)]
+    tags = [*_by_name(name, attributes, field), *_by_class(attributes, field), *_by_looks(attributes)]
     if name == "h1":
         alone = Tag((), "main_heading", (), tells_of(field, "title name headline"))
     else:
@@ -87,7 +88,7 @@ def _stable_parts(kept: str) -> Parts:
     return (kept.removesuffix("..."), SKIP) if kept.endswith("...") else (kept,)
 
 
-def _by_name(attributes: dict[str, str], field: str) -> Iterator[Tag]:
+def _by_name(element: str, attributes: dict[str, str], field: str) -> Iterator[Tag]:
     for name, value in attributes.items():
         if not 0 < len(value.strip()) < _LONGEST_VALUE:
             continue
@@ -98,7 +99,12 @@ def _by_name(attributes: dict[str, str], field: str) -> Iterator[Tag]:
         elif name == "id":
             kept = stable(value)
             if kept == value:
-                yield _tag(name, (value,), "common_name" if is_common(value) else "id", field)
+                # Headings get ids made from their text, for links to them.
+                traits = (
+                    ("needs_id_of_heading", element in _SUBHEADINGS),
+                    ("needs_long_id", value.count("-") > 2),
+                )
+                yield _tag(name, (value,), "common_name" if is_common(value) else "id", field, traits)
                 continue
             if kept:
                 yield _tag(name, _stable_parts(kept), "stem", field)

@@ -121,6 +121,10 @@ class Tree:
         return [node for node in self.nodes if node.name == "h1"][:3]
 
     @cached_property
+    def mains(self) -> list[Node]:
+        return [node for node in self.nodes if node.name == "main"][:3]
+
+    @cached_property
     def attribute_values(self) -> dict[str, list[tuple[int, str]]]:
         """Each attribute value of the page, with the nodes, by index, and the attributes that have it."""
         values: dict[str, list[tuple[int, str]]] = {}

@@ -1,16 +1,17 @@
 """Reasons to doubt a rule that gives back its examples, as features of the table of weights."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
 from scrapy_templates.learning.candidates.pieces import has_capture, nodes_of
 from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.page.selectors import is_common, kind_of_class, words_in
-from scrapy_templates.learning.page.tree import Node, bare
-from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, members
+from scrapy_templates.learning.page.selectors import is_common, kind_of_class
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.scoring.samples import Sample, agreement, members
 from scrapy_templates.learning.scoring.trials import reads_within, value_in, value_without
+from scrapy_templates.learning.scoring.wording import phrases_of
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax.nodes import Element, Group, Text, walk
 
@@ -21,7 +22,6 @@ _EVERYDAY_TAG = re.compile(
     r"html|head|body|title|meta|link|script|main|header|footer|nav|section|div|center|form|label|input|button|"
     r"h[123]|p|a|span|b|i|strong|em|br|hr|img|ul|li"
 )
-_MARKED_ANCHORS = ("after_marked_label", "after_words_with_colon")
 
 
 def of_place(template: Template, rule: Rule, sample: Sample) -> Features:
@@ -40,31 +40,11 @@ def of_place(template: Template, rule: Rule, sample: Sample) -> Features:
     return {"reads_another_place": 1, slip: 1}
 
 
-def of_wording(rule: Rule, own: Sample, stretches: Sequence[Stretch]) -> Features:
-    """Words and names that only one example vouches for may belong to its record, and not to the layout.
-
-    ``stretches`` are all the other rows or pages.
-    """
-    literals = [bare(text) for text in _literals(rule) if re.search(r"[^\W\d]{2}", text)]
-    values = [str(value) for value in [*own.beside, *own.values]]
-    features: Features = {"name_from_the_record": _has_name_from(rule, own, values)}
-    if not literals:
-        return features
-    is_marked = rule.anchor in _MARKED_ANCHORS
-    texts = [stretch.letters for stretch in stretches[:20]]
-    is_shared = bool(texts) and all(any(literal in text for text in texts) for literal in literals)
-    if not is_shared:
-        features["words_of_a_value"] = any(_is_from(text, values, is_marked) for text in _literals(rule))
-        features["words_of_one_example"] = not is_marked
-        features["words_that_others_lack"] = bool(texts) and not is_marked
-    return features
-
-
 def fits_error_page(rule: Rule) -> bool:
     """Whether the rule asks for nothing that a site's error, login or block page would lack."""
     if "data_site_wide" in rule.features:
         return True
-    if any(re.search(r"[^\W\d]{3}", text) for text in _literals(rule)):
+    if any(phrases_of(rule)):
         return False
     # What stands around a whole page, or in its head, is on the site's other pages too.
     frame = {piece.node.name for piece in rule.pieces if piece.node and piece.opens and _is_frame(piece.node)}
@@ -113,53 +93,12 @@ def _looks(value: object) -> frozenset[str]:
     return frozenset([f"starts {kinds[:1]}", f"ends {kinds[-1:]}", f"digits {'9' in kinds}", f"is {kinds}"])
 
 
-def _literals(rule: Rule) -> Iterator[str]:
-    """The page's text that the rule spells out, between tags or around a value in an attribute."""
-    for piece in rule.pieces:
-        patterns = [piece.parts, *(parts for _, parts in piece.attributes if has_capture(parts))]
-        patterns += [node.parts for node in walk(piece.finished) if isinstance(node, Text) and not node.raw]
-        yield from (part for parts in patterns for part in parts if isinstance(part, str))
-
-
-def _is_from(text: str, values: Sequence[str], is_marked: bool) -> bool:
-    """Whether a text holds a shown value or, unless it is marked as a label, only words of a short one."""
-    words = set(re.findall(r"[^\W\d]{3,}", text.casefold()))
-    for value in values:
-        if len(bare(value)) > 2 and bare(value) in bare(text):
-            return True
-        if (
-            words
-            and not is_marked
-            and len(value) < 100
-            and words <= set(re.findall(r"\w+", value.casefold()))
-        ):
-            return True
-    return False
-
-
-def _has_name_from(rule: Rule, own: Sample, values: Sequence[str]) -> bool:
-    """Whether an id or class is made from a value, or from the page's heading, as ``id="leek-soup"`` is."""
-    headings = [heading.text for heading in own.stretch.tree.headings]
-    sources = [words_in(text) for text in [*values, *headings] if len(text) < 100]
-    for piece in rule.pieces:
-        for _, parts in piece.attributes:
-            words = set() if has_capture(parts) else words_in(str(parts[0]))
-            if words and any(
-                source and (source <= words or (words <= source and len(words) > 1)) for source in sources
-            ):
-                return True
-    return False
-
-
 def _is_frame(node: Node) -> bool:
     if node.name in ("html", "head", "body", "main", "title") or (
         node.name == "meta" and "itemprop" not in node.attributes
     ):
         return True
-    landmarks = node.tree.memory.get("landmarks")
-    if landmarks is None:
-        landmarks = node.tree.memory["landmarks"] = [each for each in node.tree.nodes if each.name == "main"]
-    return any(node.holds(each) for each in landmarks)
+    return any(node.holds(main) for main in node.tree.mains)
 
 
 def _has_own_name(element: Element) -> bool:

@@ -13,6 +13,7 @@ from scrapy_templates.learning.scoring import evidence
 from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, compiled, members
 from scrapy_templates.learning.scoring.trials import reads_spot, value_in
 from scrapy_templates.learning.scoring.weights import doubt_of
+from scrapy_templates.learning.scoring.wording import wording_features
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Nodes
@@ -175,10 +176,10 @@ def _tried(
     if not any(score and sample.values for score, sample in zip(scores, samples, strict=True)):
         return None
     features = _plain_features(proposal, samples)
-    features["length"] = features.get("length", 0) + len(str(template)) / 100
+    features["length"] = len(str(template)) / 100
     if len(proposal) == 1:
         stretches = [sample.stretch for sample in samples if sample is not own]
-        features |= evidence.of_wording(proposal[next(iter(proposal))], own, [*stretches, *others])
+        features |= wording_features(proposal[next(iter(proposal))], own, [*stretches, *others])
     places = [evidence.of_place(template, proposal[index], samples[index]) for index in list(proposal)[:2]]
     for feature in {feature: None for place in places for feature in place}:
         features[feature] = fmean(place.get(feature, 0) for place in places)

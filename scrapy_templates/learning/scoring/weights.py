@@ -50,6 +50,8 @@ TABLE = {
     "needs_generated_name": (1.5, 1.5),
     "needs_one_class_of_many": (0.4, 0.4),
     "needs_class_of_numbered_element": (1.5, 1.5),  # beside "post-41", classes describe that one record
+    "needs_id_of_heading": (0.7, 0.7),
+    "needs_long_id": (0.7, 0.7),
     "own_name_tells_of_field": (-0.6, -0.6),
     "outer_name_tells_of_field": (-0.45, -0.45),
     "label_tells_of_field": (-0.6, -0.6),
@@ -67,6 +69,7 @@ TABLE = {
     "texts_after_label": (0.7, 0.7),
     "label_is_for_more": (2.0, 2.0),  # the labelled element holds much besides the value, up to 1
     "label_is_apart_from_empty_tag": (1.5, 1.5),
+    "label_before_named_tag": (0.3, 0.3),
     "label_in_own_row": (-0.35, -0.35),
     # Where the value is.
     "wider_element": (0.1, 0.1),
@@ -74,6 +77,11 @@ TABLE = {
     "in_value_attribute": (0.1, 0.1),  # href, src, content and their like
     "in_other_attribute": (0.8, 0.8),
     "in_text_for_search_engines": (0.5, 0.5),
+    "in_shown_image": (0.3, 0.3),  # its address changes with its size, or is filled in later
+    "in_form_control": (0.8, 0.8),
+    "in_hidden_metadata": (0.4, 0.4),
+    "short_value_in_attribute": (1.0, 1.0),  # it may be there by chance
+    "apart_from_other_values": (0.4, 0.4),  # up to 1
     "in_page_title": (0.5, 0.5),
     "in_page_margin": (0.5, 0.5),  # in a nav, aside or footer
     "leaves_out_parts": (0.3, 0.3),
@@ -95,6 +103,7 @@ TABLE = {
     "repeat_of_two_forms": (0.5, 0.5),
     "repeat_over_whole_page": (0.35, 0.35),
     "repeat_in_one_list": (0.3, 0.3),  # the next page may cut the list into several
+    "repeat_in_near_ancestor": (0.25, 0.25),
     "repeat_of_parts": (0.3, 0.3),
     "cut_into_lines": (1.0, 1.0),
     "cut_at_mark": (1.0, 1.0),
@@ -215,6 +224,7 @@ TABLE = {
     "words_of_a_value": (5.0, 5.0),
     "name_from_the_record": (2.5, 2.5),
     "words_of_one_example": (1.5, 1.5),
+    "words_beside_number": (0.6, 0.6),
     "words_that_others_lack": (5.0, 5.0),
     # What it finds in further rows or pages, as shares of them.
     "missing_from_others": (6.0, 6.0),
