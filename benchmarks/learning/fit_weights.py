@@ -30,7 +30,9 @@ STRICTNESS = 5.0
 # These stand for what the corpus does not measure: error pages, changes over time, and being easy to read.
 FIXED = {
     "fits_error_page",
+    "fits_block_page",
     "length",
+    "name_from_the_record",
     "needs_generated_name",
     "needs_utility_class",
     "by_generated_name",

@@ -1,16 +1,28 @@
-"""Tells the user where a learned template falls short of the examples."""
+"""Tells the user where a learned template falls short of the examples, and what to show next."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os.path import commonprefix
-from typing import Any
+from typing import Any, NamedTuple
 
+from scrapy_templates.learning.data import holds
 from scrapy_templates.learning.examples import Example
-from scrapy_templates.learning.scoring.samples import Stretch, agreement
+from scrapy_templates.learning.page.spots import find_spots
+from scrapy_templates.learning.page.tree import Tree
+from scrapy_templates.learning.scoring.samples import Stretch, agreement, members
 from scrapy_templates.template import Template
 
 _MOST_LISTED = 10
 _SHOWN, _SHOWN_BEFORE = 60, 20
+
+
+class _Shortfall(NamedTuple):
+    field: str
+    # Such as "record 2 of example 1".
+    place: str
+    tree: Tree
+    found: Any
+    wanted: Any
 
 
 def warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
@@ -18,7 +30,15 @@ def warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
         warnings.warn(
             "one example is weak evidence; check the template on other pages, or show more", stacklevel=3
         )
-    wrong = []
+    if shortfalls := list(_shortfalls(template, shown))[:_MOST_LISTED]:
+        lines = [
+            f'"{each.field}" of {each.place} is {_contrast(each.found, each.wanted)}; {_advice(each)}'
+            for each in shortfalls
+        ]
+        warnings.warn("\n  ".join(["the template does not give back every value:", *lines]), stacklevel=3)
+
+
+def _shortfalls(template: Template, shown: Sequence[Example]) -> Iterator[_Shortfall]:
     for number, example in enumerate(shown, 1):
         given = Stretch.of(example.tree.root).records(template, len(example.records))
         for rank, record in enumerate(example.records):
@@ -26,13 +46,17 @@ def warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
             for field, value in record.items():
                 found = given[rank].get(field) if rank < len(given) else None
                 if agreement(found, value) < 1:
-                    wrong.append(f'"{field}" of {place} is {_contrast(found, value)}')
-    if wrong:
-        cause = "the examples may contradict each other, or be pages of different kinds"
-        warnings.warn(
-            f"the template does not give back every value ({cause}): {'; '.join(wrong[:_MOST_LISTED])}",
-            stacklevel=3,
-        )
+                    yield _Shortfall(field, place, example.tree, found, value)
+
+
+def _advice(shortfall: _Shortfall) -> str:
+    wanted, tree = members(shortfall.wanted), shortfall.tree
+    if not wanted:
+        return "show another example that has none, or give this one its value"
+    for value in wanted:
+        if not (find_spots(tree, value) or holds(tree, value) or holds(tree, shortfall.wanted)):
+            return f"{str(value)[:_SHOWN]!r} is not on that page, so show it as the page spells it"
+    return "show another example that is built like this one"
 
 
 def _contrast(found: Any, wanted: Any) -> str:

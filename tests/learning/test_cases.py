@@ -5,7 +5,12 @@ import pytest
 
 from scrapy_templates import Template, learn
 
-CASES = json.loads((Path(__file__).parent.parent / "cases" / "learning.json").read_text(encoding="utf-8"))
+FOLDER = Path(__file__).parent.parent / "cases"
+CASES = [
+    case
+    for name in ("learning.json", "learning_unseen.json")
+    for case in json.loads((FOLDER / name).read_text(encoding="utf-8"))
+]
 
 
 @pytest.mark.filterwarnings("ignore:one example is weak evidence")

@@ -199,13 +199,13 @@ def test_examples_that_cannot_be_learned_from(examples, message):
 def test_warnings():
     with pytest.warns(UserWarning, match="one example is weak evidence"):
         learn([(ONE, {"t": "Oak desk"})])
-    with pytest.warns(UserWarning, match="\"t\" of example 2 is 'Stool', not 'Lamp'"):
+    with pytest.warns(UserWarning, match="\"t\" of example 2 is 'Stool', not 'Lamp'; 'Lamp' is not on"):
         learn([(ONE, {"t": "Oak desk"}), (page("<h1>Stool</h1>"), {"t": "Lamp"})])
 
 
 def test_a_warning_shows_where_two_long_values_differ():
     start = "A desk of solid oak, oiled by hand, with room for two screens and a "
-    with pytest.warns(UserWarning, match="is …r two screens and a lamp', not …r two screens and a plant'$"):
+    with pytest.warns(UserWarning, match="is …r two screens and a lamp', not …r two screens and a plant'; "):
         learn([(ONE, {"t": "Oak desk"}), (page(f"<h1>{start}lamp</h1>"), {"t": f"{start}plant"})])
 
 

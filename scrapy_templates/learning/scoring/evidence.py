@@ -7,7 +7,7 @@ from typing import Any
 
 from scrapy_templates.learning.candidates.pieces import has_capture, nodes_of
 from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.page.selectors import is_common, kind_of_class
+from scrapy_templates.learning.page.selectors import kind_of_class
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.samples import Sample, agreement, members
 from scrapy_templates.learning.scoring.trials import reads_within, value_in, value_without
@@ -17,10 +17,16 @@ from scrapy_templates.template.syntax.nodes import Element, Group, Text, walk
 
 Features = dict[str, float]
 
-# Error, login and block pages are made of these tags.
+# Error, login and block pages are made of these tags, with these classes and ids.
 _EVERYDAY_TAG = re.compile(
     r"html|head|body|title|meta|link|script|main|header|footer|nav|section|div|center|form|label|input|button|"
     r"h[123]|p|a|span|b|i|strong|em|br|hr|img|ul|li"
+)
+_NAMING_ATTRIBUTE = re.compile(r"class|id|href|rel|property|item\w+|data-.*")
+_EVERYDAY_NAME = re.compile(
+    r"(?:(?:main|page|site)[_-]?)?"
+    r"(?:content|container|wrap|wrapper|main|page|body|title|header|footer|section|app|root|text|box|primary)",
+    re.IGNORECASE,
 )
 
 
@@ -59,6 +65,12 @@ def fits_error_page(rule: Rule) -> bool:
         elif not isinstance(node, Text | Group):
             return False
     return True
+
+
+def fits_block_page(rule: Rule) -> bool:
+    """Whether a rule that fits a site's own error pages fits those of a firewall too."""
+    elements = [node for node in walk(rule.nodes) if isinstance(node, Element)]
+    return bool(elements) and all(element.name != "meta" for element in elements)
 
 
 def of_others(values: Sequence[Any], samples: Sequence[Sample]) -> Features:
@@ -103,13 +115,10 @@ def _is_frame(node: Node) -> bool:
 
 def _has_own_name(element: Element) -> bool:
     for attribute in element.attributes:
-        if has_capture(attribute.parts):
+        if has_capture(attribute.parts) or not _NAMING_ATTRIBUTE.fullmatch(attribute.name):
             continue
-        if attribute.name == "class":
-            if any(kind_of_class(word) not in ("common", "utility") for word in attribute.words):
+        for word in attribute.words:
+            is_for_looks = attribute.name == "class" and kind_of_class(word) == "utility"
+            if not (is_for_looks or _EVERYDAY_NAME.fullmatch(word)):
                 return True
-        elif attribute.name.startswith(("item", "data-", "id", "href", "rel", "property")) and not all(
-            map(is_common, attribute.words)
-        ):
-            return True
     return False

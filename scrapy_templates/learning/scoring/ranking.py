@@ -193,7 +193,9 @@ def _tried(
 def _plain_features(proposal: Proposal, samples: Sequence[Sample]) -> dict[str, float]:
     """Those that take no matching to find."""
     rule = best_rule(proposal)
-    return {**rule.features, "fits_error_page": samples[0].stretch.is_page and evidence.fits_error_page(rule)}
+    if not (samples[0].stretch.is_page and evidence.fits_error_page(rule)):
+        return dict(rule.features)
+    return {**rule.features, "fits_error_page": 1, "fits_block_page": evidence.fits_block_page(rule)}
 
 
 def _template_of(rule: Rule) -> Template | None:

@@ -217,12 +217,13 @@ TABLE = {
     # What the matcher shows when it tries the rule. These only ever add doubt.
     "length": (0.2, 0.2),  # for each 100 characters
     "fits_error_page": (1.0, 1.0),
+    "fits_block_page": (1.5, 1.5),
     "takes_another_if_missing": (2.0, 2.0),
     "label_slips_if_missing": (0.8, 0.8),
     "fits_a_copy_too": (0.2, 0.2),
     "reads_another_place": (1.0, 1.0),
     "words_of_a_value": (5.0, 5.0),
-    "name_from_the_record": (2.5, 2.5),
+    "name_from_the_record": (3.5, 3.5),
     "words_of_one_example": (1.5, 1.5),
     "words_beside_number": (0.6, 0.6),
     "words_that_others_lack": (5.0, 5.0),

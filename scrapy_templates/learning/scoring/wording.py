@@ -1,4 +1,4 @@
-"""Words and names that only one example vouches for may belong to its record, and not to the site's layout."""
+"""Words and names that only one example vouches for may belong to its record, not to the layout."""
 
 import re
 from collections.abc import Iterator, Sequence
