@@ -13,10 +13,10 @@ from scrapy_templates.learning.scoring.trials import value_in
 from scrapy_templates.learning.single_record import page_samples
 
 # Rules with this much more doubt than the best are left out: no fit moves the weights so far.
-MARGIN = 1.5
+MARGIN = 1.8
 MOST_RULES = 40
 MOST_TEST_PAGES = 4
-EFFORT = 80
+EFFORT = 60
 
 
 @dataclass

@@ -11,6 +11,7 @@ from scrapy_templates.learning.candidates.pieces import (
     closing,
     element,
     has_capture,
+    merged,
     opening,
     text_at,
 )
@@ -35,6 +36,8 @@ _ROW_SLACK = 20
 
 def in_surroundings(rule: Rule, field: str, outermost: Node) -> Iterator[Rule]:
     """The rule alone, and with each of its surroundings that lie inside ``outermost``."""
+    if rule.node.name == "meta" and outermost.parent is None:
+        yield from _with_page_type(rule)
     wrapped = [rule, *_in_bare_parents(rule, outermost)]
     yield from wrapped
     for each in wrapped:
@@ -51,6 +54,18 @@ def in_surroundings(rule: Rule, field: str, outermost: Node) -> Iterator[Rule]:
             yield from _in_ancestors(inner, field, outermost, 3, ways=1)
     for each in wrapped[1:]:
         yield from _in_ancestors(each, field, outermost, 3)
+
+
+def _with_page_type(rule: Rule) -> Iterator[Rule]:
+    """A site's error pages have metadata too, but do not say that they are an article or a product."""
+    tree = rule.node.tree
+    for index, _ in tree.attribute_values.get("og:type", [])[:1]:
+        node = tree.nodes[index]
+        kind = node.attributes.get("content", "").strip()
+        if node is not rule.node and node.attributes.get("property") and kind not in ("", "website"):
+            declaration = opening(node, (("property", ("og:type",)), ("content", (kind,))))
+            pieces = tuple(merged([declaration, *rule.pieces]))
+            yield replace(rule, pieces=pieces, is_enclosed=False).with_traits(("with_page_type", 1))
 
 
 def _around(rule: Rule, outermost: Node) -> list[Node]:

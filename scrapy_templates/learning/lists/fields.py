@@ -20,6 +20,7 @@ from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.learning.scoring import evidence
 from scrapy_templates.learning.scoring.samples import Sample, Stretch, agreement, compiled, members
 from scrapy_templates.learning.scoring.weights import WEIGHTS, doubt_of
+from scrapy_templates.learning.scoring.wording import wording_features
 from scrapy_templates.markup import collapse
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import build
@@ -246,7 +247,7 @@ class _Ballot:
         row, sample = self._shown.rows[index], self._shown.samples[index]
         if len(candidate.rules) == 1:
             others = [each.stretch for each in [*self._shown.rows, *self._others] if each != row]
-            candidate.features |= evidence.of_wording(rule, sample, others)
+            candidate.features |= wording_features(rule, sample, others)
         if not rule.anchor.startswith("in_column"):
             within = Sample(candidate.window(row), sample.value)
             takes_another = evidence.of_place(candidate.template, rule, within).get(

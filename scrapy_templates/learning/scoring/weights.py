@@ -12,7 +12,7 @@ from collections.abc import Mapping
 TABLE = {
     # The anchor is the surest thing that a rule goes by. It may be the value's own tag...
     "by_itemprop": (0.3, 0.3),
-    "by_property": (0.6, 0.6),
+    "by_property": (0.3, 0.3),
     "by_id": (0.6, 0.6),
     "by_naming_attribute": (0.9, 0.9),  # name, rel, data-testid and their like
     "by_class": (1.0, 1.0),
@@ -73,7 +73,7 @@ TABLE = {
     "label_in_own_row": (-0.35, -0.35),
     # Where the value is.
     "wider_element": (0.1, 0.1),
-    "wider_than_number": (0.9, 0.9),
+    "wider_than_number": (1.3, 1.3),
     "in_value_attribute": (0.1, 0.1),  # href, src, content and their like
     "in_other_attribute": (0.8, 0.8),
     "in_text_for_search_engines": (0.5, 0.5),
@@ -82,6 +82,7 @@ TABLE = {
     "in_hidden_metadata": (0.4, 0.4),
     "short_value_in_attribute": (1.0, 1.0),  # it may be there by chance
     "apart_from_other_values": (0.4, 0.4),  # up to 1
+    "with_page_type": (0.0, 0.0),  # metadata, on pages that declare themselves of one type
     "in_page_title": (0.5, 0.5),
     "in_page_margin": (0.5, 0.5),  # in a nav, aside or footer
     "leaves_out_parts": (0.3, 0.3),
