@@ -77,6 +77,7 @@ def properties(**values):
         ("size", ["4", "4 cups"], "4 cups", "1 jug", "1 jug"),
         ("colour", ["Red", "Blue"], "Red, Blue", ["Tan", "Grey", "Pink"], "Tan, Grey, Pink"),
         ("tags", ["oak", "new"], ["oak", "new"], "pine", ["pine"]),
+        ("tags", ["- oak", "- new"], ["oak", "new"], ["- pine", "old"], ["pine", "old"]),
         ("tags", "oak", ["oak"], ["pine", "old"], ["pine", "old"]),
         ("tags", "oak, new", ["oak", "new"], "a,b, c", ["a", "b", "c"]),
         ("notes", "<p>Wash</p><p>Dry</p>", ["Wash", "Dry"], "Oil<br>Rub", ["Oil", "Rub"]),
@@ -110,6 +111,16 @@ def test_a_value_is_read_from_the_next_page_in_whatever_shape(key, first, shown,
     template = learned(product(**{key: first}), x=shown)
     assert template.extract(product(**{key: first})) == [{"x": shown}]
     assert (template.first(product(**{key: second})) or {"x": None}) == {"x": wanted}
+
+
+def test_a_number_may_be_shown_as_a_browser_writes_it():
+    template = learned('{"price": 249.0, "was": 2490}', x="249")
+    assert template.extract('{"price": 131.50, "was": 9}') == [{"x": 131.5}]
+
+
+def test_a_text_is_read_from_its_own_key_and_not_from_a_copy_that_may_be_cut_short():
+    template = learned(product(steps=[step("Mix"), step("Bake")]), steps=["Mix", "Bake"])
+    assert template.extract(product(steps=[{"name": "Stir…", "text": "Stir it"}])) == [{"steps": ["Stir it"]}]
 
 
 def test_several_keys_make_one_piece_and_a_missing_one_costs_only_itself():
@@ -206,6 +217,11 @@ def test_records_take_fields_from_the_objects_around_them():
 def test_a_second_record_settles_which_key_is_meant():
     page = json.dumps([{"was": 5, "now": 5}, {"was": 9, "now": 7}, {"was": 4, "now": 3}])
     assert listed(page, {"price": 5}, {"price": 7}).extract(page) == [{"price": n} for n in (5, 7, 3)]
+
+
+def test_a_late_record_may_have_a_value_that_all_have():
+    page = json.dumps([item(number, shop="Glow") for number in range(2500)])
+    assert len(listed(page, {"name": "Lamp 2400", "shop": "Glow"}).fields) == 2
 
 
 def test_a_field_that_the_data_lacks_is_left_out():

@@ -9,19 +9,21 @@ from scrapy_templates.learning.data.readings import Reading
 from scrapy_templates.learning.data.routes import Pattern, Route
 from scrapy_templates.learning.data.vocabulary import (
     NAME_KEYS,
+    is_address,
     is_linked,
     is_site_type,
     is_steady_key,
     is_subject,
     types_of,
 )
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.selectors import tells_of, words_in
 from scrapy_templates.learning.page.tree import bare
 
 # A value of so few letters may be in the data by chance.
 _SHORT = 3
 _LONGEST_NAME = 100
 _MOST_PLACES = 50
+_MANY_KEYS = 25
 
 
 class Evidence:
@@ -33,6 +35,7 @@ class Evidence:
         self._sizes_of_subjects = {place: data.sizes[place] for place in subjects}
         members = value if isinstance(value, list) else [value]
         self.longest = max((len(bare(member)) for member in members), default=0)
+        self.is_address = isinstance(value, str) and is_address(value)
         self.is_short = len(members) == 1 and (self.longest <= _SHORT or isinstance(value, bool))
         # For each object, how many of the record's other values it holds.
         self._holders: Counter[Place] = Counter()
@@ -56,7 +59,7 @@ def features_of(evidence: Evidence, route: Route, reading: Reading, pattern: Pat
     top, traits = route[0].holder, pattern.traits
     is_typed = "data_typed" in traits
     words = [step.key for step in route[-2:]] + list(pattern.labels)
-    is_told = any(tells_of(evidence.field, word) for word in words)
+    is_told = any(tells_of(evidence.field, word) for word in words) or _are_both_names(evidence.field, route)
     passes_members_by = any(step.passes_members_by for step in route[:-1])
     is_whole_response = top.parent is None and top.source.kind == "body"
     features: dict[str, float] = {
@@ -71,18 +74,34 @@ def features_of(evidence: Evidence, route: Route, reading: Reading, pattern: Pat
         "data_site_wide": any(is_site_type(name) for _, name in types_of(top.value)) and not is_subject(top),
         "data_other_values": evidence.share_of_other_values(top),
         "data_short_value": evidence.is_short and not is_told,
-        "data_name_for_prose": not is_told and _is_name_for_prose(evidence, route),
+        "data_name_for_prose": _is_name_for_prose(evidence, route),
         "data_key_like_id": not is_steady_key(route[-1].key),
+        "data_first_of_several": _is_first_of_several(route, pattern),
+        "data_address": evidence.is_address,
+        "data_key_is_field": words_in(route[-1].key) == words_in(evidence.field) != set(),
+        "data_rich_object": 0 if is_linked(top) else min(1, len(route[-1].holder.value) / _MANY_KEYS),
         "data_in_code": top.source.kind == "literal",
     }
     features |= {trait: 1 for trait in traits if trait != "data_typed"}
     return {name: float(amount) for name, amount in features.items() if amount}
 
 
+def _are_both_names(field: str, route: Route) -> bool:
+    """Whether a field such as "title" is read from a key such as "name"."""
+    return field.lower() in NAME_KEYS and len(route) == 1 and route[0].key in NAME_KEYS
+
+
+def _is_first_of_several(route: Route, pattern: Pattern) -> bool:
+    """Whether the value is one of several, which the next page may have in another order."""
+    if pattern.reads_array or pattern.labels:
+        return False
+    return any(len(member.parent.value) > 1 for step in route for member in step.members if member.parent)
+
+
 def _is_name_for_prose(evidence: Evidence, route: Route) -> bool:
     """Whether the key is a name that copies a text. Sites cut such a copy short, or put a heading there."""
     holder, key = route[-1].holder.value, route[-1].key
-    if key not in NAME_KEYS:
+    if key not in NAME_KEYS or _are_both_names(evidence.field, route):
         return False
     is_copy = any(value == holder[key] for other, value in holder.items() if other in ("text", "description"))
     return is_copy or evidence.longest > _LONGEST_NAME

@@ -132,7 +132,8 @@ def _subjects(pages: Sequence[PageData]) -> list[Place]:
     data = pages[0]
     if is_json_page(data.page):
         return [root for root in data.roots[:1] if isinstance(root.value, dict)]
-    linked = [place for place in data.objects_by_key.get("@type", ()) if is_subject(place)]
+    typed = data.objects_by_key.get("@type", ())
+    linked = [place for place in typed if is_subject(place) and not place.value.keys().isdisjoint(NAME_KEYS)]
     if linked:
         return sorted(linked, key=lambda place: -data.sizes[place])[:2]
     return _named_object_that_varies(pages)

@@ -125,14 +125,16 @@ def loosened(pattern: JsonObject, required: set[str]) -> JsonObject:
     """The pattern with its capturing keys optional, but for these. So are inner keys beside each other."""
     members = []
     for member in pattern.members:
-        value = _loosened_inside(member.value)
-        is_optional = has_captures(value) and member.key not in required
+        is_optional = has_captures(member.value) and member.key not in required
+        value = _loosened_inside(member.value, is_optional)
         members.append(replace(member, value=value, optional=is_optional))
     return JsonObject(0, tuple(members))
 
 
-def _loosened_inside(value: JsonValue) -> JsonValue:
+def _loosened_inside(value: JsonValue, is_optional: bool) -> JsonValue:
     if not isinstance(value, JsonObject):
         return value
     keys = {member.key for member in value.members if has_captures(member.value)}
-    return loosened(value, keys if len(keys) == 1 else set())
+    if len(keys) == 1:
+        return loosened(value, keys)
+    return loosened(value, set() if is_optional else keys.intersection(NAME_KEYS))

@@ -86,6 +86,17 @@ class PageData:
             return [place]
         return [place, *self._referrers.get(id(place.value), [])[:_MOST_REFERRERS]]
 
+    def containers_in(self, place: Place) -> set[int]:
+        """The ids of an object and of all the objects and arrays that it holds or refers to."""
+        found: set[int] = set()
+        waiting = [place]
+        while waiting:
+            inner = waiting.pop()
+            if not inner.is_scalar and id(inner.value) not in found:
+                found.add(id(inner.value))
+                waiting += self.children(inner)
+        return found
+
     def below(self, places: list[Place], path: DataPath) -> list[Place]:
         """Where a path leads from each of some places that has it."""
         for key in path:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from scrapy_templates.filters import Refusals
 from scrapy_templates.learning.data.places import PageData, Place, written
-from scrapy_templates.learning.data.vocabulary import is_linked
+from scrapy_templates.learning.data.vocabulary import is_address, is_linked
 from scrapy_templates.learning.page.spots import is_link_to
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.markup import collapse
@@ -23,7 +23,6 @@ _FILTERS_BY_TYPE: dict[type, tuple[str, ...]] = {
     date: ("|date", "|date:dmy", "|date:mdy"),
 }
 _SEPARATORS = (",", ";", "|", "/", ">")
-_ADDRESS = re.compile(r"(?:https?:)?/\S*")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LONGEST_TYPED_TEXT = 60
 # The most characters around a value that a text pattern spells out.
@@ -82,9 +81,7 @@ def is_same(given: Any, wanted: Any) -> bool:
         return False
     if not isinstance(wanted, str):
         return bool(given == wanted)
-    if not isinstance(given, str):
-        return given is None and not bare(wanted)
-    return bare(given) == bare(wanted) or is_link_to(given, wanted.strip())
+    return bare(given) == bare(wanted) or is_link_to(str(given), wanted.strip())
 
 
 def share_given_back(given: Any, wanted: Any) -> float:
@@ -110,7 +107,7 @@ def plain_reading(place: Place) -> Reading:
 def _may_have_markup(place: Place) -> bool:
     """JSON-LD is often written by an HTML template, so the next page's words may have entities."""
     text = place.value
-    is_words = isinstance(text, str) and not _ADDRESS.fullmatch(text) and re.search(r"[^\W\d]{2}", text)
+    is_words = isinstance(text, str) and not is_address(text) and re.search(r"[^\W\d]{2}", text)
     return bool(is_words) and is_linked(place)
 
 
@@ -121,6 +118,7 @@ def _of_one_value(data: PageData, value: Any) -> Iterator[Finding]:
         whole = list(_as_whole_text(data, value))
         yield from whole
         if not whole:
+            yield from _as_equal_number(data, value)
             yield from _as_link(data, value)
             yield from _as_joined_members(data, value)
             yield from _as_part_of_text(data, value)
@@ -135,14 +133,24 @@ def filtered(data: PageData, scalar: Any, filters: str) -> Any:
 
 
 def _as_whole_text(data: PageData, value: str) -> Iterator[Finding]:
+    @cache
+    def reading_of(text: str, may_have_markup: bool) -> Reading | None:
+        for filters in ("|text", "|text|text", "") if may_have_markup else ("", "|text", "|text|text"):
+            if is_same(filtered(data, text, filters), value):
+                return Reading(filters, wants_text=True)
+        return None
+
     for place in data.by_letters.get(bare(value), ()):
-        choices = ["", "|text", "|text|text"]
-        if _may_have_markup(place):
-            choices = ["|text", "|text|text", ""]
-        for filters in choices:
-            if is_same(filtered(data, written(place.value), filters), value):
-                yield Finding(place, Reading(filters, wants_text=True))
-                break
+        if reading := reading_of(written(place.value), _may_have_markup(place)):
+            yield Finding(place, reading)
+
+
+def _as_equal_number(data: PageData, value: str) -> Iterator[Finding]:
+    """A text such as "249" where the data has 249.0, which is how a browser shows that number."""
+    if re.fullmatch(r"-?\d{1,15}(?:\.\d{1,15})?", value):
+        for place in data.scalars:
+            if isinstance(place.value, float) and is_same(filtered(data, place.value, "|number"), value):
+                yield Finding(place, Reading("|number"))
 
 
 def _as_link(data: PageData, value: str) -> Iterator[Finding]:
@@ -174,7 +182,9 @@ def _as_part_of_text(data: PageData, value: str) -> Iterator[Finding]:
         for place in data.by_letters[letters]:
             whole = collapse(written(place.value))
             found = whole_words.search(whole)
-            if found and (reading := _among_words(whole, found, Reading(wants_text=True))):
+            if not isinstance(place.value, str) or not found:
+                continue
+            if reading := _among_words(whole, found, plain_reading(place)):
                 yield Finding(place, reading)
 
 

@@ -20,7 +20,8 @@ from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import Data, Node, Nodes, build, build_json, to_source
 from scrapy_templates.template.syntax.json_nodes import JsonMember, JsonObject, JsonValue, has_captures
 
-_MOST_FINDINGS = 2_000
+_MOST_FINDINGS = 20
+_MOST_HOLDERS = 1_000
 _MOST_LISTS = 4
 # Patterns are drawn from so many records, and judged on so many rows.
 _MOST_TEACHERS = 3
@@ -94,12 +95,11 @@ def _likely_lists(shown: Sequence[ShownRow]) -> Iterator[list[_Row]]:
     scores: dict[Shape, int] = {}
     for row in shown:
         found = {
-            field: row.found.get(field) or findings(row.data, value)[:_MOST_FINDINGS]
-            for field, value in row.values.items()
+            field: row.found.get(field) or findings(row.data, value) for field, value in row.values.items()
         }
         held = _fields_held(row.data, found)
         taken: set[Shape] = set()
-        for place in sorted(held, key=lambda each: -len(held[each])):
+        for place in sorted(held, key=lambda each: -len(held[each]))[:_MOST_HOLDERS]:
             shape = shape_of(place)
             if shape not in taken and all(other.place is not place for other in lists.get(shape, ())):
                 taken.add(shape)
@@ -119,8 +119,12 @@ def _fields_held(data: PageData, found: Mapping[str, Sequence[Finding]]) -> dict
     """The objects in collections that hold some of a record's values, each with those fields."""
     held: dict[Place, set[str]] = {}
     for field, all_found in found.items():
+        seen: set[Place] = set()
         for finding in all_found:
             for outer in finding.place.outwards():
+                if outer in seen:
+                    break
+                seen.add(outer)
                 for way in data.ways_to(outer):
                     if is_row(way):
                         held.setdefault(way, set()).add(field)
@@ -209,7 +213,9 @@ def _proposals(
     data, value = row.shown.data, row.shown.values[field]
     shown = {bare(each) for each in row.shown.values.values()}
     evidence = Evidence(data, field, value, ())
-    for place, reading in row.found[field]:
+    inside = data.containers_in(holder)
+    near = [each for each in row.found[field] if each.place.parent and id(each.place.parent.value) in inside]
+    for place, reading in near[:_MOST_FINDINGS]:
         for route in routes_to(data, place, shown):
             if route[0].holder.value is not holder.value:
                 continue

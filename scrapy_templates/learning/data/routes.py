@@ -213,7 +213,10 @@ def _for_all_members(route: Route, field: str, reading: Reading, shown: Collecti
     for index in arrays:
         way, inside = route[: index + 1], route[index + 1 :]
         is_number = not isinstance(route[-1].holder.value[route[-1].key], str | list)
-        leaf = _leaf(field, reading, takes_any_shape=is_number or not inside)
+        leaf = _leaf(field, reading, takes_any_shape=is_number or (not inside and is_linked(route[0].holder)))
+        if reading.is_partial:
+            # A member without those words must not be lost.
+            leaf = build_json.choice(leaf, _leaf(field, replace(reading, before="", after=""), True))
         if not inside:
             yield from _leading_to([leaf], way, shown, traits)
             continue

@@ -1,6 +1,7 @@
 """What keys and types say by convention, and which keys can be expected on other pages."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from scrapy_templates.learning.data.places import Place
@@ -26,9 +27,11 @@ _SITE_TYPES = frozenset(
 _LONGEST_KEY = 40
 # Digits in a row, a hash, a path, a query's arguments, or a sentence.
 _MADE_FOR_ONE_PAGE = re.compile(r"\d{3}|^\d+$|[-_:.]\d+$|\d[a-zA-Z]+\d|[/({]|(?:\s\S+){3}|(?:-\w+){4}")
+_ADDRESS = re.compile(r"(?:https?:)?/\S*")
 _TYPE_NAME = re.compile(r"[^\W\d][\w:/.-]{1,60}")
 
 
+@lru_cache(maxsize=4096)
 def is_steady_key(key: object) -> bool:
     """Whether a key looks like a part of a site's format, and not like an id or an address."""
     return isinstance(key, str) and 0 < len(key) <= _LONGEST_KEY and not _MADE_FOR_ONE_PAGE.search(key)
@@ -42,6 +45,10 @@ def types_of(value: dict[str, Any]) -> list[tuple[str, str]]:
         if types := [(key, name) for name in names if isinstance(name, str) and _TYPE_NAME.fullmatch(name)]:
             return types
     return []
+
+
+def is_address(text: str) -> bool:
+    return _ADDRESS.fullmatch(text) is not None
 
 
 def is_site_type(name: object) -> bool:

@@ -121,6 +121,10 @@ TABLE = {
     "data_misses_members": (1.0, 1.0),
     "data_with_headings": (0.4, 0.4),
     "data_key_like_id": (2.0, 2.0),
+    "data_first_of_several": (0.6, 0.6),  # the next page may have them in another order
+    "data_address": (0.6, 0.6),  # data lists a picture in several sizes and crops
+    "data_key_is_field": (-0.15, -0.15),
+    "data_rich_object": (-0.4, -0.4),  # in app state, the page's own object has many keys; up to 1
     "data_label": (-0.1, -0.1),  # such as "name": "Colour" beside the value
     "data_inner_type": (0.15, 0.15),
     "data_later_member": (0.6, 0.6),  # earlier members just happen not to fit
