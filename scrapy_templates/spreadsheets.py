@@ -16,6 +16,7 @@ Grid = list[list[str]]
 T = TypeVar("T")
 
 _SEPARATORS = "\t;,|"
+_FENCES = ("```", "~~~")
 _SEPARATOR_LINE = re.compile(r"sep=(.)\n", re.IGNORECASE)  # Excel's own way to name it.
 
 
@@ -36,6 +37,14 @@ def decode(name: str, data: bytes) -> str:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise TemplatesError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def without_code_fence(text: str) -> str:
+    """Return what is inside the fence, if the text was copied from Markdown as one block of code."""
+    first, _, rest = text.strip().partition("\n")
+    inside, _, last = rest.rpartition("\n")
+    is_fenced = first.startswith(_FENCES) and last.strip().startswith(_FENCES)
+    return inside if is_fenced else text
 
 
 def readings(text: str) -> list[Grid]:

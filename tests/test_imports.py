@@ -12,6 +12,7 @@ LAYERS = [
     "middlewares",
     "pipelines",
     "exporters",
+    "saving",
     "crawling",
     "report",
     "learning",

@@ -10,9 +10,9 @@ from difflib import unified_diff
 from typing import Any
 
 from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access, shown_url
-from scrapy_templates.commands.support.fixtures import Fixture, Records, new_fixture
+from scrapy_templates.commands.support.fetching import run_rounds
 from scrapy_templates.commands.support.live import Case, fetch_live
-from scrapy_templates.commands.support.pages import LivePage, fetch_one
+from scrapy_templates.commands.support.pages import LivePage, fetch_one, redacted
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, display_path, say
 from scrapy_templates.commands.support.themes import (
@@ -28,6 +28,7 @@ from scrapy_templates.crawling.config.themes import DEFAULT, Themes
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import TemplatesError, counted, inert
+from scrapy_templates.saving.fixtures import Fixture, Records, new_fixture
 
 EXAMPLE = "scrapy templates check shop --live"
 
@@ -53,7 +54,7 @@ def run(options: Namespace, process: Any) -> Status:
         raise TemplatesError("--theme goes with --save")
     names = options.spiders or sorted(process.spider_loader.list())
     cases, status = _load(names, options, process)
-    live = fetch_live(cases, access, process) if options.live else {}
+    live = run_rounds(fetch_live(cases, access), process).pages if options.live else {}
     for themes, fixture in cases:
         passed = _check(themes, fixture, live.get(fixture.path, fixture.page), options.update)
         status = max(status, Status.SUCCESS if passed else Status.FAILURE)
@@ -131,7 +132,8 @@ def _save(options: Namespace, access: Access, process: Any) -> Status:
     own_login = getattr(themes.spider, "REQUEST", None)
     if isinstance(own_login, PageRequest) and not (access.copied or access.headers):
         saved = saved.with_login_of(own_login)
-    page = fetch_one(saved.filled({**os.environ, **values}), process)
+    request = saved.filled({**os.environ, **values})
+    page = redacted(run_rounds(fetch_one(request), process), request)
     usual = themes.matching(page.url) or themes.named(DEFAULT)
     theme = extracting_theme(themes, options.theme or usual.name)
     records = records_of(theme, page)

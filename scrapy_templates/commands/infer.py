@@ -9,7 +9,7 @@ from typing import Any
 
 from scrapy_templates.commands.support.access import add_access_arguments, read_access
 from scrapy_templates.commands.support.output import add_output
-from scrapy_templates.commands.support.pages import PAGE_HELP, NamedPage, check_can_learn, read_pages
+from scrapy_templates.commands.support.pages import PAGE_HELP, NamedPage, read_pages
 from scrapy_templates.commands.support.status import Status, say, warnings_as_lines
 from scrapy_templates.commands.support.terminal import print_records, progress
 from scrapy_templates.errors import LearnError
@@ -30,8 +30,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, process: Any) -> Status:
     options.output.check()
     pages = read_pages(options.pages, read_access(options), process)
-    for page in pages:
-        check_can_learn(*page)
     with progress("Sorting pages"):
         groups = classify([page.content for page in pages])
     classes = [[pages[index] for index in group] for group in groups]

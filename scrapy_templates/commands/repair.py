@@ -2,47 +2,39 @@
 
 from __future__ import annotations
 
-import ast
-import inspect
-import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from dataclasses import replace
-from difflib import unified_diff
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from scrapy import Spider
 from scrapy.http import TextResponse
-from w3lib.encoding import read_bom
 
-from scrapy_templates.commands.support.access import add_access_arguments, read_access
-from scrapy_templates.commands.support.fixtures import Fixture
-from scrapy_templates.commands.support.live import Case, fetch_live
-from scrapy_templates.commands.support.pages import LivePage, check_can_learn
+from scrapy_templates.clues import Click, Info
+from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access
+from scrapy_templates.commands.support.fetching import Rounds, run_rounds
+from scrapy_templates.commands.support.live import Case, Refetched, fetch_live
+from scrapy_templates.commands.support.sisters import MOST_SISTERS, next_page, similar_pages, to_learn_from
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, display_path, say, warnings_as_lines
 from scrapy_templates.commands.support.terminal import progress
-from scrapy_templates.commands.support.themes import (
-    fixtures_of,
-    records_of,
-    required_themes,
-)
-from scrapy_templates.crawling.config.declarations import declarations_of
-from scrapy_templates.crawling.config.files import locate, read_file
+from scrapy_templates.commands.support.themes import fixtures_of, records_of, required_themes
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.errors import LearnError, TemplatesError, counted, inert
-from scrapy_templates.learning.repairing import mend
+from scrapy_templates.learning.repairing import Mended, mend
+from scrapy_templates.saving import FetchedPage
+from scrapy_templates.saving.fixtures import Fixture, as_json
+from scrapy_templates.saving.template_edit import Edit, edit_for
 from scrapy_templates.template import Template
-from scrapy_templates.template.syntax.detection import is_source
 
 EXAMPLE = "scrapy templates repair shop --write"
 
 
 class _Pair(NamedTuple):
-    """A fixture, and the page that its URL gives today."""
+    """A fixture, and the page that its URL gives today: to compare with it, and as it was fetched."""
 
     fixture: Fixture
     live: TextResponse
+    original: FetchedPage
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,57 +51,120 @@ def run(options: Namespace, process: Any) -> Status:
             f'"{options.spider}" has no fixture to learn from; while a template works, '
             f'record one with "scrapy templates check --save {options.spider} URL"'
         )
-    live = fetch_live([Case(themes, fixture) for fixture in fixtures], read_access(options), process)
+    return run_rounds(_repair_all(themes, fixtures, read_access(options), options.write), process)
+
+
+def _repair_all(themes: Themes, fixtures: list[Fixture], access: Access, write: bool) -> Rounds[Status]:
+    """Repair each theme that has fixtures. One that fails does not stop the rest."""
+    live = yield from fetch_live([Case(themes, fixture) for fixture in fixtures], access)
     status = Status.SUCCESS
     for name in dict.fromkeys(fixture.theme for fixture in fixtures):
         try:
             pairs = _paired([fixture for fixture in fixtures if fixture.theme == name], live)
-            _repair(themes, themes.named(name), pairs, options.write)
+            status = max(status, (yield from _repair(themes, themes.named(name), pairs, write)))
         except TemplatesError as error:
             say(f'theme "{name}": not repaired: {error}')
             status = max(status, Status.FAILURE if isinstance(error, LearnError) else Status.MISTAKE)
     return status
 
 
-def _paired(fixtures: list[Fixture], live: dict[Path, LivePage]) -> list[_Pair]:
+def _paired(fixtures: list[Fixture], live: Refetched) -> list[_Pair]:
     pairs = []
     for fixture in fixtures:
-        if isinstance(page := live[fixture.path], TemplatesError):
+        if isinstance(page := live.pages[fixture.path], TemplatesError):
             raise TemplatesError(f"{page}; if the page is gone, delete {display_path(fixture.path)}")
-        pairs.append(_Pair(fixture, page))
+        pairs.append(_Pair(fixture, page, live.originals[fixture.path]))
     return pairs
 
 
-def _repair(themes: Themes, theme: CompiledTheme, pairs: list[_Pair], write: bool) -> None:
+def _repair(themes: Themes, theme: CompiledTheme, pairs: list[_Pair], write: bool) -> Rounds[Status]:
     """Mend one theme's template if its records have changed, and print the diff."""
-    title = f'theme "{theme.name}"'
     fixtures = [pair.fixture for pair in pairs]
     live_pages = [pair.live for pair in pairs]
     live_records = [records_of(theme, page) for page in live_pages]
     if live_records == [fixture.records for fixture in fixtures]:
-        say(f"{title}: nothing to repair")
-        return
+        say(f'theme "{theme.name}": nothing to repair')
+        return Status.SUCCESS
     if not isinstance(theme.extractor, Template):  # Only a template can be learned again.
         raise LearnError('its records have changed, but it has a frame; "check --live" shows how')
-    for pair in pairs:
-        check_can_learn(pair.fixture.url, pair.live)
+    sisters = to_learn_from((yield from _sisters(theme, pairs)))
     with warnings_as_lines(), progress("Repairing"):
-        mended = mend(theme.extractor, [fixture.page for fixture in fixtures], live_pages)
-    renewed = _renewed(theme, mended.template, pairs)
-    if live_records == [fixture.records for fixture in renewed]:
-        say(f'{title}: nothing to repair; only values changed, and "check --live --update" accepts them')
-        return
-    before = sum(len(fixture.records) for fixture in fixtures)
-    after = sum(len(fixture.records) for fixture in renewed)
-    say(f"{title}: the repaired template gives {counted(after, 'record')}; the fixtures have {before}")
-    for field, (agreeing, compared) in mended.agreement.items():
-        say(f"  {field}: {agreeing} of {compared} values agree")
-    edit = _edit_for(themes.spider, theme.name, str(theme.extractor), str(mended.template))
-    print(inert(edit.diff()), flush=True)
+        mended = mend(theme.extractor, [fixture.page for fixture in fixtures], live_pages, pages=sisters)
+    renewed = [_renewed(theme, mended, pair) for pair in pairs]
+    if not mended.lost and live_records == [fixture.records for fixture in renewed]:
+        return _nothing_to_mend(theme, fixtures)
+    _describe(theme, mended, fixtures, renewed)
+    edit = edit_for(themes.spider, theme.name, str(theme.extractor), str(mended.template))
+    print(inert(edit.diff(display_path(edit.path) if edit.path else "template")), flush=True)
+    _check_keeps_links(theme, mended.lost)
     if write:
         _apply(edit, renewed)
     else:
         say("nothing written; --write applies this")
+    return Status.FAILURE if mended.lost else Status.SUCCESS
+
+
+def _sisters(theme: CompiledTheme, pairs: list[_Pair]) -> Rounds[list[FetchedPage]]:
+    """Fetch more pages of the theme, unless it has enough: a list's next page, or pages like this one."""
+    if len(pairs) > MOST_SISTERS:
+        return []
+    fixture, _, page = pairs[0]
+    paging = [clue for clue in theme.clues if clue.pages and not clue.theme and not isinstance(clue, Click)]
+    if paging:
+        sisters = yield from next_page(page, paging[0], len(fixture.records))
+    else:
+        sisters = yield from similar_pages(page)
+    known = {pair.original.response.url for pair in pairs}
+    return [each for each in sisters if each.request.body or each.response.url not in known]
+
+
+def _renewed(theme: CompiledTheme, mended: Mended, pair: _Pair) -> Fixture:
+    """Return the fixture with the live page, and the new template's records of it.
+
+    A lost field stays in them as ``None``, so that ``check`` fails until somebody has seen to it.
+    """
+    result = theme.with_extractor(mended.template).run(pair.live)
+    if not result.records:
+        raise LearnError(f"the best new template gives no record of {pair.fixture.url}")
+    for record in as_json([hit.record for hit in result.hits if hit.bogus]):
+        if any(record == {field: old.get(field) for field in record} for old in pair.fixture.records):
+            raise LearnError(
+                "with the new template, BOGUS would drop a true record; remove it, and try again"
+            )
+    records = [dict.fromkeys(theme.fields) | record for record in as_json(result.records)]
+    return replace(pair.fixture, page=pair.live, records=records)
+
+
+def _nothing_to_mend(theme: CompiledTheme, fixtures: list[Fixture]) -> Status:
+    """Report on a template that reads today's pages as well as a new one would."""
+    fields = dict.fromkeys(field for fixture in fixtures for record in fixture.records for field in record)
+    if lacking := [f'"{field}"' for field in fields if field not in theme.fields]:
+        raise LearnError(
+            f"its fixtures have {', '.join(lacking)}, and its template has not; add that by hand, "
+            'or accept the loss with "check --update"'
+        )
+    say(
+        f'theme "{theme.name}": nothing to repair; only values changed, '
+        'and "check --live --update" accepts them'
+    )
+    return Status.SUCCESS
+
+
+def _describe(theme: CompiledTheme, mended: Mended, fixtures: list[Fixture], renewed: list[Fixture]) -> None:
+    before = sum(len(fixture.records) for fixture in fixtures)
+    after = counted(sum(len(fixture.records) for fixture in renewed), "record")
+    say(f'theme "{theme.name}": the repaired template gives {after}; the fixtures have {before}')
+    for field, (agreeing, compared) in mended.agreement.items():
+        remark = "" if agreeing else "; check its new values"
+        say(f"  {field}: {agreeing} of {compared} values agree{remark}")
+    for field, cause in mended.lost.items():
+        say(f'  cannot place "{field}", so it is left out: {cause}')
+
+
+def _check_keeps_links(theme: CompiledTheme, lost: Collection[str]) -> None:
+    for clue in theme.clues:
+        if isinstance(clue, Info) and clue.field in lost:
+            raise LearnError(f'{clue!r} needs "{clue.field}"; apply the diff and add that field by hand')
 
 
 def _apply(edit: Edit, renewed: list[Fixture]) -> None:
@@ -121,56 +176,3 @@ def _apply(edit: Edit, renewed: list[Fixture]) -> None:
     for fixture in renewed:
         fixture.write()
     say(f"wrote {display_path(edit.path)} and {counted(len(renewed), 'fixture')}")
-
-
-def _renewed(theme: CompiledTheme, template: Template, pairs: list[_Pair]) -> list[Fixture]:
-    """Return the fixtures with the live pages, and the new template's records of them."""
-    mended = theme.with_extractor(template)
-    fixtures = [replace(fixture, page=page, records=records_of(mended, page)) for fixture, page in pairs]
-    if empty := [fixture.url for fixture in fixtures if not fixture.records]:
-        raise LearnError(f"the best new template gives no record of {empty[0]}")
-    return fixtures
-
-
-class Edit(NamedTuple):
-    """The old and new text of the file that holds a template."""
-
-    path: Path | None  # None if the spider computes its template.
-    old: str
-    new: str
-
-    def diff(self) -> str:
-        name = display_path(self.path) if self.path else "template"
-        return "\n".join(unified_diff(self.old.splitlines(), self.new.splitlines(), name, name, lineterm=""))
-
-    def write(self) -> None:
-        """Write the new text, keeping the file's line ends and its UTF-8 byte order mark."""
-        assert self.path
-        before = self.path.read_bytes()
-        text = self.new.replace("\n", "\r\n") if b"\r\n" in before else self.new
-        self.path.write_bytes(text.encode("utf-8-sig" if read_bom(before)[0] == "utf-8" else "utf-8"))
-
-
-def _edit_for(spider: Spider, theme: str, old: str, new: str) -> Edit:
-    """Find where the spider keeps a theme's template, and return the edit that replaces it."""
-    declared = next(each for each in declarations_of(spider) if each.name == theme)
-    value, owner = declared.theme.template, declared.owner("template")
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and not is_source(value)):
-        file = locate(os.fspath(value), owner)
-        return Edit(file if isinstance(file, Path) else None, old, new)
-    path = Path(inspect.getfile(owner)).absolute()
-    code = read_file(str(path), owner)
-    changed = _with_string(code, old, new)
-    return Edit(path, code, changed) if changed else Edit(None, old, new)
-
-
-def _with_string(code: str, old: str, new: str) -> str | None:
-    """Replace a string literal in Python code. Return ``None`` unless it is there exactly once."""
-    found = [
-        node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant) and node.value == old
-    ]
-    written = ast.get_source_segment(code, found[0]) if len(found) == 1 else None
-    if not written or code.count(written) != 1:
-        return None
-    is_plain = '"""' not in new and "\\" not in new and new.replace("\n", "").isprintable()
-    return code.replace(written, f'"""\n{new.rstrip()}\n"""' if is_plain else repr(new))

@@ -1,16 +1,11 @@
 """check, repair and new in this process, with the downloads replaced; test_new.py has the real ones."""
 
 import json
-import shlex
-from types import SimpleNamespace
 
 import pytest
 from scrapy.http import HtmlResponse
-from scrapy.settings import Settings
-from scrapy.spiderloader import SpiderLoader
 
-from scrapy_templates.commands.dispatch import dispatch
-from scrapy_templates.commands.support import fetching
+from tests.commands.downloads import answer_with, caller
 from tests.support.processes import write_files
 
 URL = "http://shop.test/desk"
@@ -44,22 +39,18 @@ VERSION_1 = """\
 def site(monkeypatch):
     pages = {URL: PAGE}
 
-    def download(requests, process):
-        for request in requests:
-            status, body = 200 if request.url in pages else 404, pages.get(request.url, "")
-            request.callback(HtmlResponse(request.url, status=status, body=body, encoding="cp1252"))
+    def answer(request):
+        status, body = 200 if request.url in pages else 404, pages.get(request.url, "")
+        return HtmlResponse(request.url, status=status, body=body, encoding="cp1252")
 
-    monkeypatch.setattr(fetching, "_crawl", download)
+    answer_with(monkeypatch, answer)
     return pages
 
 
 @pytest.fixture
 def call(tmp_path, monkeypatch, capsys, site):
     write_files(tmp_path, {"desk.py": SPIDER})
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.dont_write_bytecode", True)
-    process = SimpleNamespace(settings=Settings(), spider_loader=SpiderLoader(Settings()))
-    return lambda line: (dispatch(shlex.split(line), process), *capsys.readouterr())
+    return caller(tmp_path, monkeypatch, capsys)
 
 
 @pytest.fixture
@@ -102,14 +93,6 @@ def test_a_login_that_cannot_be_used_is_a_mistake(call, line, words):
     assert (status, words in err) == (2, True), err
 
 
-@pytest.mark.parametrize("line", [f"learn {URL} name=Desk", f"infer {URL} --records", f"new shop {URL}"])
-@pytest.mark.parametrize("page", ['[{"name": "Desk"}]', ')]}\'\n{"a": 1}', '{"a": 1}\n{"a": 2}', "f([1]);"])
-def test_json_is_not_learned_from(call, site, line, page):
-    site[URL] = page
-    status, _, err = call(line)
-    assert (status, "is JSON, and templates are learned only from HTML" in err) == (2, True)
-
-
 def test_version_1_is_what_is_written_and_read(call, saved):
     assert saved.read_bytes() == VERSION_1.encode()
     assert saved.with_suffix(".html").read_bytes() == PAGE.encode("cp1252")
@@ -139,7 +122,7 @@ def test_a_changed_value_fails_until_it_is_accepted(call, saved, site):
     assert call("check desk.py")[0] == 0
     status, diff, _ = call("check desk.py --live")
     assert (status, diff.splitlines()[-1]) == (1, '+{"name": "Café desk", "price": "14.00"}')
-    call("repair desk.py --write")
+    assert "only values changed" in call("repair desk.py --write")[2]
     assert (saved.parents[2] / "desk.py").read_text() == SPIDER
     assert call("check desk.py --live --update")[0] == 0
     assert json.loads(saved.read_bytes())["records"][0]["price"] == "14.00"
@@ -166,6 +149,23 @@ def test_repair_changes_an_inline_template_only_when_asked(call, saved, site, tm
     assert call("repair desk.py --write")[0] == 0
     assert call("check desk.py --live")[0] == 0
     assert saved.read_bytes() == VERSION_1.encode()
+
+
+def test_repair_mends_what_it_can_and_the_loss_stays_loud(call, saved, site, tmp_path):
+    site[URL] = '<div><b class="cost">99.00</b><h2 class="name">Café desk</h2></div>'
+    status, _, said = call("repair desk.py --write")
+    assert (status, 'cannot place "price"' in said) == (1, True), said
+    assert "<h2" in (tmp_path / "desk.py").read_text()
+    assert (call("check desk.py")[0], call("repair desk.py")[0]) == (1, 1)
+    assert (call("check desk.py --update")[0], call("check desk.py")[0]) == (0, 0)
+
+
+def test_repair_does_not_drop_a_field_that_a_clue_follows(call, saved, site, tmp_path):
+    spider = f'from scrapy_templates import Info\n{SPIDER}    CLUES = [Info("name")]\n'
+    (tmp_path / "desk.py").write_text(spider)
+    site[URL] = '<div><b class="cost">12.50</b><h2>Renamed</h2></div>'
+    status, _, said = call("repair desk.py --write")
+    assert (status, 'needs "name"' in said, (tmp_path / "desk.py").read_text()) == (1, True, spider), said
 
 
 def test_new_works_outside_a_project(call, tmp_path):

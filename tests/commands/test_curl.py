@@ -97,3 +97,7 @@ def test_a_mistake_is_named_and_quotes_no_value(tmp_path, command, words):
     with pytest.raises(TemplatesError, match=words) as error:
         read_curl(str(tmp_path / "copied"))
     assert "hunter2" not in str(error.value)
+
+
+def test_a_command_may_be_in_a_code_fence():
+    assert parse_curl("```sh\ncurl http://shop.test/ -d a=1\n```\n").body == "a=1"

@@ -1,17 +1,14 @@
 """JSON responses and JSON templates in the commands."""
 
 import json
-import shlex
 from types import SimpleNamespace
 
 import pytest
 from scrapy.http import JsonResponse
-from scrapy.settings import Settings
-from scrapy.spiderloader import SpiderLoader
 
-from scrapy_templates.commands.dispatch import dispatch
-from scrapy_templates.commands.support import fetching
-from scrapy_templates.commands.support.fixtures import read_fixtures
+from scrapy_templates import Template
+from scrapy_templates.saving.fixtures import read_fixtures
+from tests.commands.downloads import answer_with, caller
 from tests.support.processes import run_spider, write_files
 from tests.support.server import Reply, Site
 
@@ -37,21 +34,17 @@ FILES = {
 def api(monkeypatch):
     api = SimpleNamespace(body=BODY)
 
-    def download(requests, process):
-        headers = {"Content-Type": "application/json", "Link": LINK, "Set-Cookie": "sid=1"}
-        for request in requests:
-            request.callback(JsonResponse(request.url, headers=headers, body=api.body.encode()))
-
-    monkeypatch.setattr(fetching, "_crawl", download)
+    headers = {"Content-Type": "application/json", "Link": LINK, "Set-Cookie": "sid=1"}
+    answer_with(
+        monkeypatch, lambda request: JsonResponse(request.url, headers=headers, body=api.body.encode())
+    )
     return api
 
 
 @pytest.fixture
 def call(tmp_path, monkeypatch, capsys, api):
     write_files(tmp_path, FILES)
-    monkeypatch.chdir(tmp_path)
-    process = SimpleNamespace(settings=Settings(), spider_loader=SpiderLoader(Settings()))
-    return lambda line: (dispatch(shlex.split(line), process), *capsys.readouterr())
+    return caller(tmp_path, monkeypatch, capsys)
 
 
 @pytest.mark.parametrize("template", ["api.json", f"'{TEMPLATE}'"])
@@ -93,7 +86,21 @@ def test_a_json_fixture_keeps_its_type_and_shows_a_change(call, api, tmp_path):
     api.body = BODY.replace("price", "cost")
     status, _, err = call("check api.py --live")
     assert (status, '"price"' in err) == (1, True), err
-    assert "is JSON" in call("repair api.py")[2]
+    assert call("repair api.py --write")[0] == 0
+    assert list(map(json.loads, call(f"try api.json {URL}")[1].splitlines())) == RECORDS
+
+
+@pytest.mark.parametrize("line", [f"learn {URL} --examples rows.csv"])
+@pytest.mark.parametrize("form", ["{}", ")]}}'\n{}", "show({});"])
+def test_a_template_is_learned_from_json(call, api, tmp_path, line, form):
+    (tmp_path / "rows.csv").write_text("name,price\nCafé desk,120.5\nStool,35\n", "utf-8")
+    api.body = form.format(BODY)
+    status, out, err = call(line)
+    assert status == 0, err
+    assert [record["name"] for record in Template(out).extract(BODY.replace("Stool", "Rug"))] == [
+        "Café desk",
+        "Rug",
+    ]
 
 
 def test_a_login_lasts_through_the_pages_of_a_post_api(tmp_path):

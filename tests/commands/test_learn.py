@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -37,11 +38,14 @@ def test_values_give_a_template_and_one_line_of_warning(call):
         ("a.CSV", SEMICOLONS.replace("\n", "\r\n").encode("utf-8-sig"), ""),
         ("a.csv", f"sep=;\n{SEMICOLONS}".encode(), ""),
         ("a.tsv", SEMICOLONS.replace(";", "\t").encode("utf-16"), ""),
+        ("a.csv", f"```csv\n{CSV}```\n".encode(), ""),
+        ("a.csv", unicodedata.normalize("NFD", CSV).encode(), ""),
+        ("a.json", f"```json\n{json.dumps(VALUES)}\n```".encode(), ""),
         ("a.json", json.dumps(VALUES).encode("utf-8-sig"), ""),
         ("a.json", json.dumps([{"page": page, **shown} for page, shown in VALUES.items()]).encode(), ""),
         ("a.json", json.dumps(list(VALUES.values())).encode(), "saved"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_examples_as_people_save_them(call, name, data, pages):
     Path("saved", name).write_bytes(data)
@@ -77,6 +81,10 @@ def test_a_file_may_have_one_column(call, text):
         ("a.csv", "My products\nname\nTape\nClip\n", '"My products" may be a title'),
         ("a.csv", "name\nTape, red\nClip, blue\n", "quotes around values that hold a separator"),
         ("a.json", '{"name": "Tape", "name": "Clip"}', '"name" is given twice'),
+        ("a.csv", "name,left\nTape,1.5\nClip,2\nTotal,3.50\n", '"Total", is a total'),
+        ("a.csv", "page,name\na.html,Tape\nTOTAL,\n", '"TOTAL", is a total'),
+        ("a.json", '{"name": NaN}', "write null"),
+        ("a.json", '{"name": "Tape",}', "no comma before"),
     ],
 )
 def test_ambiguous_examples_are_refused(call, name, text, words):
@@ -84,6 +92,26 @@ def test_ambiguous_examples_are_refused(call, name, text, words):
     status, out, err = call(f"learn list=2.html --examples {name}")
     assert (status, out) == (2, "")
     assert words in err
+
+
+def test_a_record_may_be_named_total(call):
+    Path("fuel.html").write_text(listing("Shell", "Total", "Esso"))
+    Path("rows.csv").write_text("name,code\nShell,llehS7\nTotal,latoT7\n")
+    assert call("learn fuel.html --examples rows.csv")[0] == 0
+
+
+def test_the_fields_that_can_be_learned_are_given_and_the_others_named(call):
+    status, out, err = call('learn saved/desk.html title="Oak desk" price=130,50')
+    assert (status, Template(out).extract(UNSEEN)) == (1, [{"title": "Lamp"}])
+    assert 'not in the template: "price"' in err and "120,50" in err
+
+
+def test_further_pages_tell_a_value_from_a_fixed_text(call):
+    Path("more").mkdir()
+    for number, colour in enumerate(["Red", "Blue", "Green"]):
+        Path(f"more/{number}.html").write_text(f'<p class="colour">Red</p><div><span>{colour}</span></div>')
+    status, out, _ = call("learn more/0.html colour=Red --pages more")
+    assert (status, Template(out).first(Path("more/2.html").read_text())) == (0, {"colour": "Green"})
 
 
 def test_a_file_is_replaced_only_when_asked(call):

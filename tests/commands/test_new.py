@@ -9,7 +9,7 @@ from demo_site.redesign import repriced
 from demo_site.routing import Request, respond
 from demo_site.sections import REDESIGNED, ROUTES
 from scrapy_templates import TemplatesError
-from scrapy_templates.commands.new import template_for
+from scrapy_templates.commands.new.start_page import template_for
 from tests.support.processes import crawl, scrapy
 
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0")
@@ -58,13 +58,30 @@ def test_a_spider_named_like_a_module_still_runs(tmp_path):
         assert len(crawl("runspider", "json_spider.py", cwd=tmp_path).items) == len(catalogue())
 
 
+def made_and_crawled(folder, *arguments, stdin=None):
+    made = scrapy("templates", "new", "shop", *arguments, *QUICK, cwd=folder, stdin=stdin)
+    assert made.returncode == 0, made.stderr
+    return crawl("runspider", "shop.py", cwd=folder, flags=QUICK).items
+
+
+def test_a_json_api_is_read_to_its_end(tmp_path):
+    with serve(ROUTES) as site:
+        items = made_and_crawled(tmp_path, f"{site}/api/products", "name=Oak desk", "price=249")
+    assert items == [{"name": each.name, "price": float(each.price)} for each in catalogue()]
+
+
+def test_a_list_is_merged_with_its_detail_pages(tmp_path):
+    with serve(ROUTES) as site:
+        items = made_and_crawled(tmp_path, f"{site}/shop/", "name=Oak desk", "--detail", "url", "sku=PP-1001")
+    assert {item["sku"]: item["name"] for item in items} == {each.sku: each.name for each in catalogue()}
+
+
 def page_at(path):
     return HtmlResponse(
         f"http://shop.test{path}", body=respond(ROUTES, Request("", path)).text, encoding="utf-8"
     )
 
 
-@pytest.mark.filterwarnings("ignore:one example")
 @pytest.mark.parametrize(
     ("path", "values", "count"),
     [
@@ -81,10 +98,11 @@ def page_at(path):
     ],
 )
 def test_a_list_is_told_from_a_single_record(path, values, count):
-    template, is_list = template_for(page_at(path), values, None)
-    assert (len(template.extract(page_at(path))), is_list) == (count, count > 1)
+    learned = template_for(page_at(path), values, None)
+    assert (len(learned.template.extract(page_at(path))), learned.is_list) == (count, count > 1)
+    assert learned.missing == []
 
 
 def test_half_a_number_is_refused():
     with pytest.raises(TemplatesError, match=r"the nearest text is .£249\.00"):
-        template_for(page_at("/shop/"), {"name": "Oak desk", "price": "249"}, None)
+        template_for(page_at("/shop/"), {"price": "249"}, None)

@@ -16,7 +16,7 @@ from urllib.parse import quote_plus
 from scrapy_templates.commands.support.shell import words_of
 from scrapy_templates.crawling.login.request import PageRequest, merged_headers
 from scrapy_templates.errors import LimitError, TemplatesError
-from scrapy_templates.spreadsheets import parse_file
+from scrapy_templates.spreadsheets import parse_file, without_code_fence
 from scrapy_templates.urls import has_web_scheme
 
 MAX_SIZE = 1024 * 1024
@@ -76,6 +76,7 @@ def read_curl(argument: str) -> PageRequest:
 
 def parse_curl(command: str) -> PageRequest:
     """Return the request of a cURL command. Raise ``ValueError`` for what cannot be repeated faithfully."""
+    command = without_code_fence(command)
     command = re.sub(r"\A(?:\s*#.*\n)*\s*(?:[$%>] +)?", "", command)  # Comments, and a shell's prompt.
     if not (command and _CURL.fullmatch(command.split(None, 1)[0])):
         raise ValueError('expected a command that starts with "curl"; in the browser, choose "Copy as cURL"')

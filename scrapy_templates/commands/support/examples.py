@@ -10,15 +10,18 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.extractor import Record
-from scrapy_templates.spreadsheets import Grid, parse_file, readings
+from scrapy_templates.filters.prices import read_price
+from scrapy_templates.filters.unreadable import Unreadable
+from scrapy_templates.spreadsheets import Grid, parse_file, readings, without_code_fence
 from scrapy_templates.template.syntax.lexer import FIELD_NAME
 
 # The values of a page with one record, or of a list's rows.
 Shown = Record | list[Record]
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого|合计|合計):?", re.I)
 
 
 class Example(NamedTuple):
@@ -42,12 +45,19 @@ def read_example_file(name: str) -> list[Example]:
         raise TemplatesError(f'expected a .json, .csv or .tsv file of examples, got "{name}"')
     if not Path(name).exists():
         raise TemplatesError(f'no file is named "{name}"')
-    return parse_file(name, Path(name).read_bytes(), parse)
+    return parse_file(name, Path(name).read_bytes(), lambda text: parse(without_code_fence(text)))
 
 
 def _json(text: str) -> list[Example]:
     """Read a list of rows, a single row, or an object from each page to its values."""
-    data = json.loads(text, parse_float=Decimal, object_pairs_hook=_object)
+    try:
+        data = json.loads(
+            text, parse_float=Decimal, parse_constant=_refuse_constant, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"{error}; JSON has double quotes, no comments, and no comma before ] or }}"
+        ) from None
     if _is_rows(data):
         return _by_page(data) or [Example(None, data)]
     if not (data and isinstance(data, dict)):
@@ -57,6 +67,10 @@ def _json(text: str) -> list[Example]:
     if not all(_is_nested(shown) or shown == [] for shown in data.values()):
         raise ValueError("expected an object from each page to its values, or values that are not nested")
     return [Example(page, shown) for page, shown in data.items()]
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is no value that a page can show; write null where a page has none")
 
 
 def _is_nested(value: Any) -> bool:
@@ -87,6 +101,7 @@ def _csv(text: str) -> list[Example]:
         raise ValueError("expected a row of field names, and rows of values under it")
     _check_title(lines[lines.index(grid[0]) :], grid, header)
     fields = [re.sub(r"\s+", "_", unicodedata.normalize("NFC", heading)) for heading in grid[header]]
+    _check_total(fields, grid[header + 1 :])
     rows = [_record(fields, row) for row in grid[header + 1 :]]
     return _by_page(rows) or [Example(None, rows if len(rows) > 1 else rows[0])]
 
@@ -112,6 +127,26 @@ def _check_title(lines: Grid, grid: Grid, header: int) -> None:
             f'"{first}" may be a title or the only heading; start the file with the field\'s name, '
             "as one word, and put its values right under it"
         )
+
+
+def _check_total(fields: list[str], rows: Grid) -> None:
+    """Raise if the last row is a spreadsheet's total: so labelled, and with a sum or in place of a page."""
+    *others, last = rows
+    column, label = next((column, cell) for column, cell in enumerate(last) if cell)
+    if not (others and _TOTAL.fullmatch(label)):
+        return
+    is_page = column < len(fields) and fields[column].lower() == "page"
+    if is_page or any(_is_sum(cell, others, index) for index, cell in enumerate(last)):
+        raise ValueError(f'the last row, "{label}", is a total and not an example; delete it')
+
+
+def _is_sum(cell: str, rows: Grid, column: int) -> bool:
+    try:
+        return read_price(cell) == sum(
+            read_price(row[column]) for row in rows if any(row[column : column + 1])
+        )
+    except Unreadable:
+        return False
 
 
 def _filled_cells(row: list[str]) -> int:
@@ -143,6 +178,18 @@ def _by_page(rows: list[Record]) -> list[Example]:
         pages.setdefault(page, []).append(row)
     is_list = len(pages) < len(rows)
     return [Example(page, shown if is_list else shown[0]) for page, shown in pages.items()]
+
+
+def spelled_as_on(page_text: str, shown: Any) -> Any:
+    """Join letters and accents that were saved apart, as macOS may, unless the page has them apart too."""
+    if isinstance(shown, dict):
+        return {field: spelled_as_on(page_text, value) for field, value in shown.items()}
+    if isinstance(shown, list):
+        return [spelled_as_on(page_text, each) for each in shown]
+    if not isinstance(shown, str):
+        return shown
+    words = re.split(r"(\s+)", shown)
+    return "".join(word if word in page_text else unicodedata.normalize("NFC", word) for word in words)
 
 
 def split_values(arguments: Iterable[str]) -> SplitArguments:

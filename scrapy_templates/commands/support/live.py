@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scrapy_templates.commands.support.access import Access
-from scrapy_templates.commands.support.fixtures import Fixture
-from scrapy_templates.commands.support.pages import LivePage, fetch_each
-from scrapy_templates.commands.support.redacting import redacted
+from scrapy_templates.commands.support.fetching import Rounds
+from scrapy_templates.commands.support.pages import LivePage, fetch_each, redacted
 from scrapy_templates.crawling.config.themes import Themes
 from scrapy_templates.crawling.login.request import PageRequest, is_same_site
 from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.saving import FetchedPage
+from scrapy_templates.saving.fixtures import Fixture
 
 
 class Case(NamedTuple):
@@ -24,9 +25,17 @@ class Case(NamedTuple):
     fixture: Fixture
 
 
-def fetch_live(cases: Sequence[Case], access: Access, process: Any) -> dict[Path, LivePage]:
-    """Return today's page, or what went wrong, by each fixture's path."""
+class Refetched(NamedTuple):
+    """By each fixture's path: today's page or what went wrong, and that page as it came."""
+
+    pages: dict[Path, LivePage]
+    originals: dict[Path, FetchedPage]
+
+
+def fetch_live(cases: Sequence[Case], access: Access) -> Rounds[Refetched]:
+    """Fetch the page of each fixture. One failure does not stop the rest."""
     pages: dict[Path, LivePage] = {}
+    originals = {}
     fixtures, requests = [], []
     for case in cases:
         try:
@@ -35,12 +44,15 @@ def fetch_live(cases: Sequence[Case], access: Access, process: Any) -> dict[Path
         except TemplatesError as error:
             pages[case.fixture.path] = error
     requests = access.let_in(requests) if requests else []
-    for fixture, request, page in zip(fixtures, requests, fetch_each(requests, process), strict=True):
-        # A fixture of a plain GET holds its page as it came, so today's is compared as it comes too.
-        if not isinstance(page, TemplatesError) and (fixture.request or not request.is_plain):
-            page = redacted(page, request)
+    fetched = yield from fetch_each(requests)
+    for fixture, request, page in zip(fixtures, requests, fetched, strict=True):
+        if not isinstance(page, TemplatesError):
+            originals[fixture.path] = FetchedPage(request, page)
+            # A fixture of a plain GET holds its page as it came, so today's is compared as it comes too.
+            if fixture.request or not request.is_plain:
+                page = redacted(page, request)
         pages[fixture.path] = page
-    return pages
+    return Refetched(pages, originals)
 
 
 def _request(case: Case, access: Access) -> PageRequest:

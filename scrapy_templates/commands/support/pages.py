@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gzip
-import json
 import re
 import sys
 import zlib
@@ -16,19 +15,18 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
 from scrapy_templates.commands.support.access import Access, shown_url
-from scrapy_templates.commands.support.fetching import Download, download_all, response_of
-from scrapy_templates.commands.support.redacting import redacted
+from scrapy_templates.commands.support.fetching import Download, Rounds, response_of, run_rounds
 from scrapy_templates.commands.support.status import say
-from scrapy_templates.crawling.login.mask import Mask
+from scrapy_templates.crawling.login.mask import REDACTED, Mask
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import LimitError, TemplatesError
-from scrapy_templates.markup.page import MAX_PAGE_SIZE, Page
+from scrapy_templates.markup.page import MAX_PAGE_SIZE
+from scrapy_templates.saving.redacting import without_secrets
 from scrapy_templates.urls import has_web_scheme
 
 PAGE_HELP = "a file (also .gz), a folder, - for standard input, or a URL"
 _PAGE_FILE = re.compile(r"[^.].*\.(x?html?|xml)(\.gz)?", re.IGNORECASE)
 _JSON_FILE = re.compile(r"[^.].*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE)
-_JSON_START = re.compile(r"\s*(?:\)\]\}',?\s*|[\w$.]+\(\s*)?(?=[{\[])")
 # A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
 _LOGIN_PATH = re.compile(r"/(log[_-]?[io]n|sign[_-]?in)(\.\w+|/)?$", re.IGNORECASE)
@@ -45,7 +43,7 @@ class NamedPage(NamedTuple):
 
 def read_pages(arguments: Sequence[str], access: Access, process: Any) -> list[NamedPage]:
     """Return the pages of PAGE arguments, in order. Call it once: Twisted's reactor cannot restart."""
-    names = [name for argument in access.urls_or_copied(list(arguments)) for name in _names(argument)]
+    names = page_names(access.urls_or_copied(list(arguments)))
     pages = {}
     urls = []
     for name in dict.fromkeys(names):
@@ -56,11 +54,17 @@ def read_pages(arguments: Sequence[str], access: Access, process: Any) -> list[N
             check_is_text(name, pages[name].content)
     # The files were read first, so that a mistyped name costs no download.
     requests = access.requests(urls)
-    for url, request, page in zip(urls, requests, fetch_each(requests, process), strict=True):
+    fetched = run_rounds(fetch_each(requests), process)
+    for url, request, page in zip(urls, requests, fetched, strict=True):
         if isinstance(page, TemplatesError):
             raise page
         pages[url] = NamedPage(shown_url(request), redacted(page, request))
     return [pages[name] for name in names]
+
+
+def page_names(arguments: Sequence[str]) -> list[str]:
+    """Return the name of each page that PAGE arguments stand for."""
+    return [name for argument in arguments for name in _names(argument)]
 
 
 def _names(argument: str) -> list[str]:
@@ -112,35 +116,29 @@ def check_is_text(name: str, content: bytes | Response) -> None:
         raise TemplatesError(f'"{name}" is empty')
 
 
-def check_can_learn(name: str, content: bytes | Response) -> None:
-    """Raise ``TemplatesError`` for a JSON response, since templates are learned from markup."""
-    text = Page(content).text
-    if not (start := _JSON_START.match(text)):
-        return
-    try:
-        json.JSONDecoder(strict=False).raw_decode(text, start.end())
-    except (ValueError, RecursionError):
-        return
-    raise TemplatesError(
-        f'"{name}" is JSON, and templates are learned only from HTML and XML; paste a piece of it, '
-        'mark the values as in {"name": ${name}}, and run that with "scrapy templates try"'
-    )
-
-
-def fetch_one(request: PageRequest, process: Any) -> TextResponse:
-    """Download one page, and take the secrets out of it. Raise ``TemplatesError`` if it cannot be had."""
+def fetch_one(request: PageRequest) -> Rounds[TextResponse]:
+    """Download one page, as it comes. Raise ``TemplatesError`` if it cannot be had."""
     if not has_web_scheme(request.url):
         given = Mask(()).message(f"http://{request.url}").removeprefix("http://")
         raise TemplatesError(f'expected a URL that starts with http:// or https://, got "{given}"')
-    if isinstance(page := fetch_each([request], process)[0], TemplatesError):
+    (page,) = yield from fetch_each([request])
+    if isinstance(page, TemplatesError):
         raise page
-    return redacted(page, request)
+    return page
 
 
-def fetch_each(requests: Sequence[PageRequest], process: Any) -> list[LivePage]:
+def fetch_each(requests: Sequence[PageRequest]) -> Rounds[list[LivePage]]:
     """Return each request's page as it came, or its error, so that one failure does not stop the rest."""
-    downloads = download_all(requests, process)
+    downloads = (yield requests) if requests else []
     return [_page_or_error(request, download) for request, download in zip(requests, downloads, strict=True)]
+
+
+def redacted(page: TextResponse, request: PageRequest) -> TextResponse:
+    """Return the page without its secrets, and warn if its text held any."""
+    clean = without_secrets(page, request)
+    if clean.body != page.body:
+        say(f"warning: {clean.url} holds secrets of the login, which are read as {REDACTED}")
+    return clean
 
 
 def _page_or_error(request: PageRequest, download: Download | None) -> LivePage:

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
@@ -22,6 +22,14 @@ class Status(IntEnum):
 def say(message: str) -> None:
     """Print a message on standard error, since standard output is kept for data."""
     print(inert(message), file=sys.stderr)
+
+
+def name_missing(fields: Sequence[str]) -> Status:
+    """Name the fields that were left out of a template. Any such field is a failure."""
+    if not fields:
+        return Status.SUCCESS
+    say("not learned, and so not in the template: " + ", ".join(f'"{field}"' for field in fields))
+    return Status.FAILURE
 
 
 def display_path(path: Path) -> str:

@@ -10,17 +10,17 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from scrapy_templates.commands.support.fixtures import (
+from scrapy_templates.commands.support.status import display_path, say
+from scrapy_templates.crawling.config.attributes import read_themes
+from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
+from scrapy_templates.errors import TemplatesError
+from scrapy_templates.saving.fixtures import (
     Fixture,
     Records,
     as_json,
     fixture_folder,
     read_fixtures,
 )
-from scrapy_templates.commands.support.status import display_path, say
-from scrapy_templates.crawling.config.attributes import read_themes
-from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
-from scrapy_templates.errors import TemplatesError
 
 Arguments = list[tuple[str, str]]
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from scrapy import Request
 from scrapy.http import TextResponse
 
-from scrapy_templates.commands.support.status import say
-from scrapy_templates.crawling.login.mask import REDACTED, Mask, without_page_tokens
+from scrapy_templates.crawling.login.mask import Mask, without_page_tokens
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.crawling.login.secrets import secret_cookies, secret_values
 
 
-def redacted(page: TextResponse, request: PageRequest) -> TextResponse:
+def without_secrets(page: TextResponse, request: PageRequest) -> TextResponse:
     """Return the page without the request's secrets, or the new ones that the site has given in return."""
     secrets = secret_values(request)
     if not (secrets or request.headers):
@@ -19,7 +18,6 @@ def redacted(page: TextResponse, request: PageRequest) -> TextResponse:
     mask = Mask(secrets | _session_cookies(page))
     url, body = mask.message(page.url), page.body
     if (text := without_page_tokens(mask.page(page.text))) != page.text:
-        say(f"warning: {url} holds secrets of the login, which are read as {REDACTED}")
         body = text.encode(page.encoding, "xmlcharrefreplace")
     headers = {
         name: [mask.message(value.decode("latin-1")).encode("latin-1") for value in values]

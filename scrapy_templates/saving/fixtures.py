@@ -42,6 +42,12 @@ class Fixture:
 
     def write(self) -> None:
         """Write both files, replacing any that exist."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        for path, content in self.files().items():
+            path.write_bytes(content)
+
+    def files(self) -> dict[Path, bytes]:
+        """Return the content of both files, by their paths."""
         data = {
             "version": VERSION,
             "url": self.url,
@@ -52,9 +58,10 @@ class Fixture:
             "records": as_json(self.records),
         }
         text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.with_suffix(".html").write_bytes(self.page.body)
-        self.path.write_bytes(text.encode(errors="backslashreplace"))
+        return {
+            self.path.with_suffix(".html"): self.page.body,
+            self.path: text.encode(errors="backslashreplace"),
+        }
 
     def _optional_parts(self) -> dict[str, Any]:
         parts: dict[str, Any] = {}
