@@ -176,3 +176,40 @@ def test_a_pages_text_stays_text_in_the_template(before, after):
 
     template = learn([(page(value), {"x": value}) for value in ("Kent", "York")])
     assert template.extract(page("Fife")) == [{"x": "Fife"}]
+
+
+def table(*rows):
+    head, *body = [row.split() for row in rows]
+    cells = ["".join(f"<th>{text}</th>" for text in head)]
+    cells += ["".join(f"<td>{text}</td>" for text in row) for row in body]
+    return "<table>" + "".join(f"<tr>{each}</tr>" for each in cells) + "</table>"
+
+
+def test_a_column_is_read_by_its_heading():
+    first, second = table("Town Opens Closes", "Alby 9 17"), table("Town Closes Opens", "Brill 16 8")
+    assert on_next_page(first, {"opens": "9", "x": "17"}, second) == {"opens": "8", "x": "16"}
+
+
+def test_a_cell_is_read_by_its_row_and_its_column():
+    first = table("Season Games Goals", "Spring 11 4", "Total 30 9")
+    second = table("Season Goals Games", "Spring 2 12", "Autumn 1 10", "Total 3 22")
+    assert on_next_page(first, {"goals": "9"}, second) == {"goals": "3"}
+
+
+def test_a_value_with_nothing_to_go_by_is_read_by_its_position():
+    def grid(start):
+        rows = ("".join(f"<div>{start + 20 * row + n}</div>" for n in range(20)) for row in range(3))
+        return "".join(f"<div>{row}</div>" for row in rows)
+
+    assert on_next_page(grid(100), {"x": "157"}, grid(200)) == {"x": "257"}
+
+
+def test_metadata_is_read_only_from_pages_of_the_examples_type():
+    def page(kind, image):
+        return site(
+            "", f'<meta property="og:type" content="{kind}"><meta property="og:image" content="{image}">'
+        )
+
+    template = learn([(page("article", "/stew.jpg"), {"image": "/stew.jpg"})])
+    assert template.extract(page("article", "/cake.jpg")) == [{"image": "/cake.jpg"}]
+    assert template.extract(page("website", "/logo.png")) == []

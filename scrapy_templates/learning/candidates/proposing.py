@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from scrapy_templates.learning.candidates.captures import rules_at
 from scrapy_templates.learning.candidates.list_values import list_rules
+from scrapy_templates.learning.candidates.paths import by_path
 from scrapy_templates.learning.candidates.pieces import nodes_at
 from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.candidates.surroundings import in_surroundings
@@ -37,6 +38,16 @@ def propose(field: str, samples: Sequence[Sample], effort: int) -> list[Proposal
             if index not in proposal or rule.doubt < proposal[index].doubt:
                 proposal[index] = rule
     return sorted(proposals.values(), key=lambda proposal: (-len(proposal), best_rule(proposal).doubt))
+
+
+def propose_paths(field: str, samples: Sequence[Sample]) -> list[Proposal]:
+    """Rules that go by position alone, from the first example that has a value; the shortest first."""
+    proposals = []
+    for index in _voters(samples, 3)[:1]:
+        sample = samples[index]
+        for smallest in sorted(_smallest_rules(field, sample), key=_promise)[:3]:
+            proposals += [{index: rule} for rule in by_path(smallest, sample.stretch.first)]
+    return sorted(proposals, key=lambda proposal: best_rule(proposal).doubt)
 
 
 def best_rule(proposal: Proposal) -> Rule:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.candidates.leads import Lead, as_icon, as_label, by_position, elements_before
 from scrapy_templates.learning.candidates.pieces import (
@@ -15,7 +16,7 @@ from scrapy_templates.learning.candidates.pieces import (
     opening,
     text_at,
 )
-from scrapy_templates.learning.candidates.rule import Rule
+from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.candidates.tags import Traits, bare_tag, tags_of
 from scrapy_templates.learning.page.selectors import tells_of
 from scrapy_templates.learning.page.tree import Node, common_ancestor
@@ -40,6 +41,10 @@ def in_surroundings(rule: Rule, field: str, outermost: Node) -> Iterator[Rule]:
         yield from _with_page_type(rule)
     wrapped = [rule, *_in_bare_parents(rule, outermost)]
     yield from wrapped
+    for each in wrapped if outermost.parent is None else ():
+        for in_column in _under_heading(each, field):
+            yield in_column
+            yield from _in_ancestors(in_column, field, outermost, 3)
     for each in wrapped:
         slack = min(1.0, (each.node.size - rule.node.size) / _LOOSEST_LABEL)
         for labelled in _labelled(each, field, outermost, slack):
@@ -66,6 +71,24 @@ def _with_page_type(rule: Rule) -> Iterator[Rule]:
             declaration = opening(node, (("property", ("og:type",)), ("content", (kind,))))
             pieces = tuple(merged([declaration, *rule.pieces]))
             yield replace(rule, pieces=pieces, is_enclosed=False).with_traits(("with_page_type", 1))
+
+
+def _under_heading(rule: Rule, field: str) -> Iterator[Rule]:
+    """A cell by its column's heading: in the table's first row, and in the row with a certain first cell."""
+    cell, row = rule.node, rule.node.parent
+    if not (cell.name == "td" and rule.is_enclosed and row and row.has_end and not rule.pieces[0].attributes):
+        return
+    # Several labels in one row stand each before its value.
+    if any(each.name == "th" or each.text.endswith(":") for each in row.children[1:]):
+        return
+    label = as_label(row.children[0], field) if cell.index else None
+    for heading in Columns([row], [field]).headings_of(cell, row):
+        pieces = (opening(cell, (("under", heading),)), *rule.pieces[1:])
+        anchor = surest(rule.anchor, "under_heading")
+        named = Rule(pieces, cell, anchor, rule.traits, value_span=(row.start, row.end))
+        yield named.inside(row, bare_tag(row))
+        if label:
+            yield named.after(label.pieces, row, label.anchor, label.traits).inside(row, bare_tag(row))
 
 
 def _around(rule: Rule, outermost: Node) -> list[Node]:

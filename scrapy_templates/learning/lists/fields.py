@@ -7,10 +7,10 @@ from math import exp, inf
 from statistics import fmean
 from typing import Any
 
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.candidates.pieces import nodes_of
 from scrapy_templates.learning.candidates.proposing import Proposal, best_rule
 from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.lists.columns import Columns
 from scrapy_templates.learning.lists.places import Expectation, Place, expectation_of
 from scrapy_templates.learning.lists.proposals import propose_in_rows
 from scrapy_templates.learning.lists.readings import Reading, reading_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from scrapy_templates.learning.lists.columns import Columns
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.lists.drafts import drafts_of
 from scrapy_templates.learning.lists.evidence import Mark, Rejection, ShownRecord
 from scrapy_templates.learning.lists.fields import FieldRule, ShownField, choose_in_rows

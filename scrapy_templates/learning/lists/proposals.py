@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.candidates.pieces import (
     Attributes,
     Piece,
@@ -16,7 +17,6 @@ from scrapy_templates.learning.candidates.pieces import (
 )
 from scrapy_templates.learning.candidates.proposing import Proposal, best_rule, propose
 from scrapy_templates.learning.candidates.rule import Rule, surest
-from scrapy_templates.learning.lists.columns import Columns
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.samples import Sample, Stretch

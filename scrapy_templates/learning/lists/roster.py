@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
-from scrapy_templates.learning.lists.columns import Columns
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.lists.kinship import class_words, has_same_classes, is_built_like
 from scrapy_templates.learning.lists.layouts import Layout
 from scrapy_templates.learning.lists.row import Row

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from scrapy_templates.learning.lists.columns import cells_from_above
+from scrapy_templates.learning.candidates.columns import cells_from_above
 from scrapy_templates.learning.lists.kinship import (
     class_words,
 )

@@ -50,7 +50,7 @@ def fits_error_page(rule: Rule) -> bool:
     """Whether the rule asks for nothing that a site's error, login or block page would lack."""
     if "data_site_wide" in rule.features:
         return True
-    if any(phrases_of(rule)) or "with_page_type" in rule.features:
+    if any(phrases_of(rule)) or "with_page_type" in rule.features or rule.anchor == "under_heading":
         return False
     # What stands around a whole page, or in its head, is on the site's other pages too.
     frame = {piece.node.name for piece in rule.pieces if piece.node and piece.opens and _is_frame(piece.node)}

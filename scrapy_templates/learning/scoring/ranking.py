@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from scrapy_templates.learning.candidates.proposing import Proposal, best_rule, propose
+from scrapy_templates.learning.candidates.proposing import Proposal, best_rule, propose, propose_paths
 from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.learning.scoring import evidence
@@ -21,6 +22,7 @@ from scrapy_templates.template.syntax.printer import to_source
 
 # Rules with up to so much more doubt than the best are still ranked, as its runners-up.
 _MARGIN = 0.5
+_MOST_PATHS = 3
 _MOST_ALTERNATIVES = 3
 # Alternatives with more doubt than this between them fit the examples only by chance.
 _MOST_DOUBT_OF_ALTERNATIVES = 12
@@ -122,6 +124,9 @@ def rank(
             candidates.append(candidate)
             if min(candidate.scores) == 1 and (best is None or candidate.doubt < best.doubt):
                 best = candidate
+    if not candidates:
+        tried = (_tried(field, proposal, samples, others) for proposal in propose_paths(field, samples))
+        candidates += islice(filter(None, tried), _MOST_PATHS)
     return sorted(candidates, key=lambda each: (-merit(each.scores), each.doubt))
 
 

@@ -36,6 +36,7 @@ TABLE = {
     "after_marked_label": (0.1, 0.1),  # it has a colon, or is a th or dt
     "after_bold_label": (0.8, 0.8),
     "after_plain_label": (1.5, 1.5),
+    "under_heading": (0.3, 0.3),
     "after_icon": (1.0, 1.0),
     "after_named_sibling": (2.1, 2.1),
     "after_words_with_colon": (0.4, 0.4),
