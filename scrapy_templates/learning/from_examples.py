@@ -7,6 +7,7 @@ from typing import Any
 
 from scrapy_templates.errors import LearnError
 from scrapy_templates.learning.data import data_of, holds, records_template
+from scrapy_templates.learning.data.fragments import as_markup, markup_tree
 from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
 from scrapy_templates.learning.lists import ShownRecord, learn_list, warn_of_left_out
 from scrapy_templates.learning.page.spots import find_spots
@@ -36,6 +37,8 @@ def learn(
     """
     shown = read_examples(examples)
     others = list(trees_of(pages))
+    if inside_json := as_markup(shown):
+        shown, others = inside_json, list(map(markup_tree, others))
     fields = fields_of(shown)
     # Why each field that is left out cannot be learned.
     causes = {field: cause for field in fields if (cause := _why_on_no_page(field, shown))}
@@ -43,7 +46,7 @@ def learn(
         raise LearnError(next(iter(causes.values())))
     fields = {field: is_list for field, is_list in fields.items() if field not in causes}
     shown = [example.without(causes) for example in shown]
-    source = _source_for_list_in_data(shown, fields) or (
+    source = (
         _list_source(shown, others) if shown[0].is_list else _page_source(shown, fields, others, progress)
     )
     template = Template(source)
@@ -69,8 +72,15 @@ def _page_source(
 
 
 def _list_source(shown: Sequence[Example], others: Sequence[Tree]) -> str:
+    """The list in the markup, unless one in the pages' data has more of the fields."""
     records = [ShownRecord(example.tree, record) for example in shown for record in example.records]
-    if not (learned := learn_list(records, pages=others)):
+    learned = learn_list(records, pages=others)
+    if not learned or learned.missing:
+        in_markup = len(fields_of(shown)) - len(learned.missing) if learned else 0
+        in_data = records_template([(example.tree, example.records) for example in shown])
+        if in_data and len(in_data.fields) > in_markup:
+            return to_source(in_data.nodes, readable=True) + "\n"
+    if not learned:
         raise LearnError(
             "found the values, but not as rows of one list; show the list's first records, in page order"
         )
@@ -78,29 +88,14 @@ def _list_source(shown: Sequence[Example], others: Sequence[Tree]) -> str:
     return learned.source
 
 
-def _source_for_list_in_data(shown: Sequence[Example], fields: Mapping[str, bool]) -> str | None:
-    """The JSON template for a list, if the pages' data has more of its fields than their markup has."""
-    in_markup = [field for field in fields if _is_in_markup(field, shown)] if shown[0].is_list else fields
-    if len(in_markup) == len(fields):
-        return None
-    learned = records_template([(example.tree, example.records) for example in shown])
-    if learned is None or len(learned.fields) <= len(in_markup):
-        return None
-    return to_source(learned.nodes, readable=True).rstrip() + "\n"
-
-
-def _is_in_markup(field: str, shown: Sequence[Example]) -> bool:
-    values = ((each.tree, record.get(field)) for each in shown for record in each.records)
-    return any(find_spots(tree, member) for tree, value in values for member in members(value))
-
-
 def _why_on_no_page(field: str, shown: Sequence[Example]) -> str | None:
     """A message if none of the field's values is on its page."""
     values = [
         (each.tree, record[field]) for each in shown for record in each.records if members(record.get(field))
     ]
-    if _is_in_markup(field, shown) or any(holds(tree, value) for tree, value in values):
-        return None
+    for tree, value in values:
+        if any(find_spots(tree, each) for each in members(value)) or holds(tree, value):
+            return None
     tree, value = values[0][0], members(values[0][1])[0]
     texts = [*tree.run_texts, *(text for node in tree.nodes for text in node.attributes.values())]
     texts += data_of(tree).texts

@@ -51,3 +51,20 @@ def test_a_node_that_an_error_page_has_too_is_not_taken():
 def test_a_mistyped_value_is_named_with_the_nearest_text_of_the_data():
     with pytest.raises(LearnError, match="nearest text is 'Lamp 1'"):
         learn([(json.dumps([item(1), item(2)]), [{"name": "Lammp 1"}])])
+
+
+@pytest.mark.parametrize("pack", ["".join, list])
+def test_a_list_in_the_markup_that_a_json_response_holds(pack):
+    def response(*numbers):
+        rows = [f'<li class="card"><h3>Lamp {n}</h3><b>${n}.50</b></li>' for n in numbers]
+        return json.dumps({"more": True, "html": pack(rows)})
+
+    template = learn([(response(1, 2, 3), [{"name": "Lamp 1", "price": "$1.50"}])])
+    assert "json-string" not in str(template)
+    assert template.extract(response(4, 5)) == [{"name": f"Lamp {n}", "price": f"${n}.50"} for n in (4, 5)]
+
+
+def test_a_list_in_the_data_whose_first_values_are_in_the_markup_by_chance():
+    page = "<h1>Lamp 1</h1>" + state({"items": [item(1), item(2), item(3)]})
+    template = learn([(page, [{"name": "Lamp 1", "id": 101}, {"name": "Lamp 2", "id": 102}])])
+    assert [record["id"] for record in template.extract(page)] == [101, 102, 103]

@@ -76,8 +76,8 @@ class Node:
 
 
 class Tree:
-    def __init__(self, page: PageLike) -> None:
-        self.page = Page(page)
+    def __init__(self, page: PageLike, url: str | None = None) -> None:
+        self.page = Page(page, url)
         self.root = Node(self, None, None, (len(self.page.text),) * 2)
         self.nodes: list[Node] = []
         # Each run of text between two tags: where it starts in the letters, and the element that it is in.
