@@ -1,73 +1,73 @@
-"""Names an inferred field after what the page calls it."""
+"""Names a field after what the page calls it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
-from scrapy_templates.learning.alignment.wrapper import Column
-from scrapy_templates.learning.candidates.labels import could_label
-from scrapy_templates.learning.page.selectors import selectors
+from scrapy_templates.learning.alignment import tuning
+from scrapy_templates.learning.alignment.elements import core_of, lineage
+from scrapy_templates.learning.alignment.fields import Field
+from scrapy_templates.learning.alignment.tags import shared_tags
 from scrapy_templates.learning.page.tree import Node
-from scrapy_templates.markup import collapse
 
-_BY_TAG = {"h1": "title", "h2": "title", "h3": "title", "title": "page_title", "time": "date"}
-_SUFFIXES = {"href": "url", "src": "image"}
-
-
-def label_of(column: Column) -> str:
-    """The constant words that label a column, if any do."""
-    if re.search(r"\w", column.label) or column.spot.attribute:
-        return column.label
-    words = {_words_before(spot.node, spot.first) for spot in column.spots.values()}
-    text, is_marked = words.pop()
-    return _heading(column.spot.node) or (text if not words and is_marked and could_label(text) else "")
+_BY_TAG = {"h1": "title", "h2": "title", "h3": "title", "time": "date", "address": "address"}
+_BY_ATTRIBUTE = {"href": "url", "src": "image", "title": "link title", "datetime": "datetime"}
+_AMOUNT = re.compile(r"[$£€¥]\d[\d.,]*|\d[\d.,]*[$£€¥]")
 
 
-def _words_before(node: Node, letter: int) -> tuple[str, bool]:
-    tree = node.tree
-    run = tree.run_at(letter) - 1
-    run -= run > 0 and tree.run_texts[run].strip() == ":"
-    if run < 0:
-        return "", False
-    text, owner = collapse(tree.run_texts[run]), tree.run_owners[run]
-    return text, text.endswith(":") or owner.name in ("th", "dt", "label", "b", "strong", "td")
+class Names:
+    """Hands out the names of one record's fields, each only once."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
+
+    def of(self, field: Field, heading: str = "") -> str:
+        """A name for a field. In a table, it starts with its column's heading."""
+        wishes = [wish for wish in _wishes(field) if wish] or ["text"]
+        # A label is the one right name, so a second field with that label gets a number.
+        return self.first_free(f"{heading} {wish}" for wish in (wishes[:1] if field.label else wishes))
+
+    def first_free(self, wishes: Iterable[str]) -> str:
+        """The first or second wish as a name, or else the first with a number."""
+        names = list(dict.fromkeys(filter(None, map(_as_name, wishes)))) or ["text"]
+        numbered = (f"{names[0]}_{number}" for number in count(2))
+        name = next(each for options in (names[:2], numbered) for each in options if each not in self._taken)
+        self._taken.add(name)
+        return name
 
 
-def _heading(node: Node) -> str:
-    cell = next((each for each in [node, *node.ancestors()][:4] if each.name == "td"), None)
-    table = next((each for each in node.ancestors() if each.name == "table"), None)
-    row = next((each for each in table.descendants() if each.name == "tr"), None) if table else None
-    if cell and row and cell.index < len(row.children) and all(each.name == "th" for each in row.children):
-        return row.children[cell.index].text
-    return ""
+def _wishes(field: Field) -> Iterator[str]:
+    """Names for a field, the best first."""
+    nodes, attribute = [places[0].node for places in field.places.values()], field.place.attribute
+    own = [tag for tag in shared_tags(nodes) if tag.is_named]
+    yield field.label
+    if field.is_list:
+        yield from (tag.value for tag in own if tag.attribute == "itemprop")
+        yield from islice(_names_around([node.parent or node for node in nodes], levels=1), 1)
+        yield from _names_around(nodes)
+        yield "items"
+    elif kind := _BY_ATTRIBUTE.get(attribute):
+        yield kind
+        yield from (name if kind in name else f"{name} {kind}" for name in _names_around(nodes))
+    else:
+        yield from (tag.value for tag in own if tag.attribute == "itemprop")
+        if field.is_headline:
+            yield "title"
+        if not own and all(_AMOUNT.fullmatch(value) for value, *_ in field.values.values()):
+            yield "price"
+        yield from _names_around(nodes if own else [core_of(node) for node in nodes])
 
 
-def column_names(column: Column) -> Iterator[str]:
-    suffix = _SUFFIXES.get(column.spot.attribute or "")
-    yield from [] if suffix else [label_of(column)]
-    yield from ["link title"] if column.spot.attribute == "title" else []
-    yield from [suffix] if suffix and not column.spot.node.size else []
-    for name in islice(node_names(column.spot.node), 2):
-        yield f"{name} {suffix}" if suffix and suffix not in name else name
-    yield suffix or ""
-
-
-def node_names(node: Node) -> Iterator[str]:
-    for each in [node, *node.ancestors()][:3]:
-        for selector in selectors(each):
-            if selector.attributes and selector.doubt < 1.4 and "//" not in selector.attributes[0][1]:
-                yield selector.attributes[0][1].removeprefix("og:")
-        yield from [_BY_TAG[each.name]] if each.name in _BY_TAG else []
-
-
-def unused_name(wishes: Iterator[str], taken: Container[str], number: int) -> str:
-    names = [name for wish in wishes if (name := _as_name(wish))] or [f"field_{number}"]
-    numbered = (f"{names[0]}_{n}" for n in count(2))
-    return next((name for name in names[:2] if name not in taken), None) or next(
-        n for n in numbered if n not in taken
-    )
+def _names_around(nodes: list[Node], levels: int = tuning.LEVELS_OF_A_NAME) -> Iterator[str]:
+    """What like elements and their nearest ancestors are all called, by their attributes or their tags."""
+    for level in islice(zip(*map(lineage, nodes), strict=False), levels):
+        for tag in shared_tags(list(level)):
+            if tag.is_named and "/" not in tag.value:
+                yield tag.value
+        if level[0].name in _BY_TAG:
+            yield _BY_TAG[level[0].name]
 
 
 def _as_name(text: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
-    return "_".join(words[-4:])[:40]
+    return "_".join(words[-tuning.MOST_WORDS_IN_A_NAME :])[: tuning.LONGEST_NAME]

@@ -1,0 +1,106 @@
+"""Questions about one element of a page: what text it has, and how it is built."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from scrapy_templates.learning.alignment import tuning
+from scrapy_templates.learning.page.likeness import likeness
+from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.markup.names import BLOCK
+
+# Elements whose content is no part of what a page says.
+_SILENT = frozenset("script style noscript svg select template textarea iframe button title".split())
+_PARTS_OF_PROSE = frozenset("p br h2 h3 h4 h5 h6 ul ol blockquote".split())
+
+
+def letters_of(node: Node) -> str:
+    return node.tree.letters[node.first : node.last]
+
+
+def content_of(region: Node) -> Iterator[Node]:
+    """The elements inside a region in page order, without scripts, controls and drawings."""
+    waiting = region.children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.name not in _SILENT:
+            yield node
+            waiting += node.children[::-1]
+
+
+def lineage(node: Node, region: Node | None = None) -> Iterator[Node]:
+    """The element and its ancestors, up to the region but without it."""
+    current: Node | None = node
+    while current and current.name and current is not region:
+        yield current
+        current = current.parent
+
+
+def wrappers_of(node: Node, region: Node | None = None) -> list[Node]:
+    """The element, and the ancestors that have no other text."""
+    wrappers = []
+    for each in lineage(node, region):
+        if each.size != node.size:
+            break
+        wrappers.append(each)
+    return wrappers
+
+
+def children_with_text(node: Node) -> list[Node]:
+    return [child for child in node.children if child.size]
+
+
+def loose_size(node: Node) -> int:
+    """How many of an element's letters are in none of its children."""
+    return node.size - sum(child.size for child in node.children)
+
+
+def core_of(node: Node) -> Node:
+    """The innermost element that has all of an element's text."""
+    while len(parts := children_with_text(node)) == 1 and parts[0].size == node.size:
+        node = parts[0]
+    return node
+
+
+def is_one_line(node: Node) -> bool:
+    """Whether no block or line break divides an element's text."""
+    core = core_of(node)
+    for inner in core.descendants():
+        if inner.name in BLOCK and inner.size:
+            return False
+        if inner.name == "br" and core.first < inner.first < core.last:
+            return False
+    return True
+
+
+def is_prose(node: Node) -> bool:
+    """Whether an element is running text, whose inner tags come and go with its wording."""
+    if node.size < tuning.SHORTEST_PROSE:
+        return False
+    parts = children_with_text(node)
+    if any(part.name in BLOCK and part.name not in _PARTS_OF_PROSE for part in parts):
+        return False
+    paragraphs = sum(part.size for part in parts if part.name == "p" and not classes(part))
+    running = paragraphs + loose_size(node)
+    return running > tuning.ALIKE_SHARE * node.size and running > tuning.SHORTEST_PROSE * node.tree.letters.count(
+        ":", node.first, node.last
+    )
+
+
+def shape_of(node: Node) -> frozenset[str]:
+    """The kinds of element that stand first inside an element."""
+    inner = islice(node.descendants(), tuning.SHAPE_SIZE)
+    return frozenset(".".join([each.name, *classes(each)[:1]]) for each in inner)
+
+
+def alike_among(nodes: Sequence[Node]) -> list[Node]:
+    """Those of the elements that are built like most of them."""
+    shapes = [shape_of(node) for node in nodes]
+    counts = Counter(part for shape in shapes for part in shape)
+    usual = {part for part, count in counts.items() if 2 * count >= len(nodes)}
+    return [node for node, shape in zip(nodes, shapes, strict=True) if _is_like(shape, usual)]
+
+
+def _is_like(shape: frozenset[str], usual: set[str]) -> bool:
+    return usual <= shape or likeness(shape, usual) >= tuning.ALIKE

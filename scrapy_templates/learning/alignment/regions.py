@@ -1,0 +1,104 @@
+"""The things that are compared with each other: whole pages, or the rows of a list."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+from scrapy_templates.errors import TemplateSyntaxError
+from scrapy_templates.filters import Refusals
+from scrapy_templates.learning.alignment.elements import content_of, letters_of
+from scrapy_templates.learning.alignment.tags import Tag, tags_for
+from scrapy_templates.learning.page.tree import Node, bare
+from scrapy_templates.template import Template
+from scrapy_templates.template.syntax import build
+from scrapy_templates.template.syntax.nodes import Nodes
+from scrapy_templates.template.syntax.printer import to_source
+
+_start_of = attrgetter("start")
+
+
+class Region:
+    """A page's root or a row's element, with what is inside it indexed by tag."""
+
+    def __init__(self, node: Node) -> None:
+        self.node, self.tree = node, node.tree
+        self.content = list(content_of(node))
+        self.tags: dict[Node, list[Tag]] = {}
+        # A number that is equal for elements whose ancestors have the same names.
+        self.paths: dict[Node, int] = {node: 0}
+        self._by_tag: dict[Tag, list[Node]] = {}
+        for inner in node.descendants():
+            self.tags[inner] = tags_for(inner)
+            self.paths[inner] = hash((self.paths[inner.parent or node], *map(ord, inner.name)))
+            for tag in self.tags[inner]:
+                self._by_tag.setdefault(tag, []).append(inner)
+
+    @property
+    def runs(self) -> range:
+        """The numbers of its runs of text, in its tree."""
+        if not self.node.size:
+            return range(0)
+        return range(self.tree.run_at(self.node.first), self.tree.run_at(self.node.last - 1) + 1)
+
+    def find(self, tag: Tag, start: int, end: int) -> list[Node]:
+        """The elements that a tag fits, and that start between two places in the page."""
+        nodes = self._fitting(tag)
+        return nodes[bisect_left(nodes, start, key=_start_of) : bisect_left(nodes, end, key=_start_of)]
+
+    def count(self, tag: Tag) -> int:
+        return len(self._fitting(tag))
+
+    def _fitting(self, tag: Tag) -> list[Node]:
+        if tag.label and tag not in self._by_tag:
+            wanted = bare(tag.label)
+            self._by_tag[tag] = [
+                node
+                for node in self.content
+                if node.name == tag.name and node.size == len(wanted) and letters_of(node) == wanted
+            ]
+        return self._by_tag.get(tag, [])
+
+
+class Regions(Sequence[Region]):
+    """Regions of one kind. Text that all of them have is layout, and text that differs is data."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._regions = [Region(node) for node in nodes]
+        self.are_pages = nodes[0].parent is None
+        self._counts: Counter[str] = Counter()
+        for region in self._regions:
+            self._counts.update({bare(region.tree.run_texts[run]) for run in region.runs})
+
+    def __len__(self) -> int:
+        return len(self._regions)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._regions[number]
+
+    def share_with(self, letters: str) -> float:
+        """The share of the regions that have a run of text with just these letters."""
+        return self._counts[letters] / len(self)
+
+    def is_constant(self, letters: str) -> bool:
+        return self._counts[letters] == len(self)
+
+    def read(self, rule: Nodes) -> list[dict[str, Any]]:
+        """What the real matcher gives for a rule in each region; an empty record where it finds nothing."""
+        template = compile_nodes([build.anywhere(*rule)])
+        records: list[dict[str, Any]] = []
+        for region in self._regions:
+            node = region.node
+            matches = template.find(node.tree.page, node.inside, node.close, shortcuts=False) if template else ()
+            match = next(iter(matches), None)
+            records.append(match.record(Refusals()) if match else {})
+        return records
+
+
+def compile_nodes(nodes: Sequence[Any]) -> Template | None:
+    """None if no template can say this, as where a page's tag has a name that a template's cannot."""
+    try:
+        return Template(to_source(nodes))
+    except (TemplateSyntaxError, ValueError):
+        return None

@@ -1,0 +1,43 @@
+"""Writes the template that gives one record for each page."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from scrapy_templates.learning.alignment import tuning
+from scrapy_templates.learning.alignment.choosing import Values, choose_fields
+from scrapy_templates.learning.alignment.fields import UNNAMED, Field, named
+from scrapy_templates.learning.alignment.naming import Names
+from scrapy_templates.learning.alignment.regions import Regions
+from scrapy_templates.learning.alignment.row_finding import Row
+from scrapy_templates.learning.alignment.row_pattern import row_pattern
+from scrapy_templates.learning.page.tree import Tree
+from scrapy_templates.template.syntax import build
+from scrapy_templates.template.syntax.nodes import Nodes
+
+
+def page_pieces(
+    trees: Sequence[Tree],
+    known: dict[str, Values],
+    progress: Callable[[int, int], None] | None = None,
+) -> Nodes:
+    """An ``<anywhere>`` for each field of the markup. ``known`` are the fields that the template has already."""
+    pages = Regions([tree.root for tree in trees])
+    names = Names(known)
+    pieces = []
+    for field in choose_fields(pages, tuning.MOST_PAGE_FIELDS, known.values(), progress):
+        rules = [_as_records(field, pages)] if field.members else field.rules
+        if all(rules):
+            name = names.of(field)
+            pieces.append(build.group("anywhere", *(named(rule, name) for rule in rules)))
+    return tuple(pieces)
+
+
+def _as_records(field: Field, pages: Regions) -> Nodes:
+    """For a list whose members have several parts, the rule that gives a record for each; empty if none does."""
+    if field.anchor is None:
+        return ()
+    pattern = row_pattern([Row.of(member) for member in field.members], tuning.MOST_NESTED_FIELDS)
+    if pattern is None:
+        return ()
+    rule = field.anchor.context.around(build.repeat(*pattern.starting_with(field.anchor.tag), field=UNNAMED))
+    count = sum(len(record.get(UNNAMED, ())) for record in pages.read(rule))
+    return rule if count >= tuning.LEAST_AGREEMENT * len(pattern.rows) else ()
