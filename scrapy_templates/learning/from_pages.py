@@ -11,7 +11,7 @@ from scrapy_templates.learning.examples import Progress, read_trees
 from scrapy_templates.learning.page.tree import Tree
 from scrapy_templates.markup import PageLike
 from scrapy_templates.template import Template
-from scrapy_templates.template.syntax.nodes import Nodes
+from scrapy_templates.template.syntax.nodes import Node, Nodes, is_anywhere
 from scrapy_templates.template.syntax.printer import to_source
 
 
@@ -26,7 +26,15 @@ def infer(pages: Iterable[PageLike], records: bool = False, *, progress: Progres
     else:
         cause = "the pages are identical" if len(given) > 1 else "there is only one page"
         raise LearnError(f"{cause}, so nothing varies; give different pages, or use records=True for a list")
-    return Template(to_source(nodes, readable=True) + "\n")
+    if all(map(is_anywhere, nodes)):
+        return Template("".join(f"{_laid_out(node)}\n" for node in nodes))
+    return Template(f"{to_source(nodes, readable=True)}\n")
+
+
+def _laid_out(node: Node) -> str:
+    """An ``<anywhere>`` on one line if it fits, and otherwise with a line for each piece."""
+    line = to_source([node])
+    return line if len(line) <= tuning.LINE_LENGTH else to_source([node], readable=True)
 
 
 def _for_pages(trees: Sequence[Tree], progress: Progress | None) -> Nodes:

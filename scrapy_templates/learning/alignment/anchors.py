@@ -13,11 +13,19 @@ from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Nodes
 
 
+class Step(NamedTuple):
+    """An element by its position: after so many others that its tag fits."""
+
+    tag: Tag
+    skipped: int
+
+
 class Context(NamedTuple):
-    """Where to look: inside these elements, the outermost first, and after that one."""
+    """Where to look: inside the ``scopes``, the outermost first; then ``after`` an element, or down some ``steps``."""
 
     scopes: tuple[Tag, ...] = ()
     after: Tag | None = None
+    steps: tuple[Step, ...] = ()
 
     @property
     def tags(self) -> tuple[Tag, ...]:
@@ -30,6 +38,8 @@ class Context(NamedTuple):
     def around(self, *content: build.Piece) -> Nodes:
         """The rule that looks for some content in this context."""
         nodes = build.sequence(*([self.after.pair()] if self.after else []), *content)
+        for tag, skipped in reversed(self.steps):
+            nodes = (*[tag.pair()] * skipped, tag.pair(*nodes))
         for scope in reversed(self.scopes):
             nodes = (scope.pair(*nodes),)
         return nodes
@@ -44,7 +54,8 @@ class Anchor(NamedTuple):
         """That of its most telling tag, and a little for each further one."""
         around = self.context.tags
         best = min([self.tag.doubt, *(tag.doubt + tuning.DOUBT_OF_SCOPE for tag in around)])
-        return best + tuning.DOUBT_PER_TAG * len(around)
+        of_steps = sum(tuning.DOUBT_PER_STEP + tuning.DOUBT_PER_SKIPPED * step.skipped for step in self.context.steps)
+        return best + tuning.DOUBT_PER_TAG * len(around) + of_steps
 
     @property
     def fits_any_site(self) -> bool:
@@ -66,6 +77,15 @@ class Finder:
         if self.region.count(anchor.tag):
             for start, end in self._spans_of(anchor.context):
                 found += self.region.find(anchor.tag, start, end)
+        return found
+
+    def first_fits(self, anchor: Anchor) -> list[Node]:
+        """The first few fits that a template can reach by passing over whole elements."""
+        found: list[Node] = []
+        for start, end in self._spans_of(anchor.context):
+            while len(found) <= tuning.MOST_SKIPPED and (node := self.region.first(anchor.tag, start, end)):
+                found.append(node)
+                start = node.end
         return found
 
     def anchors_for(self, node: Node) -> Iterator[Anchor]:
@@ -97,6 +117,35 @@ class Finder:
                 yield Context((tag,))
         for each in [node, *ancestors[: tuning.MOST_SCOPES]]:
             yield from self._contexts_after_sibling(each, each.first == node.first)
+        if not self.region.tags[node][0].is_named:
+            yield from self._contexts_by_position(node, ancestors)
+
+    def _contexts_by_position(self, node: Node, ancestors: list[Node]) -> Iterator[Context]:
+        """The way down from the nearest ancestor that is one of a kind, for pages whose classes say nothing."""
+        context, between = Context(), ancestors
+        for level, ancestor in enumerate(ancestors):
+            best = self.region.tags[ancestor][0]
+            if best.doubt < self.region.tags[node][-1].doubt and self._is_only(best, ancestor):
+                context, between = Context((best,)), ancestors[:level]
+                break
+        else:
+            if self._regions.are_pages:
+                return
+        while between and len(context.steps) < tuning.MOST_STEPS:
+            own = self._step_to(node, context)
+            if own and not own.skipped:
+                break
+            steps = [(step, level) for level, each in enumerate(between) if (step := self._step_to(each, context))]
+            if not steps:
+                break
+            step, level = min(steps, key=lambda each: each[0].skipped)
+            context, between = context._replace(steps=(*context.steps, step)), between[:level]
+            yield context
+
+    def _step_to(self, node: Node, context: Context) -> Step | None:
+        tag = self.region.tags[node][-1]
+        first_fits = self.first_fits(Anchor(context, tag))
+        return Step(tag, first_fits.index(node)) if node in first_fits else None
 
     def _contexts_after_sibling(self, node: Node, is_direct: bool) -> Iterator[Context]:
         """After a label or heading before an element; or directly after a sibling that is one of a kind."""
@@ -127,7 +176,7 @@ class Finder:
         if node.size > tuning.LONGEST_COMPOUND:
             return False
         runs = node.texts()
-        is_shared = all(self._regions.share_with(bare(text)) >= tuning.UNMARKED_LABEL_SHARE for text in runs)
+        is_shared = all(self._regions.is_usual(bare(text)) for text in runs)
         return is_shared and node.has_end and node.name != "li" and core_of(node).name != "a" and could_label(node.text)
 
     def _is_only(self, tag: Tag, node: Node) -> bool:
@@ -147,6 +196,9 @@ class Finder:
                     for start, end in spans
                     for before in self.region.find(context.after, start, end)[:1]
                 ]
+            for tag, skipped in context.steps:
+                holders = [node for span in spans for node in self.region.find(tag, *span)]
+                spans = [(node.inside, node.close) for node in outermost(holders)[skipped : skipped + 1]]
             self._spans[context] = spans
         return self._spans[context]
 

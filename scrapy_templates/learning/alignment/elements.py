@@ -81,11 +81,11 @@ def is_prose(node: Node) -> bool:
     parts = children_with_text(node)
     if any(part.name in BLOCK and part.name not in _PARTS_OF_PROSE for part in parts):
         return False
-    paragraphs = sum(part.size for part in parts if part.name == "p" and not classes(part))
-    running = paragraphs + loose_size(node)
-    return running > tuning.ALIKE_SHARE * node.size and running > tuning.SHORTEST_PROSE * node.tree.letters.count(
-        ":", node.first, node.last
-    )
+    paragraphs = [part for part in parts if part.name == "p" and not classes(part) and core_of(part).name != "a"]
+    running = loose_size(node) + sum(paragraph.size for paragraph in paragraphs)
+    # Many colons are the labels of a list of facts.
+    colons = node.tree.letters.count(":", node.first, node.last)
+    return running > tuning.ALIKE_SHARE * node.size and running > tuning.SHORTEST_PROSE * colons
 
 
 def shape_of(node: Node) -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.elements import children_with_text, core_of, is_one_line, is_prose, lineage, loose_size
+from scrapy_templates.learning.alignment.elements import children_with_text, core_of, is_one_line, is_prose, lineage, loose_size, wrappers_of
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.alignment.tags import Tag, bare_tag, label_tag
@@ -23,6 +23,7 @@ _PLURAL = re.compile(r"(?:s|\(s\))?[:：]?$")
 _SEPARATORS = "|([·•–—"
 _COLONS = (":", "：")
 _LABELLING = ("th", "dt", "label")
+_EMPHASISING = HEADINGS | {*_LABELLING, "b", "strong"}
 _LINE_ENDS = BLOCK | {"br"}
 
 
@@ -51,8 +52,18 @@ def labelled_fields(regions: Regions) -> Iterator[Field]:
             words = _PLURAL.sub("", bare(found.label).casefold())
             by_label.setdefault((words, found.holder.name), {}).setdefault(number, []).append(found)
     for by_region in by_label.values():
-        if len(by_region) > 1 and not _labels_rows(by_region, regions):
-            yield _field({number: found[0] for number, found in by_region.items()}, regions)
+        firsts = {number: found[0] for number, found in by_region.items()}
+        if _is_shared(firsts, regions) and not _labels_rows(by_region, regions):
+            yield _field(firsts, regions)
+
+
+def _is_shared(found: dict[int, Labelled], regions: Regions) -> bool:
+    """Whether enough regions have a label. Two titles may well start with the same words and a colon."""
+    first = next(iter(found.values()))
+    if first.element:
+        return len(found) > 1
+    is_title = any(node.name == "a" or node.name in HEADINGS for node in wrappers_of(first.holder))
+    return len(found) > 1 and len(found) >= len(regions) * (1 if is_title else tuning.LEAST_COVERAGE)
 
 
 def _field(found: dict[int, Labelled], regions: Regions) -> Field:
@@ -93,23 +104,34 @@ def _labelled_in(region: Region, regions: Regions) -> Iterator[Labelled]:
     for run in region.runs:
         if tree.run_owners[run] not in content:
             continue
-        text = collapse(tree.run_texts[run])
-        words = _WORDS_AND_COLON.match(text)
-        label = words[0] if words else text
+        label, is_shared = _words_at(run, region, regions)
         if not could_label(label):
             continue
         first = tree.run_starts[run]
         last = first + len(bare(label))
-        if not words and tree.letters.startswith(_COLONS, last):
+        if not label.endswith(_COLONS) and tree.letters.startswith(_COLONS, last):
             label, last = label + tree.letters[last], last + 1
         is_marked = label.endswith(_COLONS) or any(
             node.name in _LABELLING for node in _spanning(tree.run_owners[run], first, last, region)
         )
-        is_shared = regions.share_with(bare(label)) >= tuning.UNMARKED_LABEL_SHARE
         if is_marked or is_shared:
             found = _with_value(label, is_marked, Place(tree.run_owners[run], first, last), region, regions)
             if found and found.value.node in content and _is_one_value(found):
                 yield found
+
+
+def _words_at(run: int, region: Region, regions: Regions) -> tuple[str, bool]:
+    """The words that would be a label if one starts at this run of text, and whether most regions have them."""
+    tree = region.tree
+    owner, text = tree.run_owners[run], collapse(tree.run_texts[run])
+    texts = [text]
+    if words := _WORDS_AND_COLON.match(text):
+        text = words[0]
+    elif owner.name in _EMPHASISING and owner.first == tree.run_starts[run] and owner.size <= tuning.LONGEST_COMPOUND:
+        # The label may have tags of its own, as "Size (<abbr>EU</abbr>)" has.
+        if all(regions.is_usual(bare(each)) for each in owner.texts()):
+            text, texts = owner.text, owner.texts()
+    return text, all(regions.is_usual(bare(each)) for each in texts)
 
 
 def _is_one_value(found: Labelled) -> bool:
@@ -171,7 +193,7 @@ def _appendix(children: list[Node], line: Place, regions: Regions) -> Node | Non
     is_link = any(node.name == "a" for node in [last, *last.descendants()])
     if not is_link or any(map(str.isalnum, letters[last.last : line.last])):
         return None
-    is_constant = regions.share_with(bare(link.texts(1)[0])) >= tuning.UNMARKED_LABEL_SHARE
+    is_constant = regions.is_usual(bare(link.texts(1)[0]))
     is_set_off = len(inside) == 1 and letters[last.first - 1] in _SEPARATORS
     return last if is_constant or is_set_off else None
 
@@ -189,7 +211,7 @@ def _stands_as_label(element: Node, value: Node | None) -> bool:
         return False
     parts = children_with_text(holder)
     if value is None:
-        return element.first == holder.first and element.name not in HEADINGS and len(parts) == 1
+        return element.first == holder.first and (len(parts) == 1 or element.name in _EMPHASISING)
     return (len(parts) == 2 and not loose_size(holder)) or (element.name == "td" and parts.index(element) % 2 == 0)
 
 

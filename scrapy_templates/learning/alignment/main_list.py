@@ -1,14 +1,14 @@
 """Writes the template that gives a record for each row of the pages' main list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.anchors import Anchor, Finder
+from scrapy_templates.learning.alignment.anchors import Anchor, Finder, outermost
 from scrapy_templates.learning.alignment.elements import shape_of
 from scrapy_templates.learning.alignment.regions import Regions, compile_nodes
-from scrapy_templates.learning.alignment.row_finding import likeliest_lists
-from scrapy_templates.learning.alignment.row_pattern import RowPattern, row_pattern
+from scrapy_templates.learning.alignment.row_finding import Row, likeliest_lists
+from scrapy_templates.learning.alignment.row_pattern import RowPattern, row_patterns
 from scrapy_templates.learning.page.tree import Node, Tree
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Nodes
@@ -19,8 +19,6 @@ class MainList:
     """A template's nodes, and how they fare on the pages that they were made from."""
 
     nodes: Nodes
-    # The first element of each row that gives a record.
-    found: list[Node]
     # Rows, and elements that are built just like them, that give none.
     left_out: list[Node]
     # How many rows it loses, and how many records it gives that are no rows.
@@ -31,18 +29,22 @@ def main_list(trees: Sequence[Tree]) -> MainList | None:
     pages = Regions([tree.root for tree in trees])
     finders = [Finder(page, pages) for page in pages]
     for candidate in likeliest_lists(pages):
-        if (pattern := row_pattern(candidate.rows, tuning.MOST_ROW_FIELDS)) is None:
-            continue
         best = None
-        for anchor in _anchors(pattern, finders):
-            trial = _try(anchor, pattern, finders)
-            if trial and (best is None or trial.faults < best.faults):
+        for trial in _trials(candidate.rows, finders):
+            if best is None or trial.faults < best.faults:
                 best = trial
-            if best and not best.faults:
+            if not best.faults:
                 break
-        if best and 2 * len(best.found) > len(pattern.rows):
+        if best and best.faults < len(candidate.rows):
             return best
     return None
+
+
+def _trials(rows: list[Row], finders: list[Finder]) -> Iterator[MainList]:
+    for pattern in row_patterns(rows, tuning.MOST_ROW_FIELDS):
+        for anchor in _anchors(pattern, finders):
+            if trial := _try(anchor, pattern, finders):
+                yield trial
 
 
 def _anchors(pattern: RowPattern, finders: list[Finder]) -> list[Anchor]:
@@ -53,7 +55,7 @@ def _anchors(pattern: RowPattern, finders: list[Finder]) -> list[Anchor]:
     is_by_heading = pattern.is_by_heading
 
     def faults_and_doubt(anchor: Anchor) -> tuple[bool, int, float]:
-        fits = {node for finder in finders for node in finder.fits(anchor)}
+        fits = {node for finder in finders for node in _top_fits(anchor, finder)}
         strays = 0 if is_by_heading else len(fits - starts)
         # With no element around them, the last run of siblings could reach into the page's footer.
         is_open = bool(pattern.rest) and not anchor.context.scopes
@@ -64,19 +66,23 @@ def _anchors(pattern: RowPattern, finders: list[Finder]) -> list[Anchor]:
     return sorted(anchors, key=faults_and_doubt)[: tuning.MOST_RULES_TRIED]
 
 
+def _top_fits(anchor: Anchor, finder: Finder) -> list[Node]:
+    """A nameless tag also fits parts of the rows, which the rest of the pattern keeps out."""
+    return finder.fits(anchor) if anchor.tag.is_named else outermost(finder.fits(anchor))
+
+
 def _try(anchor: Anchor, pattern: RowPattern, finders: list[Finder]) -> MainList | None:
     nodes = pattern.starting_with(anchor.tag)
     if anchor.context.scopes:
         nodes = anchor.context.around(build.each(*nodes))
     if (template := compile_nodes(nodes)) is None:
         return None
-    result = MainList(nodes, [], [], 0)
+    result = MainList(nodes, [], 0)
     for finder in finders:
         region = finder.region
         rows = [row.start for row in pattern.rows if row.start.tree is region.tree]
         starts = {match.span[0] for match in template.find(region.tree.page)}
         found = [row for row in rows if row.start in starts]
-        result.found += found
         result.faults += 2 * (len(rows) - len(found)) + len(starts) - len(found)
         shapes = {shape_of(row) for row in rows} - {frozenset()}
         for node in region.find(anchor.tag, 0, len(region.tree.page.text)) if anchor.tag.is_named else rows:

@@ -8,6 +8,7 @@ from typing import Any
 
 from scrapy_templates.errors import TemplateSyntaxError
 from scrapy_templates.filters import Refusals
+from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import content_of, letters_of
 from scrapy_templates.learning.alignment.tags import Tag, tags_for
 from scrapy_templates.learning.page.tree import Node, bare
@@ -47,6 +48,11 @@ class Region:
         nodes = self._fitting(tag)
         return nodes[bisect_left(nodes, start, key=_start_of) : bisect_left(nodes, end, key=_start_of)]
 
+    def first(self, tag: Tag, start: int, end: int) -> Node | None:
+        nodes = self._fitting(tag)
+        index = bisect_left(nodes, start, key=_start_of)
+        return nodes[index] if index < len(nodes) and nodes[index].start < end else None
+
     def count(self, tag: Tag) -> int:
         return len(self._fitting(tag))
 
@@ -77,9 +83,9 @@ class Regions(Sequence[Region]):
     def __getitem__(self, number: Any) -> Any:
         return self._regions[number]
 
-    def share_with(self, letters: str) -> float:
-        """The share of the regions that have a run of text with just these letters."""
-        return self._counts[letters] / len(self)
+    def is_usual(self, letters: str) -> bool:
+        """Whether most of the regions have a run of text with just these letters."""
+        return self._counts[letters] >= tuning.USUAL_SHARE * len(self)
 
     def is_constant(self, letters: str) -> bool:
         return self._counts[letters] == len(self)

@@ -19,7 +19,7 @@ from scrapy_templates.learning.alignment.elements import (
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Regions
 from scrapy_templates.learning.alignment.tags import tags_for
-from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.template.syntax import build
 
 _NEVER_MEMBERS = ("td", "th", "dt", "head", "body", "tbody", "thead")
@@ -132,8 +132,9 @@ def _leading_label(member: Node, regions: Regions) -> str:
     first, *more = member.texts(2)
     if ":" in first[: tuning.LONGEST_NAME] and not first.partition(":")[0][-1:].isdigit():
         return first.partition(":")[0]
-    is_shared = regions.share_with("".join(first.split())) >= tuning.UNMARKED_LABEL_SHARE
-    return first if more and is_shared and first[:1].isalpha() else ""
+    is_marked = children_with_text(member) and children_with_text(member)[0].name in ("th", "dt", "label")
+    is_label = is_marked or regions.is_usual(bare(first))
+    return first if more and is_label and first[:1].isalpha() else ""
 
 
 def _field(members: Members, anchors: list[Anchor], regions: Regions) -> Field:
@@ -141,8 +142,10 @@ def _field(members: Members, anchors: list[Anchor], regions: Regions) -> Field:
     rules = [anchor.context.around(build.repeat(anchor.tag.pair(VALUE))) for anchor in anchors]
     doubt = anchors[0].doubt + tuning.DOUBT_OF_ABSENCE * (1 - len(members) / len(regions))
     doubt += tuning.DOUBT_OF_ANY_SITE * (regions.are_pages and anchors[0].fits_any_site)
-    label = next((anchor.context.label for anchor in anchors if anchor.context.label), "")
     nodes = [node for each in members.values() for node in each]
+    words_before = nodes[0].tree.letters[max(0, nodes[0].first - tuning.LONGEST_COMPOUND) : nodes[0].first]
+    labels = (anchor.context.label for anchor in anchors)
+    label = next((label for label in labels if label and bare(label) in words_before), "")
     are_records = 2 * sum(map(_is_record, nodes[: tuning.MOST_ROWS])) > len(nodes[: tuning.MOST_ROWS])
     members_of_records = nodes if are_records else []
     return Field(places, rules, doubt, label, is_list=True, anchor=anchors[0], members=members_of_records)

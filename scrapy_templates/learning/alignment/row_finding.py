@@ -68,7 +68,14 @@ class RowList:
         parts = fmean(min(row.text_count, tuning.MOST_TEXTS_COUNTED) for row in self.rows)
         weight = letters * parts * log(len(self.rows) / len(pages))
         weight *= tuning.WEIGHT_OF_FURNITURE if is_furniture(self.rows[0].start) else 1
+        weight *= tuning.WEIGHT_OF_LABELLED_ROWS if self._are_fields() else 1
         return weight * (tuning.WEIGHT_OF_RUNS if self.are_runs else 1)
+
+    def _are_fields(self) -> bool:
+        """Whether the rows are the labelled lines of several records, each of which has every label once."""
+        starts = [(row.start.parent, *row.start.texts(1)) for row in self.rows]
+        labels = {tuple(start[1:]) for start in starts}
+        return len(set(starts)) == len(starts) and 1 < len(labels) < len(starts) / 2
 
 
 def likeliest_lists(pages: Regions) -> list[RowList]:
@@ -145,8 +152,8 @@ def _lists_of_runs(pages: Regions) -> list[RowList]:
 def _runs_in(parent: Node, page: Region) -> Iterator[tuple[object, list[Row]]]:
     """For each kind of child that could start a record, the runs from one such child to the next."""
     starts: dict[object, list[Node]] = {}
-    for child in children_with_text(parent):
-        if child.name not in ("td", "th"):
+    for child in parent.children:
+        if child.has_end and child.name not in ("td", "th") and (child.size or child.children):
             starts.setdefault(kind_of(child), []).append(child)
     for kind, firsts in starts.items():
         if len(firsts) < tuning.FEWEST_RUNS:

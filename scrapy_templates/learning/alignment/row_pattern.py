@@ -1,7 +1,7 @@
 """Writes the pattern for one record of a list: a card, a table's row or a run of siblings."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from scrapy_templates.learning.alignment import tuning
@@ -12,8 +12,9 @@ from scrapy_templates.learning.alignment.naming import Names
 from scrapy_templates.learning.alignment.regions import Regions
 from scrapy_templates.learning.alignment.row_finding import Row, kind_of
 from scrapy_templates.learning.alignment.tables import Headings
-from scrapy_templates.learning.alignment.tags import Tag, shared_tags
+from scrapy_templates.learning.alignment.tags import Tag, bare_tag, shared_tags
 from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.markup.names import VOID
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Element, Gap, Nodes, captures_something
 
@@ -23,12 +24,14 @@ class Inside:
     """What a template takes from an element: captures in its own tag, and what stands in it."""
 
     content: list[build.Piece] = field(default_factory=list)
-    captures: dict[str, Gap | str] = field(default_factory=dict)
+    captures: dict[str, Gap] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.content or self.captures)
 
     def in_tag(self, tag: Tag) -> Element:
+        if tag.name in VOID:
+            return tag.landmark(self.captures)
         return tag.pair(*self.content, captures=self.captures)
 
 
@@ -47,16 +50,20 @@ class RowPattern:
         return build.sequence(self.first.in_tag(tag), *self.rest)
 
 
-def row_pattern(rows: list[Row], most_fields: int) -> RowPattern | None:
-    """None if nothing differs from row to row."""
-    writer = _Writer(most_fields)
+def row_patterns(rows: list[Row], most_fields: int) -> Iterator[RowPattern]:
+    """The ways to write a record, the most lenient first. There is none if nothing differs from row to row."""
+    elements = [row.start for row in spread(rows)]
     if any(len(row.nodes) > 1 or row.last > row.start.last for row in rows):
-        pattern = writer.for_runs(rows)
-    elif rows[0].start.name == "tr":
-        pattern = writer.for_table(rows)
+        patterns = [_Writer(most_fields).for_runs(rows)]
+    elif elements[0].name == "tr":
+        patterns = [_Writer(most_fields).for_table(rows)]
     else:
-        pattern = RowPattern(rows, writer.inside([row.start for row in spread(rows)], has_key=True))
-    return pattern if captures_something(pattern.starting_with(Tag("div", 0))) else None
+        patterns = [RowPattern(rows, _Writer(most_fields).inside(elements, has_key=True))]
+        if not shared_tags(elements)[0].is_named and _have_same_children(elements):
+            patterns.append(RowPattern(rows, _Writer(most_fields).skeleton(elements)))
+    for pattern in patterns:
+        if captures_something(pattern.starting_with(bare_tag(elements[0]))):
+            yield pattern
 
 
 def spread(rows: list[Row]) -> list[Row]:
@@ -80,10 +87,8 @@ class _Writer:
         if texts.places and (heading or (is_one_value and texts.varies)):
             inside.content.append(build.capture(self._names.of(texts)))
             known.append(texts.values)
-        links = {n: [Place.of(node, "href")] for n, node in enumerate(nodes) if node.attributes.get("href")}
-        if len(links) == len(nodes) and (link := Field(links, [])).varies:
-            inside.captures["href"] = build.capture(self._names.of(link))
-            known.append(link.values)
+        inside.captures = self._own_link(nodes)
+        known += [{n: (Place.of(node, name).value,) for n, node in enumerate(nodes)} for name in inside.captures]
         if len(nodes) > 1 and any(node.children for node in nodes):
             fields = choose_fields(Regions(nodes), self._most_fields, known)
             if inside.content and is_one_value:
@@ -91,6 +96,14 @@ class _Writer:
             key = _key_of(fields, len(nodes)) if has_key and not inside.content else None
             inside.content += self._pieces(fields, key, heading)
         return inside
+
+    def _own_link(self, nodes: list[Node]) -> dict[str, Gap]:
+        """The capture of the elements' own address, if they are links or images."""
+        attribute = "src" if nodes[0].name == "img" else "href"
+        places = {n: [Place.of(node, attribute)] for n, node in enumerate(nodes) if node.attributes.get(attribute)}
+        if len(places) == len(nodes) and (link := Field(places, [])).varies:
+            return {attribute: build.capture(self._names.of(link))}
+        return {}
 
     def _pieces(self, fields: list[Field], key: Field | None, heading: str) -> list[build.Piece]:
         """Each field in an ``<anywhere>``, but for the key. A link and its text share one piece."""
@@ -108,6 +121,12 @@ class _Writer:
             pieces += rules[0] if is_key else [build.group("anywhere", *rules)]
         return pieces
 
+    def skeleton(self, nodes: list[Node]) -> Inside:
+        """The children of like elements, in order and at every depth. This tells a nameless record from its parts."""
+        if not _have_same_children(nodes) or all(is_one_line(core_of(node)) and len(node.texts(2)) < 2 for node in nodes):
+            return self.inside(nodes, has_key=True)
+        return Inside(self._children_in_order(nodes, self.skeleton), self._own_link(nodes))
+
     def for_table(self, rows: list[Row]) -> RowPattern:
         headings = Headings()
         data = [row for row in rows if headings.is_data(row.start)]
@@ -119,7 +138,7 @@ class _Writer:
         full = [row.start for row in spread(rows) if len(row.start.children) == width]
         if width == 1 or len(full) < tuning.ALIKE_SHARE * len(spread(rows)):
             return RowPattern(rows, self.inside([row.start for row in spread(rows)], has_key=True))
-        return RowPattern(rows, Inside(self._cells_in_order(full)))
+        return RowPattern(rows, Inside(self._children_in_order(full, self.inside)))
 
     def _cells_under_headings(self, rows: list[Row], headings: Headings) -> list[build.Piece]:
         columns: dict[str, list[Node]] = {}
@@ -133,11 +152,12 @@ class _Writer:
                 pieces.append(cell_pattern if len(cells) == len(rows) else build.optional(cell_pattern))
         return pieces
 
-    def _cells_in_order(self, rows: list[Node]) -> list[build.Piece]:
-        """The cells by their own names if each has one, and otherwise all of them, up to the last with a field."""
+    def _children_in_order(self, rows: list[Node], read: Callable[[list[Node]], Inside]) -> list[build.Piece]:
+        """The children by their own names if each has one, and otherwise all, up to the last with a field."""
         columns = [list(cells) for cells in zip(*(row.children for row in rows), strict=True)]
+        columns = [cells for cells in columns if cells[0].has_end or cells[0].name == "img"]
         tags = [shared_tags(cells) for cells in columns]
-        insides = [self.inside(cells) for cells in columns]
+        insides = [read(cells) for cells in columns]
         counts = Counter(tag for each in tags for tag in each)
         used = [(each[0], inside) for each, inside in zip(tags, insides, strict=True) if inside]
         if all(tag.is_named and counts[tag] == 1 for tag, _ in used):
@@ -150,12 +170,12 @@ class _Writer:
         """The siblings in their order. The first one fences a record off from the next."""
         shown = spread(rows)
         first, *others = _slots(shown)
-        pattern = RowPattern(rows, self._inside_slot(first.nodes, has_key=False))
+        pattern = RowPattern(rows, self._inside_slot(first.nodes))
         rest = self._loose_text(first, len(shown))
         for slot in others:
             tag = shared_tags(slot.nodes)[0]
             inside = self._inside_slot(slot.nodes)
-            element = inside.in_tag(tag) if slot.nodes[0].has_end else tag.landmark()
+            element = inside.in_tag(tag)
             ends_a_text = bool(rest) and isinstance(rest[-1], Gap)
             text = self._loose_text(slot, len(shown))
             if text and len(slot.nodes) == len(shown):
@@ -164,10 +184,10 @@ class _Writer:
                 rest.append(build.optional(element, *text))
         return replace(pattern, rest=rest)
 
-    def _inside_slot(self, nodes: list[Node], has_key: bool = False) -> Inside:
+    def _inside_slot(self, nodes: list[Node]) -> Inside:
         if nodes[0].name == "tr" and len({len(node.children) for node in nodes}) == 1:
-            return Inside(self._cells_in_order(nodes))
-        return self.inside(nodes, has_key=has_key) if nodes[0].has_end else Inside()
+            return Inside(self._children_in_order(nodes, self.inside))
+        return self.inside(nodes)
 
     def _loose_text(self, slot: "_Slot", row_count: int) -> list[build.Piece]:
         texts = [text for text in slot.texts_after if any(map(str.isalnum, text))]
@@ -202,6 +222,12 @@ def _slots(rows: list[Row]) -> list[_Slot]:
             slots[key].nodes.append(node)
             slots[key].texts_after.append(node.tree.letters[node.last : end])
     return [slots[key] for key in order if len(slots[key].nodes) > 1]
+
+
+def _have_same_children(nodes: list[Node]) -> bool:
+    """Whether the elements have children of the same names in the same order, and no text outside them."""
+    names = {tuple(child.name for child in node.children) for node in nodes}
+    return len(names) == 1 and bool(nodes[0].children) and not any(map(loose_size, nodes))
 
 
 def _is_one_value(node: Node) -> bool:

@@ -1,21 +1,24 @@
 """The tags that may stand for an element in an inferred template."""
 
-import html
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.page.selectors import BARE, selectors
+from scrapy_templates.learning.candidates.tags import tags_of
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Element, Gap
 
+# These may change with a site's next build, and no field is worth depending on them.
+_UNSTEADY_KINDS = ("utility_class", "generated_name")
 
-class Tag(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class Tag:
     """An element's name, with at most one attribute. It is equal for all the elements that it fits."""
 
     name: str
-    doubt: float
+    doubt: float = field(compare=False)
     attribute: str = ""
     value: str = ""
     # The value is only the start of the page's, which goes on with a generated part.
@@ -51,19 +54,24 @@ def shared_tags(nodes: list[Node]) -> list[Tag]:
 
 
 def label_tag(node: Node) -> Tag:
-    return Tag(node.name, 1.0, label=node.text)
+    return Tag(node.name, tuning.DOUBT_OF_LABEL, label=node.text)
 
 
-@lru_cache(maxsize=100000)
 def tags_for(node: Node) -> list[Tag]:
     """The best first, and last the name alone. None has a generated, utility or state class."""
-    tags = []
-    for each in selectors(node, most=9):
-        if not each.attributes:
-            tags.append(Tag(node.name, each.doubt))
-        elif len(each.attributes) == 1 and " " not in each.attributes[0][1]:
-            name, value = each.attributes[0]
-            if name in ("class", "id") and each.doubt > 2 or name == "style":
-                continue
-            tags.append(Tag(node.name, each.doubt, name, html.unescape(value.removesuffix("...")), value.endswith("...")))
-    return tags
+    known: dict[object, list[Tag]] = node.tree.memory.setdefault(tags_for, {})
+    written = node.tree.page.text[node.start : node.inside]
+    if written not in known:
+        known[written] = list(_steady_tags(node))
+    return known[written]
+
+
+def _steady_tags(node: Node) -> Iterator[Tag]:
+    for way in tags_of(node, most=tuning.MOST_TAGS_KNOWN):
+        if not way.attributes:
+            yield Tag(node.name, way.doubt)
+        elif len(way.attributes) == 1 and way.kind not in _UNSTEADY_KINDS:
+            ((attribute, (value, *rest)),) = way.attributes
+            is_several_classes = attribute == "class" and " " in str(value)
+            if attribute != "style" and not is_several_classes:
+                yield Tag(node.name, way.doubt, attribute, str(value), is_start=bool(rest))

@@ -19,7 +19,7 @@ LEAST_AGREEMENT = 0.7
 LEAST_COVERAGE = 0.4
 
 # Labels. Words that are not marked as a label must be in this share of the regions to count as one.
-UNMARKED_LABEL_SHARE = 0.8
+USUAL_SHARE = 0.8
 LONGEST_LABELLED_VALUE = 3000
 LONGEST_VALUE_OF_LINES = 200
 DOUBT_OF_UNMARKED_LABEL = 1.5
@@ -27,17 +27,21 @@ DOUBT_OF_UNMARKED_LABEL = 1.5
 LABELS_OF_A_LIST = 3
 
 # Anchors.
+MOST_TAGS_KNOWN = 12
 MOST_TAGS = 4
 MOST_ANCESTORS = 8
 MOST_SCOPES = 3
+MOST_STEPS = 3
 MOST_SKIPPED = 3
 # A tag that fits more elements than this says too little to be a scope on its own.
 MOST_FITS_OF_A_SCOPE = 12
 # A tag with no more doubt than this has a name that was given on purpose.
 NAMED = 1.5
 # The doubt of an anchor is that of its best tag, plus these.
+DOUBT_OF_LABEL = 1.0
 DOUBT_OF_SCOPE = 0.7
 DOUBT_PER_TAG = 0.2
+DOUBT_PER_STEP = 0.5
 DOUBT_PER_LEVEL = 0.03
 DOUBT_PER_SKIPPED = 0.6
 DOUBT_OF_ANY_SITE = 1.5
@@ -91,6 +95,7 @@ MOST_LETTERS_COUNTED = 300
 WEIGHT_OF_FURNITURE = 0.2
 # Rows of several elements must beat rows of one by this factor.
 WEIGHT_OF_RUNS = 0.9
+WEIGHT_OF_LABELLED_ROWS = 0.2
 FEWEST_RUNS = 3
 # Rows only lay out the tiles in them if each has so many, which hold this share of the text.
 TILES_IN_A_ROW = 1.5
@@ -100,3 +105,6 @@ TILES_SHARE = 0.8
 MOST_WORDS_IN_A_NAME = 4
 LONGEST_NAME = 40
 LEVELS_OF_A_NAME = 4
+
+# An <anywhere> is written on one line if it is no longer than this.
+LINE_LENGTH = 110

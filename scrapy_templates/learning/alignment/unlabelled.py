@@ -119,7 +119,7 @@ def _readings(finder: Finder, regions: Regions, taken: Container[Node]) -> Itera
                 continue
             for holder in wrappers_of(node, region.node)[: tuning.MOST_SCOPES] if part == Part() else [node]:
                 for rank, anchor in enumerate(finder.anchors_for(holder)):
-                    first_fits = finder.fits(anchor)[: tuning.MOST_SKIPPED + 1]
+                    first_fits = finder.first_fits(anchor)
                     if holder in first_fits and (holder.has_end or part.attribute):
                         yield rank // tuning.MOST_TAGS, Reading(anchor, first_fits.index(holder), part)
 
@@ -182,13 +182,13 @@ def _try(reading: Reading, finders: Sequence[Finder]) -> tuple[dict[int, Place],
     twin_counts, labels = set(), set()
     has_later_fits = False
     for number, finder in enumerate(finders):
-        fits = finder.fits(reading.anchor)
+        fits = finder.first_fits(reading.anchor)
         if len(fits) <= reading.skipped or not (place := reading.part.place_in(fits[reading.skipped])):
             continue
         node, path_of = place.node, finder.region.paths
         places[number] = place
         paths[path_of[node]] += 1
-        rivals = [each for each in fits[: tuning.MOST_PROPOSERS] if not _is_echo(each, place, reading.part)]
+        rivals = [each for each in fits if not _is_echo(each, place, reading.part)]
         twin_counts.add(sum(path_of[rival] == path_of[node] for rival in rivals))
         has_later_fits |= bool(rivals)
         if (label := finder.label_before(node)) and label.last == node.first:

@@ -8,7 +8,7 @@ from scrapy_templates.learning.alignment.fields import UNNAMED, Field, named
 from scrapy_templates.learning.alignment.naming import Names
 from scrapy_templates.learning.alignment.regions import Regions
 from scrapy_templates.learning.alignment.row_finding import Row
-from scrapy_templates.learning.alignment.row_pattern import row_pattern
+from scrapy_templates.learning.alignment.row_pattern import row_patterns
 from scrapy_templates.learning.page.tree import Tree
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Nodes
@@ -35,9 +35,11 @@ def _as_records(field: Field, pages: Regions) -> Nodes:
     """For a list whose members have several parts, the rule that gives a record for each; empty if none does."""
     if field.anchor is None:
         return ()
-    pattern = row_pattern([Row.of(member) for member in field.members], tuning.MOST_NESTED_FIELDS)
-    if pattern is None:
-        return ()
-    rule = field.anchor.context.around(build.repeat(*pattern.starting_with(field.anchor.tag), field=UNNAMED))
-    count = sum(len(record.get(UNNAMED, ())) for record in pages.read(rule))
-    return rule if count >= tuning.LEAST_AGREEMENT * len(pattern.rows) else ()
+    rows = [Row.of(member) for member in field.members]
+    for pattern in row_patterns(rows, tuning.MOST_NESTED_FIELDS):
+        members = build.repeat(*pattern.starting_with(field.anchor.tag), field=UNNAMED)
+        rule = field.anchor.context.around(members)
+        count = sum(len(record.get(UNNAMED, ())) for record in pages.read(rule))
+        if count >= tuning.LEAST_AGREEMENT * len(pattern.rows):
+            return rule
+    return ()
