@@ -3,10 +3,12 @@
 import warnings
 from collections.abc import Iterable, Sequence
 
+from scrapy_templates.data import is_json_page
 from scrapy_templates.errors import LearnError
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.main_list import main_list
 from scrapy_templates.learning.alignment.whole_page import page_pieces
+from scrapy_templates.learning.data import infer_data
 from scrapy_templates.learning.examples import Progress, read_trees
 from scrapy_templates.learning.page.tree import Tree
 from scrapy_templates.markup import PageLike
@@ -16,10 +18,16 @@ from scrapy_templates.template.syntax.printer import to_source
 
 
 def infer(pages: Iterable[PageLike], records: bool = False, *, progress: Progress | None = None) -> Template:
-    """With ``records``, the template gives the pages' main repeated record; otherwise one record a page."""
+    """Write a template from pages of one kind, with no examples.
+
+    The template gives one record for each page, or with ``records`` one for each row of the pages' main list.
+    A JSON response that is a list gives its members either way. Raises ``LearnError`` if there is no field.
+    """
     given = read_trees(pages)
     trees = list({tree.page.text: tree for tree in given}.values())[: tuning.MOST_PAGES]
-    if records:
+    if any(is_json_page(tree.page) for tree in trees):
+        nodes = _for_responses(trees, records)
+    elif records:
         nodes = _for_rows(trees)
     elif len(trees) > 1:
         nodes = _for_pages(trees, progress)
@@ -37,8 +45,23 @@ def _laid_out(node: Node) -> str:
     return line if len(line) <= tuning.LINE_LENGTH else to_source([node], readable=True)
 
 
+def _for_responses(trees: Sequence[Tree], records: bool) -> Nodes:
+    """JSON has names and shows its own structure, so one response is enough."""
+    if not all(is_json_page(tree.page) for tree in trees):
+        raise LearnError("some of the pages are JSON and some are not; infer a template for each kind")
+    data = infer_data(trees)
+    if data is None:
+        raise LearnError("the responses have no values that could be fields")
+    if records and not data.is_list:
+        raise LearnError("found no repeated record: the response is about one thing; leave out records=True")
+    return data.nodes
+
+
 def _for_pages(trees: Sequence[Tree], progress: Progress | None) -> Nodes:
-    if not (nodes := page_pieces(trees, {}, progress)):
+    """The pages' own data first, since it outlasts a redesign, and then what only their markup has."""
+    data = infer_data(trees)
+    nodes = (*(data.nodes if data else ()), *page_pieces(trees, data.values if data else {}, progress))
+    if not nodes:
         raise LearnError("the pages differ in no text, link or image that could be a field")
     return nodes
 

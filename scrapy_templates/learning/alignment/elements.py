@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from scrapy_templates.learning.alignment import tuning
+from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.page.likeness import likeness
 from scrapy_templates.learning.page.selectors import classes
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import BLOCK
 
+COLONS = (":", "：")
+LABELLING = ("th", "dt", "label")
 # Elements whose content is no part of what a page says.
 _SILENT = frozenset("script style noscript svg select template textarea iframe button title".split())
 _PARTS_OF_PROSE = frozenset("p br h2 h3 h4 h5 h6 ul ol blockquote".split())
@@ -72,6 +75,13 @@ def is_one_line(node: Node) -> bool:
         if inner.name == "br" and core.first < inner.first < core.last:
             return False
     return True
+
+
+def is_label(node: Node) -> bool:
+    """Whether an element is marked as a label, by its tag or by a colon at its end."""
+    if not node.size:
+        return False
+    return node.name in LABELLING or (node.tree.letters[node.last - 1] in COLONS and could_label(node.text))
 
 
 def is_prose(node: Node) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.elements import children_with_text, core_of, is_one_line, is_prose, lineage, loose_size, wrappers_of
+from scrapy_templates.learning.alignment.elements import COLONS, LABELLING, is_label, children_with_text, core_of, is_one_line, is_prose, lineage, loose_size, wrappers_of
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.alignment.tags import Tag, bare_tag, label_tag
@@ -21,9 +21,7 @@ from scrapy_templates.template.syntax.nodes import Nodes
 _WORDS_AND_COLON = re.compile(r"[^:：]+(?:：|:(?!//|(?<=\d:)\d))")
 _PLURAL = re.compile(r"(?:s|\(s\))?[:：]?$")
 _SEPARATORS = "|([·•–—"
-_COLONS = (":", "：")
-_LABELLING = ("th", "dt", "label")
-_EMPHASISING = HEADINGS | {*_LABELLING, "b", "strong"}
+_EMPHASISING = HEADINGS | {*LABELLING, "b", "strong"}
 _LINE_ENDS = BLOCK | {"br"}
 
 
@@ -109,10 +107,10 @@ def _labelled_in(region: Region, regions: Regions) -> Iterator[Labelled]:
             continue
         first = tree.run_starts[run]
         last = first + len(bare(label))
-        if not label.endswith(_COLONS) and tree.letters.startswith(_COLONS, last):
+        if not label.endswith(COLONS) and tree.letters.startswith(COLONS, last):
             label, last = label + tree.letters[last], last + 1
-        is_marked = label.endswith(_COLONS) or any(
-            node.name in _LABELLING for node in _spanning(tree.run_owners[run], first, last, region)
+        is_marked = label.endswith(COLONS) or any(
+            node.name in LABELLING for node in _spanning(tree.run_owners[run], first, last, region)
         )
         if is_marked or is_shared:
             found = _with_value(label, is_marked, Place(tree.run_owners[run], first, last), region, regions)
@@ -154,7 +152,7 @@ def _spanning(owner: Node, first: int, last: int, region: Region) -> list[Node]:
 
 def _with_value(label: str, is_marked: bool, words: Place, region: Region, regions: Regions) -> Labelled | None:
     spanning = _spanning(words.node, words.first, words.last, region)
-    if any(node.name == "a" for node in spanning) and not label.endswith(_COLONS):
+    if any(node.name == "a" for node in spanning) and not label.endswith(COLONS):
         return None
     holder = (spanning[-1].parent if spanning else words.node) or region.node
     element = spanning[-1] if spanning and spanning[-1].last == words.last else None
@@ -167,7 +165,7 @@ def _with_value(label: str, is_marked: bool, words: Place, region: Region, regio
     if not is_marked and not (element and _stands_as_label(element, following if is_element else None)):
         return None
     if following and is_element:
-        if _is_label(following):
+        if is_label(following):
             return None
         if element and element.name in CELLS and following.index != element.index + 1 and len(later) > 2:
             return None
@@ -178,7 +176,7 @@ def _with_value(label: str, is_marked: bool, words: Place, region: Region, regio
 def _end_of_line(children: list[Node], first: int) -> Node | None:
     """The first child that ends a value which starts at this letter: a break, a block or another label."""
     for child in children:
-        if _is_label(child) or (child.name in _LINE_ENDS and child.first > first):
+        if is_label(child) or (child.name in _LINE_ENDS and child.first > first):
             return child
     return None
 
@@ -196,12 +194,6 @@ def _appendix(children: list[Node], line: Place, regions: Regions) -> Node | Non
     is_constant = regions.is_usual(bare(link.texts(1)[0]))
     is_set_off = len(inside) == 1 and letters[last.first - 1] in _SEPARATORS
     return last if is_constant or is_set_off else None
-
-
-def _is_label(node: Node) -> bool:
-    if not node.size:
-        return False
-    return node.name in _LABELLING or (node.tree.letters[node.last - 1] in _COLONS and could_label(node.text))
 
 
 def _stands_as_label(element: Node, value: Node | None) -> bool:
@@ -256,7 +248,7 @@ def _rules_for_loose_text(found: Labelled, region: Region) -> list[Nodes]:
 def _whole_line(found: Labelled, region: Region) -> list[Nodes]:
     """``<li>Weight: ${weight}</li>``, where the holder has nothing else."""
     is_all = (found.first, found.value.last) == (found.holder.first, found.holder.last)
-    if not is_all or (found.element and not found.label.endswith(_COLONS)):
+    if not is_all or (found.element and not found.label.endswith(COLONS)):
         return []
     return _in_holder(found, region, f"{found.label} ", VALUE)
 

@@ -43,22 +43,22 @@ def _wishes(field: Field) -> Iterator[str]:
     yield field.label
     if field.is_list:
         yield from (tag.value for tag in own if tag.attribute == "itemprop")
-        yield from islice(_names_around([node.parent or node for node in nodes], levels=1), 1)
-        yield from _names_around(nodes)
+        yield from islice(names_around([node.parent or node for node in nodes], levels=1), 1)
+        yield from names_around(nodes)
         yield "items"
     elif kind := _BY_ATTRIBUTE.get(attribute):
         yield kind
-        yield from (name if kind in name else f"{name} {kind}" for name in _names_around(nodes))
+        yield from (name if kind in name else f"{name} {kind}" for name in names_around(nodes))
     else:
         yield from (tag.value for tag in own if tag.attribute == "itemprop")
         if field.is_headline:
             yield "title"
         if not own and all(_AMOUNT.fullmatch(value) for value, *_ in field.values.values()):
             yield "price"
-        yield from _names_around(nodes if own else [core_of(node) for node in nodes])
+        yield from names_around(nodes if own else [core_of(node) for node in nodes])
 
 
-def _names_around(nodes: list[Node], levels: int = tuning.LEVELS_OF_A_NAME) -> Iterator[str]:
+def names_around(nodes: list[Node], levels: int = tuning.LEVELS_OF_A_NAME) -> Iterator[str]:
     """What like elements and their nearest ancestors are all called, by their attributes or their tags."""
     for level in islice(zip(*map(lineage, nodes), strict=False), levels):
         for tag in shared_tags(list(level)):

@@ -9,6 +9,7 @@ from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.anchors import Anchor, Finder
 from scrapy_templates.learning.alignment.elements import (
     children_with_text,
+    is_label,
     is_one_line,
     is_prose,
     letters_of,
@@ -22,6 +23,7 @@ from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Element, Nodes
 
 _VALUE_ATTRIBUTES = {"a": ("href", "title"), "img": ("src",), "time": ("datetime",), "meta": ("content",)}
+_FOR_ANY_PAGE = ("og:", "twitter:", "fb:", "al:")
 _WORD = re.compile(r"\w")
 
 
@@ -77,7 +79,7 @@ def unlabelled_fields(regions: Regions, finders: Sequence[Finder], taken: Contai
         places, doubt = _try(reading, finders)
         doubt += tuning.DOUBT_PER_LEVEL * rank
         doubt += tuning.DOUBT_OF_ANY_SITE * (regions.are_pages and reading.anchor.fits_any_site)
-        if places and doubt <= tuning.MOST_DOUBT:
+        if places and not _are_layout(places, regions) and doubt <= tuning.MOST_DOUBT:
             identity = tuple(place.identity for place in places.values())
             by_places.setdefault(identity, []).append((doubt, reading, places))
     fields = []
@@ -127,9 +129,11 @@ def _readings(finder: Finder, regions: Regions, taken: Container[Node]) -> Itera
 def _parts_of(node: Node, region: Region, regions: Regions) -> Iterator[Part]:
     """The parts of an element that may be values."""
     for attribute in _VALUE_ATTRIBUTES.get(node.name, ()):
-        if node.attributes.get(attribute) and (node.name != "meta" or "itemprop" in node.attributes):
+        if node.attributes.get(attribute) and (node.name != "meta" or _is_about_content(node)):
             yield Part(attribute)
     if not node.size or regions.is_constant(letters_of(node)):
+        return
+    if regions.are_pages and any(map(is_label, wrappers_of(node))):
         return
     if is_prose(node):
         yield Part()
@@ -144,6 +148,12 @@ def _parts_of(node: Node, region: Region, regions: Regions) -> Iterator[Part]:
         yield Part()
     if children_with_text(node) or not is_one_line(node):
         yield from loose
+
+
+def _is_about_content(meta: Node) -> bool:
+    """Whether a ``meta`` has a fact such as a price. A site's error pages have a title and an image too."""
+    name = meta.attributes.get("property", "")
+    return "itemprop" in meta.attributes or (":" in name and not name.startswith(_FOR_ANY_PAGE))
 
 
 def _loose_parts(node: Node, regions: Regions) -> Iterator[Part]:
@@ -209,6 +219,11 @@ def _try(reading: Reading, finders: Sequence[Finder]) -> tuple[dict[int, Place],
     elif has_later_fits:
         doubt += tuning.DOUBT_OF_LATER_FITS
     return places, doubt
+
+
+def _are_layout(places: dict[int, Place], regions: Regions) -> bool:
+    """Whether the values are texts that most regions have, and differ only because a position has shifted."""
+    return len({place.value for place in places.values() if regions.is_usual(place.value)}) > 1
 
 
 def _is_echo(node: Node, place: Place, part: Part) -> bool:

@@ -1,9 +1,10 @@
 """Writes the template that gives one record for each page."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.choosing import Values, choose_fields
+from scrapy_templates.learning.alignment.choosing import bare_values, choose_fields
 from scrapy_templates.learning.alignment.fields import UNNAMED, Field, named
 from scrapy_templates.learning.alignment.naming import Names
 from scrapy_templates.learning.alignment.regions import Regions
@@ -16,14 +17,18 @@ from scrapy_templates.template.syntax.nodes import Nodes
 
 def page_pieces(
     trees: Sequence[Tree],
-    known: dict[str, Values],
+    known: Mapping[str, Sequence[Any]],
     progress: Callable[[int, int], None] | None = None,
 ) -> Nodes:
-    """An ``<anywhere>`` for each field of the markup. ``known`` are the fields that the template has already."""
+    """An ``<anywhere>`` for each field of the markup. 
+
+    ``known`` are the fields that the template has already, each with its value on every page.
+    """
     pages = Regions([tree.root for tree in trees])
     names = Names(known)
+    taken = [dict(enumerate(map(bare_values, column))) for column in known.values()]
     pieces = []
-    for field in choose_fields(pages, tuning.MOST_PAGE_FIELDS, known.values(), progress):
+    for field in choose_fields(pages, tuning.MOST_PAGE_FIELDS, taken, progress):
         rules = [_as_records(field, pages)] if field.members else field.rules
         if all(rules):
             name = names.of(field)
