@@ -68,11 +68,14 @@ def _for_pages(trees: Sequence[Tree], progress: Progress | None) -> Nodes:
 
 def _for_rows(trees: Sequence[Tree]) -> Nodes:
     if (found := main_list(trees)) is None:
-        raise LearnError("found no repeated record: no element of the page has several alike whose text differs")
+        raise LearnError(
+            "found no repeated record: no element of the page has several alike whose text differs"
+        )
     if found.left_out:
         warnings.warn(
             f"the template leaves out {len(found.left_out)} of the page's elements that are built like its "
-            f"records, such as {found.left_out[0].text[:60]!r}; if you want them, loosen the template's outer tags",
+            f"records, such as {found.left_out[0].text[:60]!r}; if you want them, loosen the template's "
+            "outer tags",
             stacklevel=3,
         )
     return found.nodes

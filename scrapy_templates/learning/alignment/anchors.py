@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.elements import children_with_text, core_of, letters_of, lineage
+from scrapy_templates.learning.alignment.elements import children_with_text, core_of, lineage
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.alignment.tags import Tag, label_tag
 from scrapy_templates.learning.candidates.labels import could_label
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 class Context(NamedTuple):
-    """Where to look: inside the ``scopes``, the outermost first; then ``after`` an element, or down some ``steps``."""
+    """Where to look: in the ``scopes``, the outermost first; then ``after`` a tag, or down some ``steps``."""
 
     scopes: tuple[Tag, ...] = ()
     after: Tag | None = None
@@ -54,7 +54,9 @@ class Anchor(NamedTuple):
         """That of its most telling tag, and a little for each further one."""
         around = self.context.tags
         best = min([self.tag.doubt, *(tag.doubt + tuning.DOUBT_OF_SCOPE for tag in around)])
-        of_steps = sum(tuning.DOUBT_PER_STEP + tuning.DOUBT_PER_SKIPPED * step.skipped for step in self.context.steps)
+        of_steps = sum(
+            tuning.DOUBT_PER_STEP + tuning.DOUBT_PER_SKIPPED * step.skipped for step in self.context.steps
+        )
         return best + tuning.DOUBT_PER_TAG * len(around) + of_steps
 
     @property
@@ -121,7 +123,7 @@ class Finder:
             yield from self._contexts_by_position(node, ancestors)
 
     def _contexts_by_position(self, node: Node, ancestors: list[Node]) -> Iterator[Context]:
-        """The way down from the nearest ancestor that is one of a kind, for pages whose classes say nothing."""
+        """The way down from the nearest ancestor that is one of a kind, where classes say nothing."""
         context, between = Context(), ancestors
         for level, ancestor in enumerate(ancestors):
             best = self.region.tags[ancestor][0]
@@ -135,7 +137,9 @@ class Finder:
             own = self._step_to(node, context)
             if own and not own.skipped:
                 break
-            steps = [(step, level) for level, each in enumerate(between) if (step := self._step_to(each, context))]
+            steps = [
+                (step, level) for level, each in enumerate(between) if (step := self._step_to(each, context))
+            ]
             if not steps:
                 break
             step, level = min(steps, key=lambda each: each[0].skipped)
@@ -177,7 +181,13 @@ class Finder:
             return False
         runs = node.texts()
         is_shared = all(self._regions.is_usual(bare(text)) for text in runs)
-        return is_shared and node.has_end and node.name != "li" and core_of(node).name != "a" and could_label(node.text)
+        return (
+            is_shared
+            and node.has_end
+            and node.name != "li"
+            and core_of(node).name != "a"
+            and could_label(node.text)
+        )
 
     def _is_only(self, tag: Tag, node: Node) -> bool:
         """Whether a tag fits just this element, which is a part of the page and not all of it."""

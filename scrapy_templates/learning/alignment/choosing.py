@@ -1,21 +1,22 @@
 """Gathers the fields of some regions, and keeps those that are worth having and can be read back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.anchors import Finder
-from scrapy_templates.learning.alignment.fields import UNNAMED, Field, Place
+from scrapy_templates.learning.alignment.claims import Claims
+from scrapy_templates.learning.alignment.fields import UNNAMED, Field
 from scrapy_templates.learning.alignment.labelled import labelled_fields
 from scrapy_templates.learning.alignment.regions import Regions
 from scrapy_templates.learning.alignment.repeats import list_fields
 from scrapy_templates.learning.alignment.tables import fields_under_headings
 from scrapy_templates.learning.alignment.unlabelled import unlabelled_fields
 from scrapy_templates.learning.alignment.worth import Worth
+from scrapy_templates.learning.page.likeness import likeness
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.template.syntax.nodes import Nodes
-from scrapy_templates.learning.alignment.claims import Claims
 
 Values = Mapping[int, tuple[str, ...]]
 
@@ -23,13 +24,13 @@ Values = Mapping[int, tuple[str, ...]]
 def choose_fields(
     regions: Regions,
     most: int,
-    known: Iterable[Values] = (),
+    known: Sequence[Values] = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Field]:
-    """The best fields in page order, with only their chosen rules. ``known`` are values that the template has already."""
+    """The best fields in page order, with their rules settled. None repeats the ``known`` values."""
     worth = Worth(regions)
     ranked = sorted(_distinct_places(regions, worth), key=worth.of, reverse=True)
-    taken, chosen = list(known), list[Field]()
+    chosen: list[Field] = []
     for done, field in enumerate(ranked):
         if progress:
             progress(done, len(ranked))
@@ -37,10 +38,11 @@ def choose_fields(
             break
         if field.is_list and sum(each.is_list for each in chosen) == tuning.MOST_PAGE_LISTS:
             continue
-        if not any(_adds_nothing(field.values, other) for other in taken) and _settle_rules(field, regions):
+        is_known = any(_is_nearly(field.values, other) for other in known)
+        is_copy = any(_adds_nothing(field.values, other.values) for other in chosen)
+        if not (is_known or is_copy) and _settle_rules(field, regions):
             field.is_headline = worth.is_headline(field)
             chosen.append(field)
-            taken.append(field.values)
     return _in_page_order(chosen)
 
 
@@ -53,7 +55,8 @@ def _distinct_places(regions: Regions, worth: Worth) -> list[Field]:
         for field in fields:
             if claims.forbid(field):
                 continue
-            is_wanted = field.varies and (not regions.are_pages or worth.of(field) >= tuning.LEAST_WORTH)
+            least = tuning.LEAST_WORTH if regions.are_pages else tuning.LEAST_WORTH_IN_A_ROW
+            is_wanted = field.varies and worth.of(field) >= least
             # If no rule reads a list or a label, its places are left for the fields that follow.
             if is_wanted and (field.label or field.is_list) and not _settle_rules(field, regions):
                 continue
@@ -91,7 +94,9 @@ def _settle_rules(field: Field, regions: Regions) -> bool:
         right = sum(trial.given.get(number) == values for number, values in field.values.items())
         return right / len(trial.given.keys() | field.values.keys())
 
-    pairs = [_Trial(one.rules + other.rules, other.given | one.given) for one, other in permutations(trials, 2)]
+    pairs = [
+        _Trial(one.rules + other.rules, other.given | one.given) for one, other in permutations(trials, 2)
+    ]
     best = max([*trials, *pairs], key=agreement)
     field.rules, field.is_settled = best.rules, agreement(best) >= tuning.LEAST_AGREEMENT
     return field.is_settled
@@ -111,7 +116,12 @@ def bare_values(value: Any) -> tuple[str, ...]:
 
 
 def _adds_nothing(values: Values, other: Values) -> bool:
-    return all(other.get(number) == value for number, value in values.items())
+    return all(other.get(number) == own for number, own in values.items())
+
+
+def _is_nearly(values: Values, other: Values) -> bool:
+    """Whether two fields mostly agree in every region, as a list does with its copy in the page's data."""
+    return all(likeness(set(own), set(other.get(number, ()))) > tuning.SAME for number, own in values.items())
 
 
 def _in_page_order(fields: list[Field]) -> list[Field]:

@@ -14,8 +14,10 @@ from scrapy_templates.markup.names import BLOCK
 COLONS = (":", "：")
 LABELLING = ("th", "dt", "label")
 # Elements whose content is no part of what a page says.
-_SILENT = frozenset("script style noscript svg select template textarea iframe button title".split())
-_PARTS_OF_PROSE = frozenset("p br h2 h3 h4 h5 h6 ul ol blockquote".split())
+_SILENT = frozenset(
+    ["script", "style", "noscript", "svg", "select", "template", "textarea", "iframe", "button", "title"]
+)
+_PARTS_OF_PROSE = frozenset(["p", "br", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "figure"])
 
 
 def letters_of(node: Node) -> str:
@@ -91,11 +93,28 @@ def is_prose(node: Node) -> bool:
     parts = children_with_text(node)
     if any(part.name in BLOCK and part.name not in _PARTS_OF_PROSE for part in parts):
         return False
-    paragraphs = [part for part in parts if part.name == "p" and not classes(part) and core_of(part).name != "a"]
+    paragraphs = [
+        part for part in parts if part.name == "p" and not classes(part) and core_of(part).name != "a"
+    ]
     running = loose_size(node) + sum(paragraph.size for paragraph in paragraphs)
     # Many colons are the labels of a list of facts.
     colons = node.tree.letters.count(":", node.first, node.last)
     return running > tuning.ALIKE_SHARE * node.size and running > tuning.SHORTEST_PROSE * colons
+
+
+def is_article(node: Node) -> bool:
+    """Whether an author filled an element freely, with paragraphs and whatever else came to hand."""
+    paragraphs = [
+        child for child in node.children if child.name == "p" and child.size >= tuning.LONGEST_COMPOUND
+    ]
+    return len(paragraphs) >= tuning.PARAGRAPHS_OF_AN_ARTICLE
+
+
+def is_in_article(node: Node) -> bool:
+    """Whether an element is in an article's own text, where its position means nothing."""
+    return any(
+        each.name in _PARTS_OF_PROSE and each.parent and is_article(each.parent) for each in lineage(node)
+    )
 
 
 def shape_of(node: Node) -> frozenset[str]:

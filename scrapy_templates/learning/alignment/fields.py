@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 @dataclass
 class Field:
-    """The places of a value in each region that has it, by the region's number, and rules that may read it."""
+    """The places of a value, by the number of each region that has it, and rules that may read it."""
 
     places: dict[int, list[Place]]
     # The best first. Once they are settled, only the one or two alternatives that are written are left.
@@ -78,7 +78,9 @@ def named(nodes: Sequence[object], name: str) -> Nodes:
         if isinstance(node, Text):
             renamed.append(replace(node, parts=_named_parts(node.parts, name)))
         elif isinstance(node, Element):
-            attributes = tuple(replace(each, parts=_named_parts(each.parts, name)) for each in node.attributes)
+            attributes = tuple(
+                replace(each, parts=_named_parts(each.parts, name)) for each in node.attributes
+            )
             content = node.content and named(node.content, name)
             renamed.append(replace(node, attributes=attributes, content=content))
         elif isinstance(node, Group):

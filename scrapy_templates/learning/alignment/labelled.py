@@ -1,4 +1,4 @@
-"""Finds the values that the page labels, such as ``Weight: 9 kg``. The label says which values belong together."""
+"""Finds the values that the page labels, such as ``Weight: 9 kg``. One label makes one field."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.elements import COLONS, LABELLING, is_label, children_with_text, core_of, is_one_line, is_prose, lineage, loose_size, wrappers_of
+from scrapy_templates.learning.alignment.elements import (
+    COLONS,
+    LABELLING,
+    children_with_text,
+    core_of,
+    is_label,
+    is_one_line,
+    is_prose,
+    lineage,
+    loose_size,
+    wrappers_of,
+)
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.alignment.tags import Tag, bare_tag, label_tag
@@ -79,7 +90,7 @@ def _field(found: dict[int, Labelled], regions: Regions) -> Field:
 
 
 def _scope_of(holder: Node, region: Region) -> Tag | None:
-    """The nearest tag around a label that is one of a kind, for a label that stands earlier in the page too."""
+    """The nearest tag around a label that is one of a kind, in case the label stands earlier too."""
     for ancestor in islice(lineage(holder, region.node), 1, tuning.MOST_ANCESTORS):
         for tag in region.tags[ancestor]:
             if tag.is_named and ancestor.has_end and region.count(tag) == 1:
@@ -112,24 +123,24 @@ def _labelled_in(region: Region, regions: Regions) -> Iterator[Labelled]:
         is_marked = label.endswith(COLONS) or any(
             node.name in LABELLING for node in _spanning(tree.run_owners[run], first, last, region)
         )
-        if is_marked or is_shared:
+        if is_marked or (is_shared and not any(map(str.isdigit, label))):
             found = _with_value(label, is_marked, Place(tree.run_owners[run], first, last), region, regions)
             if found and found.value.node in content and _is_one_value(found):
                 yield found
 
 
 def _words_at(run: int, region: Region, regions: Regions) -> tuple[str, bool]:
-    """The words that would be a label if one starts at this run of text, and whether most regions have them."""
+    """The words of a label that starts at this run of text, and whether most regions have them."""
     tree = region.tree
     owner, text = tree.run_owners[run], collapse(tree.run_texts[run])
-    texts = [text]
     if words := _WORDS_AND_COLON.match(text):
-        text = words[0]
-    elif owner.name in _EMPHASISING and owner.first == tree.run_starts[run] and owner.size <= tuning.LONGEST_COMPOUND:
-        # The label may have tags of its own, as "Size (<abbr>EU</abbr>)" has.
-        if all(regions.is_usual(bare(each)) for each in owner.texts()):
-            text, texts = owner.text, owner.texts()
-    return text, all(regions.is_usual(bare(each)) for each in texts)
+        return words[0], regions.is_usual(bare(text))
+    # A label may have tags of its own, as "Size (<abbr>EU</abbr>)" has.
+    may_go_on = owner.name in _EMPHASISING and owner.size <= tuning.LONGEST_COMPOUND
+    is_start = owner.first == tree.run_starts[run]
+    if may_go_on and is_start and all(regions.is_usual(bare(each)) for each in owner.texts()):
+        return owner.text, True
+    return text, regions.is_usual(bare(text))
 
 
 def _is_one_value(found: Labelled) -> bool:
@@ -150,7 +161,9 @@ def _spanning(owner: Node, first: int, last: int, region: Region) -> list[Node]:
     return spanning
 
 
-def _with_value(label: str, is_marked: bool, words: Place, region: Region, regions: Regions) -> Labelled | None:
+def _with_value(
+    label: str, is_marked: bool, words: Place, region: Region, regions: Regions
+) -> Labelled | None:
     spanning = _spanning(words.node, words.first, words.last, region)
     if any(node.name == "a" for node in spanning) and not label.endswith(COLONS):
         return None
@@ -161,7 +174,9 @@ def _with_value(label: str, is_marked: bool, words: Place, region: Region, regio
     stop = _end_of_line(later, words.last)
     stop = _appendix(later, Place(holder, words.last, stop.first if stop else holder.last), regions) or stop
     end = stop.first if stop else holder.last
-    is_element = following and following.first == words.last and (following.name in BLOCK or following.last == end)
+    is_element = (
+        following and following.first == words.last and (following.name in BLOCK or following.last == end)
+    )
     if not is_marked and not (element and _stands_as_label(element, following if is_element else None)):
         return None
     if following and is_element:
@@ -183,7 +198,9 @@ def _end_of_line(children: list[Node], first: int) -> Node | None:
 
 def _appendix(children: list[Node], line: Place, regions: Regions) -> Node | None:
     """A link that ends a line and is no part of its value, such as "See more" or one after a bar."""
-    inside = [child for child in children if child.size and line.first < child.first and child.last <= line.last]
+    inside = [
+        child for child in children if child.size and line.first < child.first and child.last <= line.last
+    ]
     if not inside:
         return None
     last, letters = inside[-1], line.node.tree.letters
@@ -204,7 +221,9 @@ def _stands_as_label(element: Node, value: Node | None) -> bool:
     parts = children_with_text(holder)
     if value is None:
         return element.first == holder.first and (len(parts) == 1 or element.name in _EMPHASISING)
-    return (len(parts) == 2 and not loose_size(holder)) or (element.name == "td" and parts.index(element) % 2 == 0)
+    return (len(parts) == 2 and not loose_size(holder)) or (
+        element.name == "td" and parts.index(element) % 2 == 0
+    )
 
 
 def _rules(found: Labelled, region: Region) -> list[Nodes]:
@@ -254,7 +273,7 @@ def _whole_line(found: Labelled, region: Region) -> list[Nodes]:
 
 
 def _in_holder(found: Labelled, region: Region, *content: build.Piece) -> list[Nodes]:
-    """The content inside the element that holds label and value. A bare ``div`` would fit any outer one too."""
+    """The content inside the element that holds label and value. A bare ``div`` fits outer ones too."""
     if found.holder is region.node or not found.holder.has_end:
         return []
     best, plain = region.tags[found.holder][0], bare_tag(found.holder)

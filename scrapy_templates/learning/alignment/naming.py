@@ -11,7 +11,7 @@ from scrapy_templates.learning.alignment.tags import shared_tags
 from scrapy_templates.learning.page.tree import Node
 
 _BY_TAG = {"h1": "title", "h2": "title", "h3": "title", "time": "date", "address": "address"}
-_BY_ATTRIBUTE = {"href": "url", "src": "image", "title": "link title", "datetime": "datetime"}
+_BY_ATTRIBUTE = {"href": "url", "src": "image", "title": "full title", "datetime": "datetime"}
 _AMOUNT = re.compile(r"[$£€¥]\d[\d.,]*|\d[\d.,]*[$£€¥]")
 
 

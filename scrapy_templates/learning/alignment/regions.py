@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -11,9 +11,10 @@ from scrapy_templates.filters import Refusals
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import content_of, letters_of
 from scrapy_templates.learning.alignment.tags import Tag, tags_for
-from scrapy_templates.learning.page.tree import Node, bare
+from scrapy_templates.learning.page.tree import Node, Tree, bare
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax import build
+from scrapy_templates.template.syntax.nodes import Node as TemplateNode
 from scrapy_templates.template.syntax.nodes import Nodes
 from scrapy_templates.template.syntax.printer import to_source
 
@@ -67,28 +68,45 @@ class Region:
         return self._by_tag.get(tag, [])
 
 
-class Regions(Sequence[Region]):
+class Regions:
     """Regions of one kind. Text that all of them have is layout, and text that differs is data."""
 
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._regions = [Region(node) for node in nodes]
         self.are_pages = nodes[0].parent is None
         self._counts: Counter[str] = Counter()
+        # Each run of text as its letters and its path, since a value may stand in every page's menu too.
+        self._placed_texts: dict[tuple[Tree, int], tuple[str, int]] = {}
+        self._placed_counts: Counter[tuple[str, int]] = Counter()
         for region in self._regions:
-            self._counts.update({bare(region.tree.run_texts[run]) for run in region.runs})
+            tree = region.tree
+            placed = {
+                (tree, run): (bare(tree.run_texts[run]), region.paths.get(tree.run_owners[run], 0))
+                for run in region.runs
+            }
+            self._placed_texts.update(placed)
+            self._placed_counts.update(set(placed.values()))
+            self._counts.update({letters for letters, _ in placed.values()})
 
     def __len__(self) -> int:
         return len(self._regions)
 
-    def __getitem__(self, number: Any) -> Any:
+    def __iter__(self) -> Iterator[Region]:
+        return iter(self._regions)
+
+    def __getitem__(self, number: int) -> Region:
         return self._regions[number]
 
     def is_usual(self, letters: str) -> bool:
         """Whether most of the regions have a run of text with just these letters."""
         return self._counts[letters] >= tuning.USUAL_SHARE * len(self)
 
-    def is_constant(self, letters: str) -> bool:
-        return self._counts[letters] == len(self)
+    def is_constant(self, node: Node, first: int | None = None, last: int | None = None) -> bool:
+        """Whether every region has an element's text, or these letters of it, in the same kind of place."""
+        tree = node.tree
+        first, last = (node.first, node.last) if first is None or last is None else (first, last)
+        runs = range(tree.run_at(first), tree.run_at(last - 1) + 1) if first < last else ()
+        return all(self._placed_counts[self._placed_texts[tree, run]] == len(self) for run in runs)
 
     def read(self, rule: Nodes) -> list[dict[str, Any]]:
         """What the real matcher gives for a rule in each region; an empty record where it finds nothing."""
@@ -96,13 +114,15 @@ class Regions(Sequence[Region]):
         records: list[dict[str, Any]] = []
         for region in self._regions:
             node = region.node
-            matches = template.find(node.tree.page, node.inside, node.close, shortcuts=False) if template else ()
+            matches = (
+                template.find(node.tree.page, node.inside, node.close, shortcuts=False) if template else ()
+            )
             match = next(iter(matches), None)
             records.append(match.record(Refusals()) if match else {})
         return records
 
 
-def compile_nodes(nodes: Sequence[Any]) -> Template | None:
+def compile_nodes(nodes: Sequence[TemplateNode]) -> Template | None:
     """None if no template can say this, as where a page's tag has a name that a template's cannot."""
     try:
         return Template(to_source(nodes))

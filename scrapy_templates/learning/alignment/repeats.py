@@ -12,23 +12,21 @@ from scrapy_templates.learning.alignment.elements import (
     is_one_line,
     is_prose,
     letters_of,
-    lineage,
-    loose_size,
-    wrappers_of,
 )
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Regions
-from scrapy_templates.learning.alignment.tags import tags_for
+from scrapy_templates.learning.alignment.tags import shared_tags
+from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.template.syntax import build
 
-_NEVER_MEMBERS = ("td", "th", "dt", "head", "body", "tbody", "thead")
+_NEVER_MEMBERS = ("h1", "td", "th", "dt", "head", "body", "tbody", "thead")
 _ALWAYS_MEMBERS = ("li", "a")
 Members = dict[int, list[Node]]
 
 
 def list_fields(regions: Regions, finders: Sequence[Finder]) -> list[Field]:
-    """A field for each list. Its rules give the members' texts; ``Field.members`` says if they are records."""
+    """A field for each list. Its rules give the members' texts, even where those are records."""
     anchors: dict[Anchor, None] = {}
     for finder in finders:
         for member in _first_members(finder, regions):
@@ -43,7 +41,25 @@ def list_fields(regions: Regions, finders: Sequence[Finder]) -> list[Field]:
         if _is_list(members, regions, finders):
             fields.append(_field(members, its_anchors[: tuning.MOST_RULES_TRIED], regions))
     _doubt_those_that_miss_members(fields)
-    return fields
+    return [field for field in fields if not (field.members and _only_groups_a_list(field, fields))]
+
+
+def _only_groups_a_list(outer: Field, fields: list[Field]) -> bool:
+    """Whether a list's members are sections, nearly all of whose text is one longer list."""
+    sections = set(outer.members)
+    size = sum(section.size for section in sections)
+    for inner in fields:
+        if inner.members or sections.isdisjoint(inner.place.node.ancestors()):
+            continue
+        nodes = [place.node for places in inner.places.values() for place in places]
+        is_longer = len(nodes) >= tuning.TILES_IN_A_ROW * len(sections)
+        if (
+            is_longer
+            and nodes[0].name == "li"
+            and sum(node.size for node in nodes) >= tuning.TILES_SHARE * size
+        ):
+            return True
+    return False
 
 
 def _first_members(finder: Finder, regions: Regions) -> Iterator[Node]:
@@ -61,7 +77,7 @@ def _first_members(finder: Finder, regions: Regions) -> Iterator[Node]:
         firsts = [
             siblings[0]
             for siblings in by_tag.values()
-            if len(siblings) > 1 and not all(regions.is_constant(letters_of(each)) for each in siblings)
+            if len(siblings) > 1 and not all(regions.is_constant(each) for each in siblings)
         ]
         for first in dict.fromkeys(firsts):
             kind = (region.paths[first], *region.tags[first], *region.tags.get(parent, ()))
@@ -104,26 +120,28 @@ def _label_of(member: Node, finder: Finder) -> Node | None:
 
 def _is_list(members: Members, regions: Regions, finders: Sequence[Finder]) -> bool:
     """Whether the members are data of one kind, and not a menu, labelled facts or parts of a layout."""
-    counts = {len(nodes) for nodes in members.values()}
+    counts = {len(set(map(letters_of, nodes))) for nodes in members.values()}
     nodes = [node for each in members.values() for node in each[: tuning.MOST_ROWS]]
-    if max(counts) < 2 or 2 * sum(regions.is_constant(letters_of(node)) for node in nodes) > len(nodes):
+    if max(counts) < 2 or 2 * sum(regions.is_constant(node) for node in nodes) > len(nodes):
         return False
     is_fixed = len(counts) == 1 and max(counts) <= tuning.MOST_FIXED_SIBLINGS
-    if is_fixed and (nodes[0].name not in _ALWAYS_MEMBERS or len(members) > 2):
+    reads_as_member = nodes[0].name in _ALWAYS_MEMBERS or shared_tags(nodes)[0].is_named
+    # Two regions may have equally many members by chance.
+    if is_fixed and not (reads_as_member and len(members) == 2):
         return False
     is_rare = 2 * sum(len(each) > 1 for each in members.values()) < len(members)
-    if is_rare and nodes[0].name not in _ALWAYS_MEMBERS and not tags_for(nodes[0])[0].is_named:
+    if is_rare and not reads_as_member:
         return False
     if any(is_prose(node.parent) for node in nodes[:1] if node.parent):
         return False
     labels = [label for node in nodes if (label := _leading_label(node, regions))]
     if len(set(labels)) > 1 and 3 * len(labels) >= len(nodes):
         return False
-    own_names = [
-        finders[number].region.tags[node][0] for number, each in members.items() for node in each
-    ]
+    own_names = [finders[number].region.tags[node][0] for number, each in members.items() for node in each]
     if len({tag for tag in own_names if tag.is_named}) > max(2, max(counts) / 2) and nodes[0].name != "li":
         return False
+    if reads_as_member and all(map(is_one_line, nodes)):
+        return True
     return len(alike_among(nodes)) >= tuning.ALIKE_SHARE * len(nodes)
 
 
@@ -134,7 +152,7 @@ def _leading_label(member: Node, regions: Regions) -> str:
         return first.partition(":")[0]
     is_marked = children_with_text(member) and children_with_text(member)[0].name in ("th", "dt", "label")
     is_label = is_marked or regions.is_usual(bare(first))
-    return first if more and is_label and first[:1].isalpha() else ""
+    return first if more and is_label and could_label(first) and not any(map(str.isdigit, first)) else ""
 
 
 def _field(members: Members, anchors: list[Anchor], regions: Regions) -> Field:
@@ -153,7 +171,10 @@ def _field(members: Members, anchors: list[Anchor], regions: Regions) -> Field:
 
 def _is_record(member: Node) -> bool:
     """Whether a member has several parts, and is not one line or one passage of text."""
-    return not is_one_line(member) and not is_prose(core_of(member))
+    if is_one_line(member) or is_prose(core_of(member)):
+        return False
+    has_link = any(inner.name == "a" for inner in member.descendants())
+    return has_link or member.name == "tr" or member.size > tuning.LONGEST_COMPOUND
 
 
 def _doubt_those_that_miss_members(fields: list[Field]) -> None:

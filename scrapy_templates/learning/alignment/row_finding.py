@@ -10,7 +10,6 @@ from statistics import fmean
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import (
     alike_among,
-    children_with_text,
     is_one_line,
     is_prose,
     loose_size,
@@ -136,7 +135,9 @@ def _are_records(tiles: list[Node]) -> bool:
         and not (loose_size(tile) and is_one_line(tile))
         and likeness(shape_of(tile), shape) > tuning.SAME
     ]
-    return len(same) >= tuning.TILES_SHARE * len(tiles) and 2 * len({tile.texts(1)[0] for tile in same}) > len(tiles)
+    return len(same) >= tuning.TILES_SHARE * len(tiles) and 2 * len(
+        {tile.texts(1)[0] for tile in same}
+    ) > len(tiles)
 
 
 def _lists_of_runs(pages: Regions) -> list[RowList]:
@@ -168,7 +169,7 @@ def _runs_in(parent: Node, page: Region) -> Iterator[tuple[object, list[Row]]]:
 
 
 def kind_of(node: Node) -> object:
-    """What tells a sibling's part in a record: its name, its first class, and for a ``tr`` its number of cells."""
+    """What tells a sibling's part in a record: its name and class, or for a ``tr`` its cells."""
     word = next((tag for tag in tags_for(node) if tag.attribute in ("class", "itemprop")), None)
     return node.name, word, len(node.children) * (node.name == "tr" and word is None)
 
@@ -188,7 +189,7 @@ def _last_run(first: Node, earlier: list[Row], parent: Node) -> Row:
 
 
 def _are_runs_of_records(rows: list[Row]) -> bool:
-    """Whether the runs are regular, say more than their first elements, and are no groups of other records."""
+    """Whether the runs are regular, say more than their first elements, and group no other records."""
     rests = {row.letters[row.start.size :] for row in rows} - {""}
     if 2 * len(rests) <= len(rows) or any(len(row.nodes) > tuning.MOST_SIBLINGS_IN_A_ROW for row in rows[1:]):
         return False
@@ -201,7 +202,9 @@ def _are_runs_of_records(rows: list[Row]) -> bool:
 
 def _holds_twins(row: Row) -> bool:
     """Whether two of a run's elements are built like one another, of several texts: each is then a record."""
-    parts = [node for node in row.nodes if len(node.texts(2)) > 1 and not is_one_line(node) or node.name == "li"]
+    parts = [
+        node for node in row.nodes if len(node.texts(2)) > 1 and not is_one_line(node) or node.name == "li"
+    ]
     for one, other in zip(parts, parts[1:], strict=False):
         is_same_frame = one.name == other.name and len(one.children) == len(other.children)
         if is_same_frame and likeness(shape_of(one), shape_of(other)) > tuning.SAME:

@@ -51,7 +51,7 @@ class RowPattern:
 
 
 def row_patterns(rows: list[Row], most_fields: int) -> Iterator[RowPattern]:
-    """The ways to write a record, the most lenient first. There is none if nothing differs from row to row."""
+    """The ways to write a record, the most lenient first. There is none if the rows do not differ."""
     elements = [row.start for row in spread(rows)]
     if any(len(row.nodes) > 1 or row.last > row.start.last for row in rows):
         patterns = [_Writer(most_fields).for_runs(rows)]
@@ -88,7 +88,9 @@ class _Writer:
             inside.content.append(build.capture(self._names.of(texts)))
             known.append(texts.values)
         inside.captures = self._own_link(nodes)
-        known += [{n: (Place.of(node, name).value,) for n, node in enumerate(nodes)} for name in inside.captures]
+        known += [
+            {n: (Place.of(node, name).value,) for n, node in enumerate(nodes)} for name in inside.captures
+        ]
         if len(nodes) > 1 and any(node.children for node in nodes):
             fields = choose_fields(Regions(nodes), self._most_fields, known)
             if inside.content and is_one_value:
@@ -100,7 +102,9 @@ class _Writer:
     def _own_link(self, nodes: list[Node]) -> dict[str, Gap]:
         """The capture of the elements' own address, if they are links or images."""
         attribute = "src" if nodes[0].name == "img" else "href"
-        places = {n: [Place.of(node, attribute)] for n, node in enumerate(nodes) if node.attributes.get(attribute)}
+        places = {
+            n: [Place.of(node, attribute)] for n, node in enumerate(nodes) if node.attributes.get(attribute)
+        }
         if len(places) == len(nodes) and (link := Field(places, [])).varies:
             return {attribute: build.capture(self._names.of(link))}
         return {}
@@ -122,8 +126,10 @@ class _Writer:
         return pieces
 
     def skeleton(self, nodes: list[Node]) -> Inside:
-        """The children of like elements, in order and at every depth. This tells a nameless record from its parts."""
-        if not _have_same_children(nodes) or all(is_one_line(core_of(node)) and len(node.texts(2)) < 2 for node in nodes):
+        """All the children of like elements, in order. This tells a nameless record from its parts."""
+        if not _have_same_children(nodes) or all(
+            is_one_line(core_of(node)) and len(node.texts(2)) < 2 for node in nodes
+        ):
             return self.inside(nodes, has_key=True)
         return Inside(self._children_in_order(nodes, self.skeleton), self._own_link(nodes))
 

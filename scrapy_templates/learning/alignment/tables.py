@@ -86,7 +86,7 @@ def fields_under_headings(regions: Regions) -> Iterator[Field]:
             if row.name != "tr" or not _is_second_of_two(row):
                 continue
             cells = headings.cells_of(row) if headings.is_data(row) else {}
-            if len(cells) > 1 and all(regions.is_constant(bare(heading)) for heading in cells if heading):
+            if len(cells) > 1 and all(regions.is_usual(bare(heading)) for heading in cells if heading):
                 for heading, cell in cells.items():
                     if heading and cell.size:
                         by_heading.setdefault(heading, {}).setdefault(number, [Place.of(cell)])

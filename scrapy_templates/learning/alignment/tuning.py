@@ -8,6 +8,8 @@ MOST_PROPOSERS = 12
 
 # How much is kept.
 MOST_PAGE_FIELDS = 40
+# The markup keeps so many, however many the page's data has given.
+FEWEST_PAGE_FIELDS = 20
 MOST_PAGE_LISTS = 8
 MOST_ROW_FIELDS = 15
 MOST_NESTED_FIELDS = 5
@@ -57,6 +59,7 @@ MOST_DOUBT = 6.5
 # Elements.
 LONGEST_COMPOUND = 80
 SHORTEST_PROSE = 150
+PARAGRAPHS_OF_AN_ARTICLE = 4
 SHAPE_SIZE = 40
 # Two elements are alike if they share this much of their shapes, and a group if this share of it is.
 ALIKE = 0.4
@@ -73,19 +76,22 @@ WORTH_OF_COVERAGE = 2.0
 WORTH_OF_NAME = 2.0
 WORTH_OF_NEARNESS = 2.0
 WORTH_OF_HEADLINE = 3.0
-COST_OF_ATTRIBUTE = {"href": 2.5, "title": 1.5, "src": 0.5}
+COST_OF_ATTRIBUTE = {"href": 2.5, "src": 0.5}
 COST_OF_LATENESS = 1.0
 COST_OF_DOUBT = 0.3
 COST_OF_FURNITURE = 3.0
-LEAST_WORTH = 0.5
+COST_OF_ARTICLE = 3.0
+LEAST_WORTH = 0.8
+LEAST_WORTH_IN_A_ROW = -1.0
 # Nearness to the headline has fallen by half after this many letters.
 NEAR = 500
 SHORTEST_HEADLINE = 3
 # Words in the name of an element that holds the site's furniture, and not the page's own content.
-FURNITURE = frozenset(
-    "nav navigation navbar footer aside header sidebar menu related recommend recommendation recommended "
-    "banner promo comment share sharing social cookie pagination pager modal popup newsletter".split()
-)
+FURNITURE = {
+    *("nav", "navigation", "navbar", "menu", "header", "footer", "aside", "sidebar", "pagination", "pager"),
+    *("related", "recommend", "recommendation", "recommended", "comment", "share", "sharing", "social"),
+    *("banner", "promo", "cookie", "modal", "popup", "newsletter"),
+}
 
 # Finding the main list.
 MOST_LISTS_TRIED = 4

@@ -9,6 +9,7 @@ from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.anchors import Anchor, Finder
 from scrapy_templates.learning.alignment.elements import (
     children_with_text,
+    is_article,
     is_label,
     is_one_line,
     is_prose,
@@ -18,12 +19,13 @@ from scrapy_templates.learning.alignment.elements import (
 )
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
-from scrapy_templates.learning.page.tree import Node
+from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.template.syntax import build
 from scrapy_templates.template.syntax.nodes import Element, Nodes
 
-_VALUE_ATTRIBUTES = {"a": ("href", "title"), "img": ("src",), "time": ("datetime",), "meta": ("content",)}
-_FOR_ANY_PAGE = ("og:", "twitter:", "fb:", "al:")
+_VALUE_ATTRIBUTES = {"a": ("href",), "img": ("src",), "time": ("datetime",), "meta": ("content",)}
+# The kinds of thing that Open Graph has properties for.
+_KINDS_OF_CONTENT = ("article:", "book:", "music:", "product:", "profile:", "video:", "og:price:")
 _WORD = re.compile(r"\w")
 
 
@@ -50,7 +52,7 @@ class Part(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """One way to read a value: a part of the element that an anchor fits, after so many others that it fits."""
+    """One way to read a value: a part of the element that an anchor fits, after so many others."""
 
     anchor: Anchor
     skipped: int
@@ -85,7 +87,10 @@ def unlabelled_fields(regions: Regions, finders: Sequence[Finder], taken: Contai
     fields = []
     for ways in by_places.values():
         ways.sort(key=lambda way: way[0])
-        rules = [reading.rule(next(iter(places.values()))) for _, reading, places in ways[: tuning.MOST_RULES_TRIED]]
+        rules = [
+            reading.rule(next(iter(places.values())))
+            for _, reading, places in ways[: tuning.MOST_RULES_TRIED]
+        ]
         doubt, _, places = ways[0]
         fields.append(Field({number: [place] for number, place in places.items()}, rules, doubt))
     return fields if regions.are_pages else [*fields, *_loose_in_rows(regions)]
@@ -93,7 +98,9 @@ def unlabelled_fields(regions: Regions, finders: Sequence[Finder], taken: Contai
 
 def _loose_in_rows(regions: Regions) -> Iterator[Field]:
     """The texts that stand directly in a row's element, between its children."""
-    parts = [part for region in regions if region.node.children for part in _loose_parts(region.node, regions)]
+    parts = [
+        part for region in regions if region.node.children for part in _loose_parts(region.node, regions)
+    ]
     for part in dict.fromkeys(parts):
         places = {}
         for number, region in enumerate(regions):
@@ -131,11 +138,13 @@ def _parts_of(node: Node, region: Region, regions: Regions) -> Iterator[Part]:
     for attribute in _VALUE_ATTRIBUTES.get(node.name, ()):
         if node.attributes.get(attribute) and (node.name != "meta" or _is_about_content(node)):
             yield Part(attribute)
-    if not node.size or regions.is_constant(letters_of(node)):
+    if _is_cut_short(node):
+        yield Part("title")
+    if not node.size or regions.is_constant(node):
         return
     if regions.are_pages and any(map(is_label, wrappers_of(node))):
         return
-    if is_prose(node):
+    if is_prose(node) or is_article(node):
         yield Part()
         return
     loose = list(_loose_parts(node, regions)) if loose_size(node) else []
@@ -150,10 +159,18 @@ def _parts_of(node: Node, region: Region, regions: Regions) -> Iterator[Part]:
         yield from loose
 
 
+def _is_cut_short(node: Node) -> bool:
+    """Whether an element shows only the start of the text that its ``title`` has in full."""
+    if not node.size or "title" not in node.attributes:
+        return False
+    shown = letters_of(node)
+    return shown.endswith(("...", "…")) and bare(node.attributes["title"]).startswith(shown.rstrip(".…"))
+
+
 def _is_about_content(meta: Node) -> bool:
     """Whether a ``meta`` has a fact such as a price. A site's error pages have a title and an image too."""
     name = meta.attributes.get("property", "")
-    return "itemprop" in meta.attributes or (":" in name and not name.startswith(_FOR_ANY_PAGE))
+    return "itemprop" in meta.attributes or name.startswith(_KINDS_OF_CONTENT)
 
 
 def _loose_parts(node: Node, regions: Regions) -> Iterator[Part]:
@@ -163,8 +180,9 @@ def _loose_parts(node: Node, regions: Regions) -> Iterator[Part]:
         name = left.name if left else ""
         counts[name] += bool(left)
         right = _child_after(node, left)
-        letters = node.tree.letters[left.last if left else node.first : right.first if right else node.last]
-        if counts[name] <= tuning.MOST_SKIPPED and _WORD.search(letters) and not regions.is_constant(letters):
+        first, last = left.last if left else node.first, right.first if right else node.last
+        has_words = _WORD.search(node.tree.letters, first, last)
+        if counts[name] <= tuning.MOST_SKIPPED and has_words and not regions.is_constant(node, first, last):
             yield Part(is_loose=True, child=name, children=counts[name])
 
 
@@ -207,12 +225,15 @@ def _try(reading: Reading, finders: Sequence[Finder]) -> tuple[dict[int, Place],
     is_named = reading.anchor.tag.is_named and not has_later_fits
     if len(places) < 2 or len(labels) > 1 or (coverage < tuning.LEAST_COVERAGE and not is_named):
         return {}, 0.0
+    is_one_of_many = len(twin_counts) > 1 or tuning.MOST_SKIPPED in twin_counts
+    if is_one_of_many and reading.anchor.tag.name == "li":
+        return {}, 0.0
     doubt = reading.anchor.doubt + tuning.DOUBT_PER_SKIPPED * reading.skipped
     doubt += tuning.DOUBT_OF_PART * reading.part.is_loose * max(1, reading.part.children)
     doubt += tuning.DOUBT_OF_ABSENCE * (1 - coverage)
     if not is_named:
         doubt += tuning.DOUBT_OF_OTHER_PATHS * (1 - max(paths.values()) / len(places))
-    if len(twin_counts) > 1:
+    if is_one_of_many:
         doubt += tuning.DOUBT_OF_VARYING_TWINS * (1 + reading.skipped)
     elif twin_counts != {0}:
         doubt += tuning.DOUBT_OF_TWINS
@@ -222,8 +243,11 @@ def _try(reading: Reading, finders: Sequence[Finder]) -> tuple[dict[int, Place],
 
 
 def _are_layout(places: dict[int, Place], regions: Regions) -> bool:
-    """Whether the values are texts that most regions have, and differ only because a position has shifted."""
-    return len({place.value for place in places.values() if regions.is_usual(place.value)}) > 1
+    """Whether the values are texts that all regions have, and differ only because a position has shifted."""
+    texts = [place for place in places.values() if not place.attribute]
+    return (
+        len({place.value for place in texts if regions.is_constant(place.node, place.first, place.last)}) > 1
+    )
 
 
 def _is_echo(node: Node, place: Place, part: Part) -> bool:

@@ -20,7 +20,7 @@ def page_pieces(
     known: Mapping[str, Sequence[Any]],
     progress: Callable[[int, int], None] | None = None,
 ) -> Nodes:
-    """An ``<anywhere>`` for each field of the markup. 
+    """An ``<anywhere>`` for each field of the markup.
 
     ``known`` are the fields that the template has already, each with its value on every page.
     """
@@ -28,7 +28,8 @@ def page_pieces(
     names = Names(known)
     taken = [dict(enumerate(map(bare_values, column))) for column in known.values()]
     pieces = []
-    for field in choose_fields(pages, tuning.MOST_PAGE_FIELDS, taken, progress):
+    most = max(tuning.FEWEST_PAGE_FIELDS, tuning.MOST_PAGE_FIELDS - len(known))
+    for field in choose_fields(pages, most, taken, progress):
         rules = [_as_records(field, pages)] if field.members else field.rules
         if all(rules):
             name = names.of(field)
@@ -37,7 +38,7 @@ def page_pieces(
 
 
 def _as_records(field: Field, pages: Regions) -> Nodes:
-    """For a list whose members have several parts, the rule that gives a record for each; empty if none does."""
+    """The rule that gives a record for each member of a list; empty if none does."""
     if field.anchor is None:
         return ()
     rows = [Row.of(member) for member in field.members]

@@ -3,12 +3,14 @@
 from statistics import fmean
 
 from scrapy_templates.learning.alignment import tuning
-from scrapy_templates.learning.alignment.elements import letters_of, lineage, wrappers_of
+from scrapy_templates.learning.alignment.elements import is_in_article, letters_of, lineage, wrappers_of
 from scrapy_templates.learning.alignment.fields import Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.page.selectors import classes, words_in
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.markup.names import HEADINGS
+
+_PROMINENT = HEADINGS | {"b", "strong", "big"}
 
 
 class Worth:
@@ -24,6 +26,9 @@ class Worth:
         worth += tuning.WORTH_OF_NAME * (bool(field.label) or "itemprop" in field.place.node.attributes)
         worth += tuning.WORTH_OF_HEADLINE * self.is_headline(field)
         worth -= tuning.COST_OF_ATTRIBUTE.get(field.place.attribute, 0) * self._regions.are_pages
+        if not (field.label or self.is_headline(field)):
+            in_article = any(is_in_article(places[0].node) for places in field.places.values())
+            worth -= tuning.COST_OF_ARTICLE * (in_article and field.place.node.name != "li")
         return worth - tuning.COST_OF_DOUBT * field.doubt
 
     def is_headline(self, field: Field) -> bool:
@@ -49,6 +54,9 @@ def is_furniture(node: Node, headline: Node | None = None) -> bool:
     for each in lineage(node):
         if (headline and each.holds(headline)) or 2 * each.size > len(node.tree.letters):
             return False
+        # What directly follows the headline belongs with it, whatever it is called.
+        if headline and 0 <= each.first - headline.last < tuning.NEAR and each.name not in ("nav", "footer"):
+            continue
         names = [each.name, each.attributes.get("id", ""), each.attributes.get("role", ""), *classes(each)]
         if words_in(" ".join(names)) & tuning.FURNITURE:
             return True
@@ -56,8 +64,11 @@ def is_furniture(node: Node, headline: Node | None = None) -> bool:
 
 
 def _headline(region: Region, regions: Regions) -> Node | None:
-    """The element that says what a region is about: its highest heading, or the text that a page's title repeats."""
-    varying = [node for node in region.content if node.size and not regions.is_constant(letters_of(node))]
+    """The element that says what a region is about: its highest heading.
+
+    On a page with no ``h1`` it is the text that the page's title repeats, or else the first in bold.
+    """
+    varying = [node for node in region.content if node.size and not regions.is_constant(node)]
     headings = [node for node in varying if node.name in (["h1"] if regions.are_pages else HEADINGS)]
     if headings or not regions.are_pages:
         return min(headings, key=lambda node: node.name, default=None)
@@ -67,7 +78,10 @@ def _headline(region: Region, regions: Regions) -> Node | None:
         for node in varying
         if tuning.SHORTEST_HEADLINE <= node.size <= len(title) and letters_of(node) in title
     ]
-    return max(repeated, key=lambda node: (_is_heading(node), node.size), default=None)
+    if repeated:
+        return max(repeated, key=lambda node: (_is_heading(node), node.size))
+    prominent = (node for node in varying if node.name in _PROMINENT and len(node.texts(2)) == 1)
+    return next((node for node in prominent if not is_furniture(node)), None)
 
 
 def _is_heading(node: Node) -> bool:
