@@ -168,10 +168,10 @@ def _runs_in(parent: Node, page: Region) -> Iterator[tuple[object, list[Row]]]:
             yield kind, rows
 
 
-def kind_of(node: Node) -> object:
+def kind_of(node: Node) -> str:
     """What tells a sibling's part in a record: its name and class, or for a ``tr`` its cells."""
-    word = next((tag for tag in tags_for(node) if tag.attribute in ("class", "itemprop")), None)
-    return node.name, word, len(node.children) * (node.name == "tr" and word is None)
+    word = next((tag.value for tag in tags_for(node) if tag.attribute in ("class", "itemprop")), "")
+    return f"tr of {len(node.children)}" if node.name == "tr" and not word else f"{node.name}.{word}"
 
 
 def _last_run(first: Node, earlier: list[Row], parent: Node) -> Row:
@@ -179,7 +179,7 @@ def _last_run(first: Node, earlier: list[Row], parent: Node) -> Row:
     allowed: Counter[object] = Counter()
     for row in earlier:
         allowed |= Counter(map(kind_of, row.nodes))
-    nodes = []
+    nodes: list[Node] = []
     for node in parent.children[first.index :]:
         allowed[kind_of(node)] -= 1
         if allowed[kind_of(node)] < 0:
