@@ -65,7 +65,7 @@ def _distinct_places(regions: Regions, worth: Worth) -> list[Field]:
                 wanted.append(field)
 
     consider(sorted(list_fields(regions, finders), key=_doubt_of))
-    consider([*labelled_fields(regions), *fields_under_headings(regions)])
+    consider([*fields_under_headings(regions), *labelled_fields(regions)])
     consider(sorted(unlabelled_fields(regions, finders, claims.members_of_long_lists), key=_doubt_of))
     return wanted
 

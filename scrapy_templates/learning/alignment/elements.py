@@ -9,7 +9,7 @@ from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.page.likeness import likeness
 from scrapy_templates.learning.page.selectors import classes
 from scrapy_templates.learning.page.tree import Node
-from scrapy_templates.markup.names import BLOCK
+from scrapy_templates.markup.names import BLOCK, HEADINGS
 
 COLONS = (":", "：")
 LABELLING = ("th", "dt", "label")
@@ -59,6 +59,10 @@ def children_with_text(node: Node) -> list[Node]:
 def loose_size(node: Node) -> int:
     """How many of an element's letters are in none of its children."""
     return node.size - sum(child.size for child in node.children)
+
+
+def size_without_headings(node: Node) -> int:
+    return node.size - sum(child.size for child in node.children if child.name in HEADINGS)
 
 
 def core_of(node: Node) -> Node:

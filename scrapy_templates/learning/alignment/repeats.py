@@ -12,6 +12,7 @@ from scrapy_templates.learning.alignment.elements import (
     is_one_line,
     is_prose,
     letters_of,
+    size_without_headings,
 )
 from scrapy_templates.learning.alignment.fields import VALUE, Field, Place
 from scrapy_templates.learning.alignment.regions import Regions
@@ -41,13 +42,13 @@ def list_fields(regions: Regions, finders: Sequence[Finder]) -> list[Field]:
         if _is_list(members, regions, finders):
             fields.append(_field(members, its_anchors[: tuning.MOST_RULES_TRIED], regions))
     _doubt_those_that_miss_members(fields)
-    return [field for field in fields if not (field.members and _only_groups_a_list(field, fields))]
+    return [field for field in fields if not _only_groups_a_list(field, fields)]
 
 
 def _only_groups_a_list(outer: Field, fields: list[Field]) -> bool:
     """Whether a list's members are sections, nearly all of whose text is one longer list."""
-    sections = set(outer.members)
-    size = sum(section.size for section in sections)
+    sections = {place.node for places in outer.places.values() for place in places}
+    size = sum(map(size_without_headings, sections))
     for inner in fields:
         if inner.members or sections.isdisjoint(inner.place.node.ancestors()):
             continue

@@ -14,6 +14,7 @@ from scrapy_templates.learning.alignment.elements import (
     is_prose,
     loose_size,
     shape_of,
+    size_without_headings,
 )
 from scrapy_templates.learning.alignment.regions import Region, Regions
 from scrapy_templates.learning.alignment.tags import tags_for
@@ -114,7 +115,7 @@ def _tiles_of(outer: RowList, lists: Sequence[RowList]) -> RowList | None:
     if outer.are_runs:
         return None
     holders = {row.start for row in outer.rows}
-    size = sum(holder.size for holder in holders)
+    size = sum(map(size_without_headings, holders))
     for inner in sorted(lists, key=lambda each: -each.weight):
         tiles = [row.start for row in inner.rows]
         if len(tiles) < tuning.TILES_IN_A_ROW * len(holders) or holders.isdisjoint(tiles[0].ancestors()):

@@ -9,6 +9,7 @@ from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.anchors import Anchor, Finder
 from scrapy_templates.learning.alignment.elements import (
     children_with_text,
+    core_of,
     is_article,
     is_label,
     is_one_line,
@@ -128,6 +129,9 @@ def _readings(finder: Finder, regions: Regions, taken: Container[Node]) -> Itera
                 continue
             for holder in wrappers_of(node, region.node)[: tuning.MOST_SCOPES] if part == Part() else [node]:
                 for rank, anchor in enumerate(finder.anchors_for(holder)):
+                    # A tag cannot both go by an attribute and capture it.
+                    if part.attribute and part.attribute == anchor.tag.attribute:
+                        continue
                     first_fits = finder.first_fits(anchor)
                     if holder in first_fits and (holder.has_end or part.attribute):
                         yield rank // tuning.MOST_TAGS, Reading(anchor, first_fits.index(holder), part)
@@ -230,6 +234,9 @@ def _try(reading: Reading, finders: Sequence[Finder]) -> tuple[dict[int, Place],
         return {}, 0.0
     doubt = reading.anchor.doubt + tuning.DOUBT_PER_SKIPPED * reading.skipped
     doubt += tuning.DOUBT_OF_PART * reading.part.is_loose * max(1, reading.part.children)
+    # An element that has a second part in some regions, such as an old price, is too wide for the value.
+    if reading.part == Part() and len({bool(loose_size(core_of(each.node))) for each in places.values()}) > 1:
+        doubt += tuning.DOUBT_OF_WIDTH
     doubt += tuning.DOUBT_OF_ABSENCE * (1 - coverage)
     if not is_named:
         doubt += tuning.DOUBT_OF_OTHER_PATHS * (1 - max(paths.values()) / len(places))
