@@ -249,7 +249,7 @@ def test_a_place_may_be_a_member_of_a_list():
 def test_records_from_places():
     page = json.dumps({"items": [item(1), item(2, tags=["a"])]})
     places = {"id": DataPointer(0, ("items", 1, "id")), "tags": DataPointer(0, ("items", 1, "tags"))}
-    template = Template(to_source(records_at(Tree(page), places).nodes))
+    template = Template(to_source(records_at((Tree(page), places)).nodes))
     assert template.extract(page) == [{"id": 101, "tags": []}, {"id": 102, "tags": ["a"]}]
 
 

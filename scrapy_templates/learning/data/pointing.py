@@ -48,11 +48,12 @@ def rules_at(
     return rules_from(data, field, value, found)
 
 
-def records_at(tree: Tree, *records: Mapping[str, DataPointer | tuple[int, DataPath]]) -> DataRecords | None:
-    """The template for a list, from the places of the fields of one or more of its records."""
-    data, shown = data_of(tree), []
-    for pointers in records:
-        pointed = {field: _pointed(data, DataPointer(*pointer)) for field, pointer in pointers.items()}
+def records_at(*records: tuple[Tree, Mapping[str, DataPointer]]) -> DataRecords | None:
+    """The template for a list, from one or more of its records: each a page, and its fields' places there."""
+    shown = []
+    for tree, pointers in records:
+        data = data_of(tree)
+        pointed = {field: _pointed(data, pointer) for field, pointer in pointers.items()}
         values = {field: each.value for field, each in pointed.items()}
         shown.append(ShownRow(data, values, {field: each.found for field, each in pointed.items()}))
     return learn_records(shown)

@@ -8,7 +8,6 @@ from statistics import fmean as mean
 from scrapy_templates.learning.candidates.contexts import in_context
 from scrapy_templates.learning.candidates.repeats import list_targets
 from scrapy_templates.learning.candidates.rules import Rule
-from scrapy_templates.learning.candidates.scripts import script_rules
 from scrapy_templates.learning.candidates.targets import targets
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.learning.scoring.doubts import doubt_of_words, is_ambiguous, oddness
@@ -110,8 +109,6 @@ def _targets(field: str, sample: Sample) -> Iterable[Rule]:
     else:
         for spot in sample.spots[0][:_MOST_SPOTS]:
             yield from targets(spot, field, sample.value)
-    if sample.known_spots is None and sample.stretch.first.parent is None:
-        yield from script_rules(sample.stretch.tree, field, sample.value)
 
 
 def _in_turns(candidates: list[dict[int, Rule]], effort: int) -> list[dict[int, Rule]]:
