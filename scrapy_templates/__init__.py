@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .errors import FrameError, LearnError, LimitError, TemplatesError, TemplateSyntaxError
     from .frame import Frame
     from .learning import classify, infer, learn, repair
+    from .learning.interactive import Learner, Place
     from .loader import TemplateLoader
     from .middlewares.login import LoginSpider
     from .search.form import Form
@@ -31,6 +32,7 @@ __all__ = [
     "Increment",
     "Info",
     "LearnError",
+    "Learner",
     "LimitError",
     "LoginSpider",
     "Lookup",
@@ -38,6 +40,7 @@ __all__ = [
     "Next",
     "PageRequest",
     "Pattern",
+    "Place",
     "Query",
     "Relative",
     "Sherlock",
@@ -60,6 +63,7 @@ _HOMES = {
     "errors": ["FrameError", "LearnError", "LimitError", "TemplatesError", "TemplateSyntaxError"],
     "frame": ["Frame"],
     "learning": ["classify", "infer", "learn", "repair"],
+    "learning.interactive": ["Learner", "Place"],
     "middlewares.login": ["LoginSpider"],
     "crawling.login.request": ["PageRequest"],
     "loader": ["TemplateLoader"],
