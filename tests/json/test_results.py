@@ -162,3 +162,9 @@ def test_there_is_no_remark_on_a_fallback_that_was_not_needed():
 @pytest.mark.parametrize("source", ["<p>[edit] ${x}</p>", "<p><b>a</b>{{ ${x} }}</p>", '<s>{"<i>":${x}}'])
 def test_a_bracket_after_a_tag_is_text_for_explain_too(source):
     assert Template(source).explain("<p>other</p>").startswith("No match.")
+
+
+@pytest.mark.parametrize("capture", ["${price|price}", '"${price|price}"'])
+def test_a_doubtful_point_is_refused_whether_or_not_the_capture_is_quoted(capture):
+    template = Template('{"sku": ${sku}, "price": ' + capture + "}")
+    assert template.extract('{"sku": "a", "price": "19.990"}') == [{"sku": "a", "price": None}]

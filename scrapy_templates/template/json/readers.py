@@ -120,7 +120,6 @@ class TextReader(Reader):
             return self._read_first_member(value, values, run)
         if value is None or isinstance(value, bool | dict):
             return False
-        is_number = not isinstance(value, str)
         written = str(getattr(value, "written", value))
         text = self._pattern.text_in(Verbatim(run.exported(written, "")))
         spans = self._pattern.spans(text)
@@ -134,8 +133,8 @@ class TextReader(Reader):
                 add_notes(values, [Traced(chain.field, run.place(holder, key), part.strip())])
             if not is_empty(values.get(chain.field)):
                 continue
-            if is_number and part == written and chain.calls:
-                # The filters are to know that its point is decimal.
+            if part == written and chain.calls:
+                # As for a bare capture: a number's point is decimal, and that of "19.990" may be.
                 result = chain.apply_value(value, run.page, run.refusals, mark_default=True)
             elif chain.reads == "markup":
                 result = chain.apply_value(part, run.page, run.refusals, mark_default=True)
