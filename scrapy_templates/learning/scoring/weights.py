@@ -228,6 +228,7 @@ TABLE = {
     "label_slips_if_missing": (0.8, 0.8),
     "fits_a_copy_too": (0.2, 0.2),
     "reads_another_place": (1.0, 1.0),
+    "label_is_a_value": (8.0, 8.0),
     "words_of_a_value": (5.0, 5.0),
     "name_from_the_record": (3.5, 3.5),
     "words_of_one_example": (1.5, 1.5),

@@ -48,6 +48,7 @@ def wording_features(rule: Rule, own: Sample, others: Sequence[Stretch]) -> dict
     return {
         "name_from_the_record": _has_name_from(rule, own, values),
         "words_of_a_value": any(_is_from(phrase, values) for phrase in unshared),
+        "label_is_a_value": any(bare(phrase.text) == bare(value) for phrase in unshared for value in values),
         "words_beside_number" if is_number else "words_of_one_example": is_unmarked,
         "words_that_others_lack": is_unmarked and bool(texts),
     }
