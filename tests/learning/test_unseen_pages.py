@@ -213,3 +213,8 @@ def test_metadata_is_read_only_from_pages_of_the_examples_type():
     template = learn([(page("article", "/stew.jpg"), {"image": "/stew.jpg"})])
     assert template.extract(page("article", "/cake.jpg")) == [{"image": "/cake.jpg"}]
     assert template.extract(page("website", "/logo.png")) == []
+
+
+def test_a_column_with_an_empty_heading():
+    form = "<table><tr><th><th>Opens<th>Closes</tr><tr><td>{}</td><td>9<td>17</tr></table>"
+    assert on_next_page(form.format("Alby"), {"town": "Alby"}, form.format("Brill")) == {"town": "Brill"}

@@ -14,6 +14,8 @@ from scrapy_templates.template.syntax.nodes import Text, walk
 # A longer value has so many words that a label's may be among them by chance.
 _LONGEST_NAME = 100
 _MOST_COMPARED = 20
+# The values of these attributes come from a vocabulary or a heading.
+_NOT_FROM_RECORDS = ("itemprop", "property", "itemtype", "under")
 
 
 class Phrase(NamedTuple):
@@ -77,7 +79,7 @@ def _has_name_from(rule: Rule, own: Sample, values: Sequence[str]) -> bool:
     ]
     for piece in rule.pieces:
         for name, parts in piece.attributes:
-            if has_capture(parts) or name in ("itemprop", "property", "itemtype"):
+            if has_capture(parts) or name in _NOT_FROM_RECORDS:
                 continue
             words = words_in(str(parts[0]))
             if any(source and (source <= words or len(source & words) > 1) for source in sources):
