@@ -22,6 +22,7 @@ from scrapy_templates.clues import (
 )
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import TemplatesError, did_you_mean
+from scrapy_templates.filters import UserFilters
 
 Argument = str | int | bool | None
 _CLUES: dict[str, type[Clue]] = {
@@ -78,3 +79,5 @@ class SpiderPlan:
     themes: Mapping[str, ThemePlan] = field(default_factory=dict)
     # Outside a project, the spider has to turn the add-on on itself.
     in_project: bool = True
+    # The project's own filters, if a template uses any.
+    filters: UserFilters | None = None

@@ -75,7 +75,7 @@ def _files_of(plan: SpiderPlan, folder: Path) -> dict[Path, bytes]:
     for name, theme in themes.items():
         template_paths[name] = _template_path(spider_file.stem, name, theme.template)
         files[folder / template_paths[name]] = (theme.template.removesuffix("\n") + "\n").encode()
-        files |= _fixture_files(plan.name, fixture_folder(spider_file, plan.name), name, theme)
+        files |= _fixture_files(plan, fixture_folder(spider_file, plan.name), name, theme)
     request = separate(plan.request, plan.name).request
     source = spider_source(plan, request, spider_file.stem, template_paths)
     return {spider_file: source.encode(), **files}
@@ -117,12 +117,12 @@ def _template_path(stem: str, theme: str, source: str) -> str:
     return f"templates/{name}.{'json' if source.lstrip().startswith(('{', '[')) else 'html'}"
 
 
-def _fixture_files(spider_name: str, folder: Path, theme_name: str, theme: ThemePlan) -> dict[Path, bytes]:
-    template = Template(theme.template)
+def _fixture_files(plan: SpiderPlan, folder: Path, theme_name: str, theme: ThemePlan) -> dict[Path, bytes]:
+    template = Template(theme.template, plan.filters)
     files: dict[Path, bytes] = {}
     for request, response in theme.pages:
         page = without_secrets(response, request)
-        saved = separate(request, spider_name).request
+        saved = separate(request, plan.name).request
         if not (records := template.extract(page)):
             raise TemplatesError(f"the template gives no record of {saved.url}, so that cannot be a fixture")
         files |= new_fixture(folder, saved, theme_name, page, records).files()

@@ -90,7 +90,7 @@ def test_a_json_fixture_keeps_its_type_and_shows_a_change(call, api, tmp_path):
     assert list(map(json.loads, call(f"try api.json {URL}")[1].splitlines())) == RECORDS
 
 
-@pytest.mark.parametrize("line", [f"learn {URL} --examples rows.csv"])
+@pytest.mark.parametrize("line", [f"learn {URL} --examples rows.csv", f"infer {URL} --records"])
 @pytest.mark.parametrize("form", ["{}", ")]}}'\n{}", "show({});"])
 def test_a_template_is_learned_from_json(call, api, tmp_path, line, form):
     (tmp_path / "rows.csv").write_text("name,price\nCafé desk,120.5\nStool,35\n", "utf-8")

@@ -3,7 +3,7 @@
 import json
 from base64 import b64encode
 
-from tests.commands.shop import listing
+from tests.commands.shop import listing, product
 from tests.support.processes import crawl, scrapy
 from tests.support.server import Reply, Site, redirect
 
@@ -67,6 +67,27 @@ def test_a_copied_post_becomes_a_spider_and_a_fixture_without_its_secrets(tmp_pa
     assert len(files) >= 4 and len(elsewhere) == 1
     for text in [*files, *elsewhere, made.stderr, crawled.log, unset.log, live.stderr]:
         assert "Secret" not in text and BASIC[6:] not in text
+
+
+def test_detail_pages_get_the_login_only_on_its_own_site(tmp_path):
+    def detail(name):
+        def answer(visit):
+            if visit.headers["X-Api-Key"] != "header2Secret":
+                return Reply("Log in", 401)
+            return product(name, f"{len(name)}.50") + "<!-- header2Secret query3Secret -->"
+
+        return answer
+
+    with Site({"/p/3": product("Rope", "9.50")}) as other, Site() as site:
+        links = {"Pen": "/p/1", "Glue": "/p/2", "Rope": other.url("/p/3"), "Spy": other.url("/query3Secret")}
+        rows = "".join(f'<li><a href="{url}">{name}</a></li>' for name, url in links.items())
+        site.pages = {"/": f"<ul>{rows}</ul>", "/p/1": detail("Pen"), "/p/2": detail("Glue")}
+        arguments = [site.url("/?token=query3Secret"), "name=Pen", "-H", "X-Api-Key: header2Secret", *QUICK]
+        made = scrapy("templates", "new", "shop", *arguments, "--detail", "url", "price=3.50", cwd=tmp_path)
+    assert (made.returncode, other.paths) == (0, ["/p/3"]), made.stderr
+    assert '{"price": "4.50"}' in made.stderr
+    files = [path.read_text("latin-1") for path in tmp_path.rglob("*") if path.is_file()]
+    assert "Secret" not in "".join([*files, made.stderr, str(other.visits[0].headers)])
 
 
 def test_a_redirect_takes_no_secret_body_to_another_site(tmp_path):

@@ -70,6 +70,13 @@ def test_a_json_api_is_read_to_its_end(tmp_path):
     assert items == [{"name": each.name, "price": float(each.price)} for each in catalogue()]
 
 
+def test_a_post_api_is_inferred_and_paged_by_its_cursor(tmp_path):
+    with serve(ROUTES) as site:
+        command = f"""curl {site}/api/graphql --json '{{"variables": {{"first": 8}}}}'"""
+        items = made_and_crawled(tmp_path, "--curl", "-", stdin=command)
+    assert [item["sku"] for item in items] == [each.sku for each in catalogue()]
+
+
 def test_a_list_is_merged_with_its_detail_pages(tmp_path):
     with serve(ROUTES) as site:
         items = made_and_crawled(tmp_path, f"{site}/shop/", "name=Oak desk", "--detail", "url", "sku=PP-1001")

@@ -119,6 +119,7 @@ def linked(site):
         rows += f'<li class="row"><a href="/p/{name}">{name}</a><i class="price">{number}.50</i></li>'
         site.pages[f"/p/{name}"] = product(f"Fine {name}", f"{number}9.00", f"Tag{name}")
     site.pages["/"] = f"<body><ul>{rows}</ul></body>"
+    return site.pages["/"]
 
 
 @pytest.mark.parametrize(
@@ -136,6 +137,11 @@ def test_the_detail_page_is_that_of_the_shown_row(call, linked, arguments):
     assert call("check shop.py")[2].count(": ok") == 2
 
 
+def test_the_link_of_an_inferred_list_takes_the_given_name(call, linked):
+    assert call(f"new shop {SITE}/ --detail more gross=09.00")[0] == 0
+    assert template().first(linked)["more"] == "/p/Pen"
+
+
 def test_an_inferred_detail_replaces_no_value_of_the_list(call, linked):
     assert call(f"new shop {SITE}/ name=Pen price=0.50 --detail url")[0] == 0
     record = template("shop-detail").first(product("Saw", "7.25", "x"))
@@ -147,7 +153,7 @@ def test_an_inferred_detail_replaces_no_value_of_the_list(call, linked):
     [
         ("price=0.50 --detail url", "show it as url=URL"),
         ("name=Pen --detail name", 'takes "name" for a link, but cannot fetch'),
-        ("--detail nowhere", 'has no field "nowhere"; its fields are'),
+        ("name=Pen url=/p/Pin --detail url", 'has no field "url"; its fields are'),
         ("name=Pen --detail url=/p/Pen", "the name of the link's field first"),
         ("name=Pen --detail url gross=77.70", "is on no page"),
     ],

@@ -72,6 +72,12 @@ def test_a_mistake_writes_nothing(tmp_path, changes, words):
     assert files_in(tmp_path) == {}
 
 
+def test_a_template_may_use_the_projects_filters(tmp_path):
+    start = theme(template="<h1>${name|up}</h1>")
+    save_spider(SpiderPlan("shop", PageRequest(URL), start, filters={"up": str.upper}), tmp_path)
+    assert read_fixtures(tmp_path / "fixtures/shop")[0].records == [{"name": "DESK"}]
+
+
 def test_no_secret_is_written(tmp_path):
     start = theme(request=LOGIN, body=f"<h1>Desk {TOKEN}</h1><p>cookie1Secret</p>")
     for path, content in save_spider(SpiderPlan("shop", LOGIN, start), tmp_path).items():

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scrapy_templates.commands.new.detail import Detail, learn_detail, with_link
+from scrapy_templates.commands.new.detail import Detail, learn_detail, with_link, with_link_named
 from scrapy_templates.commands.new.paging import Paging, choose_paging
 from scrapy_templates.commands.new.start_page import Learned, learn_quietly, template_for, with_sisters
 from scrapy_templates.commands.support.access import add_access_arguments, read_access
@@ -24,6 +24,7 @@ from scrapy_templates.errors import TemplatesError, counted
 from scrapy_templates.extractor import Record
 from scrapy_templates.saving import ClueCall, FetchedPage, SpiderPlan, ThemePlan, save_spider, spider_path
 from scrapy_templates.saving.spider_source import ADDONS
+from scrapy_templates.template.syntax.lexer import FIELD_NAME
 
 EXAMPLE = 'scrapy templates new shop http://127.0.0.1:8000/shop/ name="Oak desk" price=£249.00'
 _SAMPLE = 3
@@ -95,7 +96,7 @@ def run(options: Namespace, process: Any) -> Status:
 def _read_wish(options: Namespace) -> _Wish:
     link_field, *after_it = options.detail or [None]
     values, detail_values = _values(options.values), _values(after_it)
-    if link_field and "=" in link_field:
+    if link_field is not None and not FIELD_NAME.fullmatch(link_field):
         raise TemplatesError("--detail takes the name of the link's field first, as in --detail url")
     if link_field in detail_values:  # The option was put before the first page's own values.
         values, detail_values = _values([*options.values, *after_it]), {}
@@ -140,6 +141,7 @@ def _explore(request: PageRequest, wish: _Wish) -> Rounds[_Findings]:
 
     detail = None
     if wish.link_field:
+        learned = with_link_named(learned, wish.link_field, page)
         detail = yield from learn_detail(start, learned, wish.link_field, detail_values)
     return _Findings(learned, [start, *sisters], paging, detail)
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from scrapy.http import TextResponse
 
-from scrapy_templates.clues import Info, Link, Marker
+from scrapy_templates.clues import Info, Link, Marker, Pattern
 from scrapy_templates.commands.new.start_page import Learned, learn_quietly, record_like, with_sisters
 from scrapy_templates.commands.support.fetching import Rounds
 from scrapy_templates.commands.support.pages import fetch_one
@@ -43,6 +44,20 @@ def with_link(values: Record, field: str, page: TextResponse) -> Record:
             urls = [each[0] for each in links]
             return {**values, field: urls if isinstance(value, list) else urls[0]}
     raise LearnError(f"--detail {field}: none of the values is the text of a link; show it as {field}=URL")
+
+
+def with_link_named(inferred: Learned, field: str, page: TextResponse) -> Learned:
+    """Give the user's name to the inferred field that links to the most pages, the first of equals."""
+    template = inferred.template
+    if inferred.shown or field in template.fields:
+        return inferred
+    records = template.extract(page)
+    linked = set(Pattern(re.compile("")).links(page))
+    counts = {each: len(linked.intersection(Info(each).links(page, records))) for each in template.fields}
+    best = max(counts, key=counts.__getitem__)
+    return (
+        inferred._replace(template=with_fields_renamed(template, {best: field})) if counts[best] else inferred
+    )
 
 
 def learn_detail(start: FetchedPage, listed: Learned, field: str, values: Record) -> Rounds[Detail]:
