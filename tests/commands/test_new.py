@@ -59,7 +59,8 @@ def test_a_spider_named_like_a_module_still_runs(tmp_path):
 
 
 def made_and_crawled(folder, *arguments, stdin=None):
-    made = scrapy("templates", "new", "shop", *arguments, *QUICK, cwd=folder, stdin=stdin)
+    limit = ("-s", "CLOSESPIDER_PAGECOUNT=1")  # As a project may have. It is not meant for the command.
+    made = scrapy("templates", "new", "shop", *arguments, *QUICK, *limit, cwd=folder, stdin=stdin)
     assert made.returncode == 0, made.stderr
     return crawl("runspider", "shop.py", cwd=folder, flags=QUICK).items
 

@@ -115,6 +115,14 @@ def test_an_old_price_beside_the_new_one_is_not_taken():
     ]
 
 
+def test_a_row_of_another_kind_whose_name_is_all_over_the_page_is_not_lost():
+    card = '<article class="card"><h4>{0}</h4><span>£{1}</span></article>'
+    rows = "".join(f'<li class="reply">{card.format(*each)}</li>' for each in GOODS[1:])
+    new = f"<title>Pen</title><h1>Pen</h1><section>{card.format(*GOODS[0])}</section><ul>{rows}</ul>"
+    old = listing(OLD_ROW, GOODS)
+    assert repair(FROM_MARKUP, [old], [new]).extract(new) == FROM_MARKUP.extract(old)
+
+
 def table(headings, row):
     head = "".join(f"<th>{heading}</th>" for heading in headings)
     return f"<table><tr>{head}</tr>{''.join(row.format(*each) for each in GOODS)}</table>"

@@ -25,6 +25,10 @@ from scrapy_templates.middlewares.login import LoginSpider
 
 # A look at a page must leave the project's feeds, databases and paused jobs alone.
 _NO_CRAWL: dict[str, Any] = {"FEEDS": {}, "ITEM_PIPELINES": {}, "JOBDIR": None, "HTTPERROR_ALLOW_ALL": True}
+# Nor may the limits of its crawls end the look, which gives no items.
+_NO_CRAWL |= dict.fromkeys(
+    ["CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_PAGECOUNT_NO_ITEM", "CLOSESPIDER_TIMEOUT_NO_ITEM"], 0
+)
 # How a request ended.
 Download = Response | BaseException
 T = TypeVar("T")

@@ -6,7 +6,7 @@ template only shows which values can be trusted, and the last one is learned fro
 
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from scrapy_templates.errors import LearnError, TemplateSyntaxError
@@ -27,6 +27,7 @@ from scrapy_templates.template.syntax.nodes import is_anywhere
 
 # For each field, the indexes of the survivors whose value of it counts.
 Witnesses = dict[str, set[int]]
+Examples = list[tuple[PageLike, Record | list[Record]]]
 # Of each list, the learner is shown the first rows, and for each field some rows that have it.
 _FIRST_ROWS, _ROWS_PER_FIELD = 4, 3
 # How often to try a single value of each field that all its values together did not place.
@@ -90,7 +91,7 @@ class _Relearner:
         self, survivors: list[Survivor], pages: Sequence[NewPage], sisters: Sequence[PageLike], is_list: bool
     ) -> None:
         self._survivors, self._pages, self._sisters, self._is_list = survivors, pages, sisters, is_list
-        self._attempts: list[tuple[Witnesses, _Attempt]] = []
+        self._attempts: list[tuple[Examples, _Attempt]] = []
 
     def template(self, fields: Sequence[str], old_template: Template) -> Template | None:
         """Return a template with those of the fields that can be placed, if any can."""
@@ -106,7 +107,20 @@ class _Relearner:
         )
         while (attempt := self._attempt(trusted)).placed.keys() != trusted.keys():
             trusted = {field: trusted[field] for field in attempt.placed}
-        return attempt.template
+        return (self._with_missed_rows(attempt) if self._is_list else attempt).template
+
+    def _with_missed_rows(self, attempt: _Attempt) -> _Attempt:
+        """Show the rows that are still on the page and give no record, as one of another kind may not."""
+        missed: set[int] = set()
+        for index, survivor in enumerate(self._survivors):
+            agreeing = attempt.placed.get(survivor.key or "")
+            if agreeing and index not in agreeing and len(missed) < _ROWS_PER_FIELD:
+                missed.add(index)
+        if not missed:
+            return attempt
+        again = self._attempt({field: each | missed for field, each in attempt.placed.items()}, missed)
+        is_better = all(again.placed.get(field, set()) >= each for field, each in attempt.placed.items())
+        return again if is_better and again.placed != attempt.placed else attempt
 
     def _witnesses(self, field: str) -> set[int]:
         return {index for index, survivor in enumerate(self._survivors) if field in survivor.values}
@@ -137,11 +151,11 @@ class _Relearner:
         old = self._survivors[index].old
         return any(comparable(old[other]) == comparable(value) for other in old if other != field)
 
-    def _attempt(self, shown: Witnesses) -> _Attempt:
+    def _attempt(self, shown: Witnesses, insisted: Collection[int] = ()) -> _Attempt:
         """Learn from some of the values, and judge the template by all of them."""
-        examples = self._examples(shown)
+        examples = self._examples(shown, insisted)
         for earlier, attempt in self._attempts:
-            if self._examples(earlier) == examples:
+            if earlier == examples:
                 return attempt
         try:
             with warnings.catch_warnings():
@@ -159,7 +173,7 @@ class _Relearner:
             }
             if self._is_enough(field, agreeing):
                 placed[field] = agreeing
-        self._attempts.append((shown, _Attempt(template, placed)))
+        self._attempts.append((examples, _Attempt(template, placed)))
         return _Attempt(template, placed)
 
     def _is_enough(self, field: str, agreeing: set[int]) -> bool:
@@ -170,26 +184,28 @@ class _Relearner:
         least = 2 if self._is_list and once_filled >= _MANY_ROWS else 1
         return count >= least and 2 * count >= len(filled)
 
-    def _examples(self, shown: Witnesses) -> list[tuple[PageLike, Record | list[Record]]]:
-        """Return the shown values in the form that ``learn`` takes."""
-        by_page = defaultdict(list)
-        for index, survivor in enumerate(self._survivors):
-            record = {
-                field: value for field, value in survivor.values.items() if index in shown.get(field, ())
-            }
+    def _examples(self, shown: Witnesses, insisted: Collection[int]) -> Examples:
+        """Return the shown values as ``learn`` takes them. Of a list: a few rows, and those insisted on."""
+        by_page: dict[int, dict[int, Record]] = defaultdict(dict)
+        for index, (page, _, values, _, is_unsure) in enumerate(self._survivors):
+            if is_unsure and index not in insisted:
+                continue
+            record = {field: values[field] for field in values if index in shown.get(field, ())}
             if any(map(members, record.values())):
-                by_page[survivor.page].append(record)
-        return [
-            (self._pages[page].content, _telling_rows(records) if self._is_list else records[0])
-            for page, records in by_page.items()
-        ]
+                by_page[page][index] = record
+        examples: Examples = []
+        for page, records in by_page.items():
+            chosen = _telling_rows(records).union(insisted)
+            rows = [records[index] for index in records if index in chosen]
+            examples.append((self._pages[page].content, rows if self._is_list else rows[0]))
+        return examples
 
     def _partners(self, template: Template) -> list[Record]:
         """Return the template's record for each survivor, or an empty one."""
         by_page = [template.extract(page.tree.page) for page in self._pages]
         by_key: dict[int, dict[str, list[Record]]] = {}
         partners = []
-        for page, old, values, key in self._survivors:
+        for page, old, values, key, _ in self._survivors:
             if key is None:
                 partners.append(by_page[page][0] if by_page[page] else {})
                 continue
@@ -210,11 +226,11 @@ def _most_like(values: Record, records: Sequence[Record]) -> Record:
     return records[scores.index(max(scores))] if any(scores) else {}
 
 
-def _telling_rows(records: list[Record]) -> list[Record]:
-    """Return the first rows, and for each field a few rows that have it and one that has none."""
-    chosen = set(range(min(_FIRST_ROWS, len(records))))
-    for field in {field for record in records for field in record}:
-        known = [index for index, record in enumerate(records) if field in record]
+def _telling_rows(records: dict[int, Record]) -> set[int]:
+    """Choose the first rows, and for each field a few rows that have it and one that has none."""
+    chosen = set(list(records)[:_FIRST_ROWS])
+    for field in {field for record in records.values() for field in record}:
+        known = [index for index, record in records.items() if field in record]
         chosen.update([index for index in known if members(records[index][field])][:_ROWS_PER_FIELD])
         chosen.update([index for index in known if not members(records[index][field])][:1])
-    return [records[index] for index in sorted(chosen)]
+    return chosen

@@ -16,6 +16,8 @@ from scrapy_templates.markup import PageLike
 
 # So many of a list's records are sought.
 _MOST_ROWS = 60
+# So many places of one record's key are compared.
+_MOST_PLACES = 20
 # A longer value is no better at telling records apart.
 _TELLING_LENGTH = 30
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
@@ -31,6 +33,8 @@ class Survivor(NamedTuple):
     values: Record
     # The field that tells it from a list's other records.
     key: str | None = None
+    # Its key is on the page more often than most, as a featured product's is, so its place is a guess.
+    is_unsure: bool = False
 
 
 class NewPage:
@@ -92,27 +96,36 @@ def surviving_rows(page: NewPage, records: Sequence[Record]) -> list[Survivor]:
     counts = Counter((field, comparable(value)) for record in records for field, value in record.items())
     edges = [-1, *rows, len(page.tree.page.text)]
     survivors = []
-    for number, record in enumerate(rows.values()):
+    for number, (record, is_unsure) in enumerate(rows.values()):
         before, after = edges[number], edges[number + 2]
         values = {}
         for field, value in record.items():
             start = -1 if counts[field, comparable(value)] > 1 else before
             if all(any(start < place < after for place in medium(member)) for member in members(value)):
                 values[field] = value
-        survivors.append(Survivor(page.index, record, values, key))
+        survivors.append(Survivor(page.index, record, values, key, is_unsure))
     return survivors
 
 
-def _rows_by_place(records: Sequence[Record], key: str, find: Finder) -> dict[int, Record]:
-    """Return the records by where their keys are, in that order.
-
-    A key that is on the page more often than most, as a featured product's is, has no sure place.
-    """
+def _rows_by_place(records: Sequence[Record], key: str, find: Finder) -> dict[int, tuple[Record, bool]]:
+    """Return the records by where their keys are, in that order, each with whether that place is unsure."""
     places = [find(each[0]) if (each := members(record[key])) else [] for record in records]
     counts = [len(each) for each in places if each]
     usual = median_low(counts) if counts else 0
-    rows: dict[int, Record] = {}
+    rows: dict[int, tuple[Record, bool]] = {}
     for record, own in zip(records, places, strict=True):
-        if 0 < len(own) <= usual:
-            rows.setdefault(own[0], record)
+        if len(own) > usual:
+            rows.setdefault(_nearest_to_values(own, record, find), (record, True))
+        elif own:
+            rows.setdefault(own[0], (record, False))
     return dict(sorted(rows.items()))
+
+
+def _nearest_to_values(places: list[int], record: Record, find: Finder) -> int:
+    """Return the place that is nearest to all of a record's values."""
+    found = [find(each[0]) for value in record.values() if (each := members(value))]
+
+    def distance(place: int) -> int:
+        return sum(min(abs(other - place) for other in others) for others in found if others)
+
+    return min(places[:_MOST_PLACES], key=distance)
