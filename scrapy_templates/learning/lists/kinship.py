@@ -1,7 +1,7 @@
 """Whether two elements are of one kind, as the rows of a list and their parts are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -69,6 +69,18 @@ def is_compatible(one: Node, other: Node) -> bool:
     return one.name == other.name and (bool(own & others) or not (own and others))
 
 
+def is_reply(node: Node) -> bool:
+    """Whether it is inside one of its own kind and after that one's first part, as a reply is."""
+    for outer in node.ancestors() if node.children else ():
+        first = outer.children[0]
+        is_alike = (
+            outer.name == node.name and has_same_classes(outer, node) and first.name == node.children[0].name
+        )
+        if is_alike and not first.holds(node) and has_same_classes(first, node.children[0]):
+            return True
+    return False
+
+
 def stands_as(node: Node, model: Node) -> bool:
     """Whether it has the model's place in the layout, on the model's page or on another."""
     if (node.name, node.depth) != (model.name, model.depth):
@@ -84,10 +96,7 @@ def stands_as(node: Node, model: Node) -> bool:
 
 def has_counterpart(tops: Sequence[Node], route: Sequence[Node]) -> bool:
     """Whether some elements hold one like the route's last. The route starts at the counterpart of a top."""
-    reached = [top for top in tops if top.name == route[0].name]
-    for step in route[1:]:
-        reached = [child for node in reached for child in node.children if is_compatible(child, step)]
-    if reached:
+    if _can_follow(tops, route, is_compatible):
         return True
     # A wrapper may have come or gone.
     wanted = route[-1]
@@ -98,3 +107,15 @@ def has_counterpart(tops: Sequence[Node], route: Sequence[Node]) -> bool:
             if node.name == wanted.name and has_same_classes(node, wanted):
                 return True
     return False
+
+
+def has_same_tags(tops: Sequence[Node], route: Sequence[Node]) -> bool:
+    """Whether the route can be followed from one of the elements, whatever the classes on the way."""
+    return _can_follow(tops, route, lambda one, other: one.name == other.name)
+
+
+def _can_follow(tops: Sequence[Node], route: Sequence[Node], is_like: Callable[[Node, Node], bool]) -> bool:
+    reached = [top for top in tops if top.name == route[0].name]
+    for step in route[1:]:
+        reached = [child for node in reached for child in node.children if is_like(child, step)]
+    return bool(reached)

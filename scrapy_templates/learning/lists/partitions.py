@@ -9,6 +9,7 @@ from scrapy_templates.learning.lists.kinship import (
     class_words,
     has_same_classes,
     is_built_like,
+    is_reply,
     stands_as,
 )
 from scrapy_templates.learning.lists.row import Row
@@ -71,16 +72,7 @@ def _is_twin(node: Node, model: Node) -> bool:
     if not has_same_classes(node, model):
         return False
     starts_alike = [each.name for each in node.children[:2]] == [each.name for each in model.children[:2]]
-    return starts_alike and (is_built_like(node, model) or _is_inside_namesake(node))
-
-
-def _is_inside_namesake(node: Node) -> bool:
-    return bool(node.children) and any(
-        each.name == node.name
-        and has_same_classes(each, node)
-        and each.children[0].name == node.children[0].name
-        for each in node.ancestors()
-    )
+    return starts_alike and (is_built_like(node, model) or is_reply(node))
 
 
 def _by_name(node: Node) -> Hashable:
@@ -98,11 +90,8 @@ def _by_first_parts(node: Node) -> Hashable:
 
 
 def _by_attributes(node: Node) -> Hashable:
-    return (
-        _by_first_parts(node),
-        tuple(node.attributes),
-        node.children and tuple(node.children[0].attributes)[:1] or (),
-    )
+    of_first_child = [tuple(child.attributes)[:1] for child in node.children[:1]]
+    return _by_first_parts(node), tuple(node.attributes), *of_first_child
 
 
 # The ways to know the first element of a run, from loose to strict.

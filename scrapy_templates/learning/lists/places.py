@@ -6,7 +6,7 @@ The traits that the shown places share are expected in the other rows, and each 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scrapy_templates.learning.lists.kinship import class_words
@@ -104,9 +104,14 @@ def _icon_traits(nodes: Sequence[Node]) -> set[Trait]:
     return {Trait("icon", word) for icon in icons for word in class_words(icon)}
 
 
+def shape_of(text: str) -> str:
+    """The text with "a" for each run of words and "9" for each number: "£9" for "£1,200.50"."""
+    return _DIGITS.sub("9", _LETTERS.sub("a", text))
+
+
 def _text_traits(place: Place) -> set[Trait]:
     text = place.text[:200]
-    shape = _DIGITS.sub("9", _LETTERS.sub("a", text))
+    shape = shape_of(text)
     traits = {Trait("text_other_start", shape[:1]), Trait("text_other_shape", shape)}
     if len(text) < _LONGEST_LABEL:
         traits.add(Trait("text_other_digits", "9" in shape))
@@ -125,21 +130,39 @@ class Expectation:
     # The classes that only other elements of the shown rows have.
     foreign_classes: frozenset[str]
     longest: int
+    # Whether the shown rows have other elements just like the value's.
+    has_look_alikes: bool
+    is_struck_out: bool
+    _known: dict[Place, float] = field(default_factory=dict)
 
-    def oddness(self, place: Place) -> float:
+    def doubt_of(self, place: Place | None) -> float:
+        """The doubt of finding the field at a place, or with None of not finding it."""
+        if place is None:
+            return WEIGHTS["place_missing"]
+        if place not in self._known:
+            self._known[place] = min(self._oddness(place), WEIGHTS["place_worst"])
+        return self._known[place]
+
+    def _oddness(self, place: Place) -> float:
         traits = traits_of(place)
         doubt = sum(doubt for trait, doubt in self.doubts.items() if trait not in traits)
         if class_words(place.node) & self.foreign_classes:
             doubt += WEIGHTS["place_foreign_class"]
         if len(place.text) > 6 * self.longest + 20 and self.longest < _LONGEST_LABEL:
             doubt += WEIGHTS["text_much_longer"]
-        if _is_struck_out(place.node) and Trait("place_other_tag", place.node.name) not in self.doubts:
+        if _is_struck_out(place.node) and not self.is_struck_out:
             doubt += WEIGHTS["place_struck_out"]
         return doubt
 
 
 def _is_struck_out(node: Node) -> bool:
-    return any(each.name in ("s", "del", "strike") for each in [node, *node.children[:3]])
+    """Whether it is an old price or the like, or is short and starts or ends with one."""
+    parts = [node, *node.children[:1], *node.children[-1:]] if node.size < _LONGEST_LABEL else []
+    for part in parts:
+        looks = f"{part.attributes.get('class')} {part.attributes.get('style')}"
+        if part.name in ("s", "del", "strike") or "line-through" in looks:
+            return True
+    return False
 
 
 def expectation_of(shown: Sequence[Place], rows: Sequence[Row]) -> Expectation:
@@ -147,18 +170,18 @@ def expectation_of(shown: Sequence[Place], rows: Sequence[Row]) -> Expectation:
     shared = set.intersection(*map(traits_of, shown))
     others = [row for row in rows if all(row != place.row for place in shown)]
     by_kind: dict[str, list[Trait]] = {}
-    first = shown[0]
-    wrappers = [node for node in first.row.route_to(first.node) if _is_own(node, first)]
+    own_classes = class_words(shown[0].node) or _classes_of_wrapper(shown[0])
     for trait in sorted(shared, key=repr):
         kind = trait.kind
         if kind == "class":
-            is_own = any(trait.value in class_words(node) for node in wrappers)
-            kind = "place_other_class" if is_own else "place_other_outer_class"
+            kind = "place_other_class" if trait.value in own_classes else "place_other_outer_class"
         if kind == "text_lacks_shared_word" and len({place.text for place in shown}) < 2:
             continue
         if _is_common(trait, others):
             by_kind.setdefault(kind, []).append(trait)
     has_look_alikes = any(map(_has_look_alike, shown))
+    # The more values there are that look alike, the more their look can be trusted.
+    variety = min(len({place.text for place in shown}), 3)
     doubts = {}
     for kind, traits in by_kind.items():
         if kind in ("label", "icon"):
@@ -167,10 +190,24 @@ def expectation_of(shown: Sequence[Place], rows: Sequence[Row]) -> Expectation:
         for trait in traits:
             # An icon's classes are mostly those of all icons, so each counts in full.
             doubts[trait] = WEIGHTS[kind] / (1 if trait.kind == "icon" else len(traits))
+            if kind.startswith("text_"):
+                doubts[trait] *= (1 + variety) / 2
     own = {word for place in shown for node in place.row.route_to(place.node) for word in class_words(node)}
     inside = {word for place in shown for node in place.node.descendants() for word in class_words(node)}
     everything = {word for place in shown for node in place.row.nodes() for word in class_words(node)}
-    return Expectation(doubts, frozenset(everything - own - inside), max(len(place.text) for place in shown))
+    return Expectation(
+        doubts,
+        foreign_classes=frozenset(everything - own - inside),
+        longest=max(len(place.text) for place in shown),
+        has_look_alikes=has_look_alikes,
+        is_struck_out=any(_is_struck_out(place.node) for place in shown),
+    )
+
+
+def _classes_of_wrapper(place: Place) -> frozenset[str]:
+    """Those of the nearest element that holds the value and nothing else, and has any."""
+    wrappers = [node for node in reversed(place.row.route_to(place.node)[1:]) if _is_own(node, place)]
+    return next(filter(None, map(class_words, wrappers)), frozenset())
 
 
 def _is_common(trait: Trait, others: Sequence[Row]) -> bool:

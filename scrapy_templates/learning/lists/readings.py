@@ -7,8 +7,10 @@ from scrapy_templates.filters import Refusals
 from scrapy_templates.learning.lists.places import Place
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Node, bare
-from scrapy_templates.learning.scoring.samples import members
+from scrapy_templates.learning.scoring.samples import compiled, members
 from scrapy_templates.template import Template
+from scrapy_templates.template.syntax.nodes import Nodes
+from scrapy_templates.template.syntax.printer import to_source
 
 # A text of more letters is placed by so many at each of its ends, which is quicker than asking the matcher.
 _LONG, _EDGE = 200, 60
@@ -45,6 +47,14 @@ class Reading:
         while node.parent and not (node.inside <= start and end <= node.close):
             node = node.parent
         return Place(row, _innermost(node, len(bare(capture.text))), False, capture.text)
+
+
+def template_of(*alternatives: Nodes) -> Template | None:
+    """None if no valid source says these nodes."""
+    try:
+        return compiled(to_source(*alternatives))
+    except ValueError:
+        return None
 
 
 def reading_of(template: Template, row: Row, start: int) -> Reading:

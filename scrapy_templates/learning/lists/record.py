@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from scrapy_templates.learning.candidates.pieces import (
     SKIP,
     Attributes,
     Piece,
+    closing,
     element,
     has_capture,
     merged,
@@ -55,13 +57,14 @@ class RecordWriter:
         return len(rule.candidates) == 1 and self._index in rule.candidates[0].rules
 
     def write(self, arrangement: Arrangement, attributes: Attributes) -> Nodes:
-        """The record, with these attributes in its first tag. Raises ValueError if no source can say it."""
+        """The record, with these attributes in its first tag."""
         pieces = [*element(self.row.first, attributes)]
         in_line = [
             rule for rule in self.rules if self.is_in_line(rule) and rule.name not in arrangement.loose
         ]
         for rule in in_line:
             pieces += rule.candidates[0].rules[self._index].pieces
+        pieces += _ends_of_links(pieces)
         if self.row.is_run:
             pieces += self._counted_siblings(arrangement, pieces)
         # Where two rules name one attribute, the one that captures it wins.
@@ -137,6 +140,15 @@ class RecordWriter:
                     *(each for each in pieces if each not in texts),
                 ]
         return pieces
+
+
+def _ends_of_links(pieces: Sequence[Piece]) -> list[Piece]:
+    """The end tag of each link whose address is one field and whose whole text is another."""
+    texts = [piece.node for piece, text in pairwise(pieces) if piece.node and has_capture(text.parts)]
+    links = [piece.node for piece in pieces if piece.node and piece.captures and piece.node.has_end]
+    return [
+        closing(link) for link in links if any(link.holds(each) and link.size == each.size for each in texts)
+    ]
 
 
 def _joined(patterns: Sequence[Parts], values: Sequence[str], text: str) -> list[str | Gap]:

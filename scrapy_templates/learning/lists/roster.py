@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.lists.kinship import class_words, has_same_classes, is_built_like
-from scrapy_templates.learning.lists.layouts import Layout
+from scrapy_templates.learning.lists.lesson import Lesson
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Tree
 
@@ -15,6 +15,8 @@ from scrapy_templates.learning.page.tree import Tree
 _MOST_TRIED = 30
 _MOST_COMPARED = 400
 _MOST_PARTS = 80
+# A row that has a place for fewer of the fields may be no record, and has no vote.
+_LEAST_FIT = 0.5
 T = TypeVar("T")
 
 
@@ -29,33 +31,28 @@ class Roster:
     rejected: Collection[Row]
 
 
-def take_roster(
-    layout: Layout,
-    shown: list[Row],
-    columns: Columns,
-    trees: Sequence[Tree],
-    rejected: Collection[Row],
-    shows_first: bool,
-) -> Roster:
-    """With ``shows_first``, what comes before the shown rows is no row unless it is just like them."""
+def take_roster(lesson: Lesson, columns: Columns, pages: Sequence[Tree]) -> Roster:
+    """Records are shown from the first. So what comes before them is a row only if it is just like them."""
+    layout, shown = lesson.layout, lesson.rows
+    fits: dict[Row, float] = {}
     rows = {}
-    for tree in trees:
-        own = sorted((row for row in shown if row.tree is tree), key=lambda row: row.start)
-        found = list(own)
+    for tree in dict.fromkeys([*(row.tree for row in shown), *pages]):
+        own = [row for row in shown if row.tree is tree]
+        first = min(own, key=lambda row: row.start, default=None)
+        shown_firsts = {row.first for row in [*own, *lesson.rejected]}
         for row in layout.partition.rows_on(tree, shown):
-            if (
-                row in own
-                or row in rejected
-                or not layout.fit_of(row)
-                or columns.is_heading_or_banner(row.first)
-            ):
+            if row.first in shown_firsts or columns.is_heading_or_banner(row.first):
                 continue
-            is_early = shows_first and own and row.start < own[0].start
-            if not is_early or (layout.fit_of(row) == 1 and _is_just_like(row, own[0])):
-                found.append(row)
-        rows[tree] = sorted(found, key=lambda row: row.start)
-    others = [row for row in chain(*rows.values()) if row not in shown and layout.fit_of(row) >= 0.5]
-    return Roster(shown, rows, _varied(others), rejected)
+            fit = layout.fit_of(row)
+            if first and not lesson.is_marked and row.start < first.start:
+                fit = fit if fit == 1 and _is_just_like(row, first) else 0
+            if fit:
+                fits[row] = fit
+                own.append(row)
+        rows[tree] = sorted(own, key=lambda row: row.start)
+    return Roster(
+        shown, rows, _varied([row for row, fit in fits.items() if fit >= _LEAST_FIT]), lesson.rejected
+    )
 
 
 def _is_just_like(row: Row, model: Row) -> bool:

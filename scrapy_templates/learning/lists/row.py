@@ -59,6 +59,11 @@ class Row:
         return self.tree.letters[self.first.first : self.last_letter]
 
     @cached_property
+    def attribute_values(self) -> str:
+        """All of them, one to a line."""
+        return "\n".join(value for node in self.nodes() for value in node.attributes.values())
+
+    @cached_property
     def classes(self) -> frozenset[str]:
         return frozenset(word for node in self.nodes() for word in class_words(node))
 

@@ -147,7 +147,8 @@ TABLE = {
     "layout_rows_nested": (10.0, 10.0),  # one row is a mere wrapper of another
     "layout_not_repeated": (6.0, 6.0),
     "layout_holds_several": (6.0, 6.0),  # a row holds several records of another layout
-    "layout_field_outside": (4.0, 4.0),
+    "layout_field_outside": (5.0, 5.0),
+    "layout_attribute_outside": (2.5, 2.5),  # a link or an image is rarely a heading
     "layout_rows_unlike": (4.0, 4.0),
     "layout_log_of_repeats": (-0.8, -0.8),
     "layout_single_text": (1.5, 1.5),
@@ -169,8 +170,15 @@ TABLE = {
     "row_label_is_apart": (2.0, 2.0),  # a row is full of words that are the same in all rows
     "row_label_is_plain": (0.8, 0.8),
     "row_lone_paragraph": (1.2, 1.2),
+    "row_after_sibling": (0.4, 0.4),
+    "row_inside_link": (1.0, 1.0),
+    "row_ignores_class": (0.7, 0.7),
+    "row_place_of_another_field": (2.0, 2.0),
+    "row_link_apart_from_its_text": (1.0, 1.0),
     "row_takes_another_if_missing": (1.0, 1.0),
     "doubt_in_other_rows": (8.0, 8.0),  # times the mean, over those rows, of the next section's doubts
+    "doubt_in_oddest_row": (0.8, 0.8),  # one wrong value shows a rule to be wrong, however many are right
+    "missing_from_any_row": (0.4, 0.4),
     # Lists: how the place that a rule finds in another row differs from the shown ones.
     "place_missing": (1.4, 1.4),  # it finds none; a place that differs by more is worse than none
     "place_worst": (3.0, 3.0),  # the most that one row can add
@@ -194,9 +202,13 @@ TABLE = {
     # Lists: the whole template, as it is written...
     "list_tag_doubt": (0.2, 0.2),
     "list_tag_fits_others": (0.4, 0.4),
-    "list_needs_unsteady_attribute": (1.2, 1.2),  # a utility class, a colour, a generated name
+    "list_two_kinds_of_row": (1.0, 1.0),
+    "list_needs_utility_class": (0.6, 0.6),
+    "list_needs_looks": (1.7, 1.7),
+    "list_needs_generated_name": (1.8, 1.8),
     "list_holder": (0.3, 0.3),
     "list_holder_doubt": (0.1, 0.1),
+    "list_holder_after_title": (0.5, 0.5),
     "list_levels_to_holder": (0.02, 0.02),
     "list_fits_any_page": (1.0, 1.0),
     "list_run_is_open_ended": (1.5, 1.5),
@@ -205,7 +217,8 @@ TABLE = {
     "list_has_no_key": (1.0, 1.0),  # no field is required
     "list_key_is_cells": (0.1, 0.1),
     "list_cells_optional": (0.3, 0.3),
-    "list_key_is_no_name": (1.2, 1.2),
+    "list_key_is_no_name": (0.3, 0.3),
+    "list_key_beside_a_name": (0.9, 0.9),  # another field is more like a name
     "list_key_doubt": (0.1, 0.1),
     "list_key_is_number": (0.4, 0.4),
     "list_key_needs_words": (0.6, 0.6),

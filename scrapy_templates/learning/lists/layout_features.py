@@ -1,0 +1,161 @@
+"""Reasons to doubt a layout, as features of the table of weights."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from math import log
+from statistics import fmean
+
+from scrapy_templates.learning.candidates.tags import tags_of
+from scrapy_templates.learning.lists.kinship import are_kin, has_counterpart, stands_as
+from scrapy_templates.learning.lists.layout import Layout
+from scrapy_templates.learning.lists.partitions import ByRuns
+from scrapy_templates.learning.lists.row import Row
+from scrapy_templates.learning.page.spots import Spot
+from scrapy_templates.learning.page.tree import Node, common_ancestor
+
+Features = dict[str, float]
+
+_FAULTS = ("layout_value_in_no_row", "layout_marks_clash", "layout_rows_nested")
+_FURNITURE = ("nav", "head", "footer", "aside")
+_MOST_WRAPPERS = 6
+_FEWEST_TEXTS = 4
+
+
+def own_features(layout: Layout) -> Features:
+    model, rows = layout.model, layout.distinct_rows
+    wanted = sum(name not in layout.outside for places in layout.records for name in places)
+    spots = [spot for _, _, spot in layout.held]
+    outside = [
+        spots[0] for places in layout.records for name, spots in places.items() if name in layout.outside
+    ]
+    is_by_count = isinstance(layout.partition, ByRuns) and layout.partition.period > 1
+    return {
+        "layout_value_in_no_row": wanted - len(spots),
+        "layout_field_outside": len(layout.outside),
+        "layout_attribute_outside": bool(outside) and all(spot.attribute for spot in outside),
+        "layout_part_of_a_text": fmean(not spot.is_whole for spot in spots),
+        "layout_value_in_attribute": fmean(bool(spot.attribute) for spot in spots),
+        "layout_rows_unlike": fmean(not are_kin(row.first, model.first) for row in rows),
+        "layout_rows_nested": _has_wrapper_among(rows),
+        "layout_single_text": layout.is_single_text,
+        "layout_in_page_furniture": any(each.name in _FURNITURE for each in model.first.ancestors()),
+        "layout_run": model.is_run,
+        "layout_run_starts_late": model.is_run and _starts_late(layout),
+        "layout_run_by_count": is_by_count,
+        "layout_run_irregular": is_by_count and _irregularity(model, layout.partition.neighbours()),
+    }
+
+
+def is_sound(layout: Layout) -> bool:
+    """Whether nothing that the user has shown contradicts it."""
+    return not any(layout.features.get(fault) for fault in _FAULTS)
+
+
+def clashes_of_marks(layout: Layout, list_fields: Collection[str]) -> int:
+    """The pairs of marks that contradict it: one field twice in a row, or two fields in one place."""
+    clashes = 0
+    for (name, row, spot), (other_name, other_row, other_spot) in combinations(layout.held, 2):
+        if name == other_name:
+            clashes += row == other_row and name not in list_fields
+        elif row != other_row and spot.is_whole:
+            clashes += _position(row, spot) == _position(other_row, other_spot)
+    return clashes
+
+
+def features_among(layout: Layout, layouts: Sequence[Layout]) -> Features:
+    """The features that depend on the layouts around this one and inside it."""
+    if not is_sound(layout):
+        return {"layout_not_repeated": 1}
+    around = None if layout.repeats else _repeated_around(layout, layouts)
+    repeats = (around or layout).repeats
+    holds_several = any(_is_list_inside(each, layout) for each in layouts) or _holds_several_elsewhere(layout)
+    return {
+        "layout_inside_the_repeated": around is not None,
+        "layout_not_repeated": not repeats and len(layout.distinct_rows) < 2,
+        "layout_log_of_repeats": log(1 + repeats),
+        "layout_tag_doubt": tags_of(layout.model.first)[0].doubt,
+        "layout_holds_several": holds_several,
+    }
+
+
+def _position(row: Row, spot: Spot) -> tuple[object, ...]:
+    top, *below = row.route_to(spot.node)
+    return top.index - row.first.index, *(node.index for node in below), spot.attribute
+
+
+def _has_wrapper_among(rows: Sequence[Row]) -> bool:
+    """Whether one row holds another, and not as a comment holds a reply: after parts of its own."""
+    for outer, inner in combinations(sorted(rows, key=lambda row: row.start), 2):
+        if outer.has(inner.first):
+            own, others = outer.first.children[:1], inner.first.children[:1]
+            if not (own and others) or own[0].name != others[0].name or own[0].holds(inner.first):
+                return True
+    return False
+
+
+def _irregularity(model: Row, neighbours: Sequence[Row]) -> float:
+    def rhythm(row: Row) -> list[tuple[str, int, bool]]:
+        return [(top.name, len(top.children), any(map(str.isdigit, top.text[:20]))) for top in row.tops]
+
+    return fmean(rhythm(row) != rhythm(model) for row in neighbours) if neighbours else 1.0
+
+
+def _starts_late(layout: Layout) -> bool:
+    """Whether a later field's like stands before the first run. Each run then has its neighbour's value."""
+    first = min([layout.model, *layout.partition.neighbours()], key=lambda row: row.start).first
+    for route in layout.routes:
+        for top in first.before[-len(layout.model.tops) :]:
+            if top.name != first.name and are_kin(top, route[0]) and has_counterpart([top], route):
+                return True
+    return False
+
+
+def _repeated_around(layout: Layout, layouts: Sequence[Layout]) -> Layout | None:
+    """The layout of the repeated element just around these rows. They do as well, and may be better named."""
+    own = layout.model
+    if own.is_run or not layout.has_several_parts:
+        return None
+    around = []
+    for other in layouts:
+        is_near = 0 < own.first.depth - other.model.first.depth <= _MOST_WRAPPERS
+        is_around = is_near and not other.model.is_run and other.model.has(own.first)
+        if is_around and other.outside == layout.outside and is_sound(other) and other.repeats:
+            around.append(other)
+    nearest = max(around, key=lambda other: other.model.first.depth, default=None)
+    # Only a whole row of a table can go by its headings.
+    return nearest if nearest and nearest.model.first.name != "tr" else None
+
+
+def _is_list_inside(inner: Layout, outer: Layout) -> bool:
+    """Whether the model of the outer layout holds several records of the inner one."""
+    row, part = outer.model, inner.model
+    if not (row.has(part.first) and part.end <= row.end) or (part.start, part.end) == (row.start, row.end):
+        return False
+    if not is_sound(inner) or inner.features["layout_run_by_count"]:
+        return False
+    # A record may have a few single texts that are alike. Many more of them than of it are a list.
+    if inner.is_single_text and inner.repeats < _FEWEST_TEXTS + 2 * outer.repeats:
+        return False
+    # What the inner layout leaves out must be a heading, and then its rows must look like records.
+    if len(inner.outside) - len(outer.outside) > inner.has_several_parts:
+        return False
+    neighbours = inner.partition.neighbours()
+    return any(row.has(each.first) and inner.fit_of(each) == 1 for each in neighbours) and inner.repeats > 0
+
+
+def _holds_several_elsewhere(layout: Layout) -> bool:
+    """Whether the model is a group of just one record: its like hold several each."""
+    model = layout.model
+    spots = [spot for _, row, spot in layout.held if row == model]
+    if model.is_run or not layout.has_several_parts or not spots:
+        return False
+    core = common_ancestor(*(spot.node for spot in spots))
+    if core.depth <= model.first.depth:
+        return False
+    routes = [Row((core,)).route_to(spot.node) for spot in spots]
+    counts: Counter[Node] = Counter()
+    for node in model.tree.nodes:
+        if stands_as(node, core) and all(has_counterpart([node], route) for route in routes):
+            counts[list(node.ancestors())[core.depth - model.first.depth - 1]] += 1
+    return 2 * sum(count > 1 for count in counts.values()) >= len(counts)

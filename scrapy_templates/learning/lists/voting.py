@@ -1,0 +1,201 @@
+"""Chooses how to read one field in a row: the shown rows must agree, and the other rows vote."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import inf
+
+from scrapy_templates.learning.candidates.proposing import Proposal, best_rule
+from scrapy_templates.learning.candidates.columns import Columns
+from scrapy_templates.learning.lists.fields import Candidate, FieldRule, ShownField
+from scrapy_templates.learning.lists.places import Expectation, Place, expectation_of, shape_of
+from scrapy_templates.learning.lists.proposals import propose_in_rows
+from scrapy_templates.learning.lists.readings import template_of
+from scrapy_templates.learning.lists.row import Row
+from scrapy_templates.learning.lists.variants import varied, without_affix
+from scrapy_templates.learning.lists.wording import Wording
+from scrapy_templates.learning.page.tree import bare
+from scrapy_templates.learning.scoring import evidence
+from scrapy_templates.learning.scoring.samples import Sample, agreement
+from scrapy_templates.learning.scoring.weights import WEIGHTS
+from scrapy_templates.template.syntax import build
+
+# So many rules are tried on the shown rows, and the other rows vote on so many of those that pass.
+_MOST_TRIED, _MOST_VOTED_ON = 250, 40
+# Rules with up to so much more doubt than the best are its rivals.
+_MARGIN = 0.4
+# Where no one rule does: so many rules are tried as alternatives, and so many that agree on the shown rows.
+_MOST_JOINED, _MOST_OF_A_KIND = 30, 4
+_MOST_ALTERNATIVES = 3
+_MOST_FINALISTS = 20
+# In rows: what another alternative must gain, and how much less of a shortfall is no less at all.
+_LEAST_GAIN, _SAME_SHORTFALL = 0.5, 0.05
+
+
+def choose_in_rows(
+    shown: ShownField, others: Sequence[Row], columns: Columns, chosen: Sequence[FieldRule]
+) -> FieldRule | None:
+    """``others`` are rows whose values are not known, and ``chosen`` the rules of the fields so far."""
+    ballot = _Ballot(shown, others, chosen)
+    # If only words that the other rows lack give the value back, any words will have to do.
+    for witnesses in ([*shown.rows, *others], shown.rows[:1]):
+        wording = Wording(list(dict.fromkeys(witnesses)))
+        for proposal in propose_in_rows(shown.name, shown.rows, shown.samples, columns, wording)[
+            :_MOST_TRIED
+        ]:
+            ballot.consider(proposal)
+        if ballot.has_winner:
+            break
+    return ballot.winner()
+
+
+class _Ballot:
+    """Tries rules one by one, and spares the work for any that cannot beat the best so far."""
+
+    def __init__(self, shown: ShownField, others: Sequence[Row], chosen: Sequence[FieldRule]) -> None:
+        self._shown, self._others, self._chosen = shown, others, chosen
+        self._considered: set[object] = set()
+        # The rules that agree with all that is shown and were once near the best, and those that fall short.
+        self._perfect: list[FieldRule] = []
+        self._imperfect: list[FieldRule] = []
+        self._votes = 0
+        self._best_doubt = inf
+        # A value may stand in several places of its row, and each has its own like in the other rows.
+        self._expectations: dict[tuple[Place, ...], Expectation] = {}
+
+    @property
+    def has_winner(self) -> bool:
+        return bool(self._perfect)
+
+    def consider(self, proposal: Proposal) -> None:
+        proposed, limit = best_rule(proposal), self._best_doubt + _MARGIN
+        if proposed.doubt > limit or self._votes >= _MOST_VOTED_ON or proposed.key in self._considered:
+            return
+        self._considered.add(proposed.key)
+        candidate = self._candidate(proposal)
+        if candidate is None or not self._is_promising(candidate):
+            return
+        rule = FieldRule(self._shown, [candidate])
+        if rule.shortfall:
+            self._imperfect.append(rule)
+            return
+        self._votes += 1
+        self._add_evidence(candidate)
+        if self._vote(rule, limit):
+            self._perfect.append(rule)
+            self._best_doubt = min(self._best_doubt, rule.doubt)
+
+    def winner(self) -> FieldRule | None:
+        if not self._perfect:
+            return self._best_of_imperfect()
+        best = min(self._perfect, key=lambda rule: rule.doubt)
+        rivals = [rule for rule in self._perfect if rule.doubt <= best.doubt + _MARGIN]
+        best = self._with_fallback(best)
+        for row in self._others:
+            if any(agreement(rival.read(row).value, best.read(row).value) < 1 for rival in rivals):
+                best.disputed.append(row)
+        return best
+
+    def _candidate(self, proposal: Proposal) -> Candidate | None:
+        index, rule = next(iter(proposal.items()))
+        if (template := template_of((build.anywhere(*rule.nodes),))) is None:
+            return None
+        features = {**best_rule(proposal).features, "length": len(str(template)) / 100}
+        names_row = rule.pieces[0].node is self._shown.rows[index].first
+        return Candidate(self._shown, proposal, template, names_row, features)
+
+    def _is_promising(self, candidate: Candidate) -> bool:
+        """Whether it gives its own row's value; or a long text with a little more, as another may want."""
+        index = next(iter(candidate.rules))
+        sample, given = self._shown.samples[index], candidate.read(self._shown.rows[index]).value
+        if self._shown.agreement(given, sample):
+            return True
+        ours, theirs = bare(given), bare(sample.value)
+        return len(theirs) > 40 and theirs[:20] in ours and len(ours) < 3 * len(theirs)
+
+    def _add_evidence(self, candidate: Candidate) -> None:
+        index, rule = next(iter(candidate.rules.items()))
+        row, sample = self._shown.rows[index], self._shown.samples[index]
+        features = candidate.features
+        if len(candidate.rules) == 1:
+            others = [each.stretch for each in [*self._shown.rows, *self._others] if each != row]
+            features |= evidence.of_wording(rule, sample, others)
+        if not rule.anchor.startswith("in_column"):
+            found = evidence.of_place(candidate.template, rule, Sample(candidate.window(row), sample.value))
+            features["row_takes_another_if_missing"] = found.get("takes_another_if_missing", 0)
+        if place := candidate.read(row).place:
+            taken = [each for chosen in self._chosen if (each := chosen.read(row).place)]
+            texts = [each.node for each in taken if not each.is_attribute]
+            links = [
+                spot.node for spot in sample.spots[0] if spot.attribute and any(map(spot.node.holds, texts))
+            ]
+            features["row_place_of_another_field"] = place in taken
+            features["row_link_apart_from_its_text"] = bool(links) and place.node not in links
+
+    def _shown_places(self, rule: FieldRule) -> tuple[Place, ...]:
+        rows = [
+            row for row, sample in zip(self._shown.rows, self._shown.samples, strict=True) if sample.values
+        ]
+        return tuple(place for row in rows if (place := rule.read(row).place))
+
+    def _vote(self, rule: FieldRule, limit: float = inf) -> bool:
+        """Let the other rows add their doubts. False if the rule's doubt then passes the limit."""
+        if not (places := self._shown_places(rule)):
+            return False
+        if places not in self._expectations:
+            self._expectations[places] = expectation_of(places, [*self._shown.rows, *self._others])
+        allowance = (limit - rule.own_doubt) * len(self._others) / WEIGHTS["doubt_in_other_rows"]
+        for row in self._others:
+            rule.row_doubts[row] = self._expectations[places].doubt_of(rule.read(row).place)
+            allowance -= rule.row_doubts[row]
+            if allowance < 0:
+                return False
+        return True
+
+    def _with_fallback(self, best: FieldRule) -> FieldRule:
+        """Where the shown rows have words beside the value that others lack, an alternative without them."""
+        silent = [row for row in self._others if not best.read(row).is_found]
+        if not silent or self._was_labelled(best):
+            return best
+        shapes = {shape_of(place.text) for place in self._shown_places(best)}
+        for proposal in varied(best.candidates[0].rules, lambda _, rule: without_affix(rule)):
+            if candidate := self._candidate(proposal):
+                places = [place for row in silent if (place := candidate.read(row).place)]
+                joined = FieldRule(self._shown, [*best.candidates, candidate])
+                looks_right = places and all(shape_of(place.text) in shapes for place in places)
+                if looks_right and _can_be_joined(joined) and not joined.shortfall and self._vote(joined):
+                    return joined
+        return best
+
+    def _was_labelled(self, rule: FieldRule) -> bool:
+        """Whether its words tell the value from others like it, which it would take without them."""
+        expectation = self._expectations[self._shown_places(rule)]
+        return expectation.has_look_alikes or rule.first_rule.anchor == "after_words_with_colon"
+
+    def _best_of_imperfect(self) -> FieldRule | None:
+        """The rule that falls least short, or several of which each finds nothing in the rows of the next."""
+        singles = sorted(self._imperfect, key=lambda rule: (round(rule.shortfall, 1), rule.own_doubt))
+        by_kind: dict[tuple[float, ...], list[FieldRule]] = {}
+        for rule in singles:
+            by_kind.setdefault((*rule.candidates[0].scores, *rule.candidates[0].finds), []).append(rule)
+        parts = [rule for rules in by_kind.values() for rule in rules[:_MOST_OF_A_KIND]][:_MOST_JOINED]
+        best = singles[:_MOST_FINALISTS]
+        while best and best[0].shortfall:
+            joined = []
+            for one, other in product([best[0], *parts], repeat=2):
+                rule = FieldRule(self._shown, one.candidates + other.candidates)
+                if rule.shortfall <= best[0].shortfall - _LEAST_GAIN and _can_be_joined(rule):
+                    joined.append(rule)
+            if not joined:
+                break
+            best = sorted(joined, key=lambda rule: (rule.shortfall, rule.own_doubt))[:_MOST_FINALISTS]
+        finalists = [rule for rule in best if rule.shortfall <= best[0].shortfall + _SAME_SHORTFALL]
+        return min(filter(self._vote, finalists), key=lambda rule: rule.doubt, default=None)
+
+
+def _can_be_joined(rule: FieldRule) -> bool:
+    """An alternative starts with a tag inside the row, so none can be the row's own text or attribute."""
+    for candidate in rule.candidates:
+        pieces = candidate.rule.pieces
+        if candidate.names_row and (pieces[0].captures or not pieces[1].opens):
+            return False
+    return len(rule.candidates) <= _MOST_ALTERNATIVES
