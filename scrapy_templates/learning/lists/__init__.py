@@ -5,7 +5,6 @@ from scrapy_templates.learning.lists.learner import (
     LearnedList,
     learn_list,
     learn_list_from_marks,
-    record_nodes,
     warn_of_left_out,
 )
 
@@ -16,6 +15,5 @@ __all__ = [
     "ShownRecord",
     "learn_list",
     "learn_list_from_marks",
-    "record_nodes",
     "warn_of_left_out",
 ]

@@ -44,12 +44,12 @@ class Draft:
         return [self.writer.write(self.arrangement, tag.attributes) for tag in self.tags]
 
 
-def drafts_of(rules: Sequence[FieldRule], roster: Roster, may_enclose: bool) -> list[Draft]:
+def drafts_of(rules: Sequence[FieldRule], roster: Roster) -> list[Draft]:
     """The least doubtful first."""
     writer = RecordWriter(rules)
     model, rows = writer.row, [*roster.shown, *roster.tried]
     ways = row_tags(model, rows)
-    holders = [None, *(holders_of(model, rows) if may_enclose else ())]
+    holders = [None, *holders_of(model, rows)]
     options = list(arrangements_of(writer, rows, ways[0]))
     firsts = {row.first for row in roster.rows[model.tree]}
     outsiders = [node for node in model.tree.nodes if node.name == model.first.name and node not in firsts]

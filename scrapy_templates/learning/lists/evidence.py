@@ -1,7 +1,7 @@
 """What a user can show the learner of a list."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from scrapy_templates.learning.page.spots import Spot
@@ -14,10 +14,6 @@ class ShownRecord:
 
     tree: Tree
     values: Mapping[str, Any]
-    # Where the values are, if that is known: one spot for each member of a value.
-    spots: Mapping[str, Sequence[Spot]] = field(default_factory=dict)
-    # The record's element, or its run of siblings, if that is known.
-    row: Sequence[Node] = ()
 
 
 @dataclass(frozen=True)

@@ -57,14 +57,14 @@ class Outside:
     values: dict[Row, dict[str, Any]] = field(default_factory=dict)
 
 
-def fields_outside(lesson: Lesson, roster: Roster, may_enclose: bool) -> Outside:
+def fields_outside(lesson: Lesson, roster: Roster) -> Outside:
     outside = Outside()
     above: dict[Row, dict[str, Spot]] = {}
     for name in lesson.layout.outside:
         spots = {
             row: spot for row in lesson.rows if (spot := _spot_above(row, lesson.spots[row].get(name, [])))
         }
-        if spots and may_enclose and _heads_a_group(spots, roster):
+        if spots and _heads_a_group(spots, roster):
             for row, spot in spots.items():
                 above.setdefault(row, {})[name] = spot
                 outside.values.setdefault(row, {})[name] = lesson.values[row][name]

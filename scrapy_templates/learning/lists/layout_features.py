@@ -104,9 +104,10 @@ def _irregularity(model: Row, neighbours: Sequence[Row]) -> float:
 def _starts_late(layout: Layout) -> bool:
     """Whether a later field's like stands before the first run. Each run then has its neighbour's value."""
     first = min([layout.model, *layout.partition.neighbours()], key=lambda row: row.start).first
+    starters = [row.first for row in layout.distinct_rows]
     for route in layout.routes:
         for top in first.before[-len(layout.model.tops) :]:
-            if top.name != first.name and are_kin(top, route[0]) and has_counterpart([top], route):
+            if route[0] not in starters and are_kin(top, route[0]) and has_counterpart([top], route):
                 return True
     return False
 

@@ -56,20 +56,6 @@ def layout_of_marks(marks: Sequence[tuple[str, Spot]], list_fields: Collection[s
     return _best_layout(firsts, layout_by)
 
 
-def known_layout(records: Sequence[Places], rows: Sequence[Sequence[Node]]) -> Layout | None:
-    """For records whose elements, or runs of siblings, are known."""
-    starter, *rest = max(rows, key=len)
-    partition: Partition
-    if not rest:
-        partition = ByElements(starter)
-    elif keys := [key for key in STARTER_KEYS if key(starter) not in map(key, rest)]:
-        partition = ByRuns(starter, keys[0])
-    else:
-        partition = ByRuns(starter, STARTER_KEYS[0], 1 + sum(top.name == starter.name for top in rest))
-    layout = Layout(partition, records, [Row(tuple(tops), is_run=bool(rest)) for tops in rows])
-    return layout if layout.routes else None
-
-
 def _best_layout(lead: Places, layout_by: Callable[[Partition], Layout | None]) -> Layout | None:
     """``lead`` has the places that a row is sought around."""
 

@@ -12,7 +12,6 @@ from scrapy_templates.learning.lists.fields import FieldRule, ShownField
 from scrapy_templates.learning.lists.headings import fields_outside
 from scrapy_templates.learning.lists.left_out import left_out
 from scrapy_templates.learning.lists.lesson import Lesson, lesson_of_marks, lesson_of_records
-from scrapy_templates.learning.lists.readings import template_of
 from scrapy_templates.learning.lists.restating import restate_in_one_row
 from scrapy_templates.learning.lists.roster import Roster, take_roster
 from scrapy_templates.learning.lists.row import Row
@@ -52,15 +51,10 @@ class LearnedList:
         return left_out(Template(self.source), self.shown)
 
 
-def learn_list(
-    records: Sequence[ShownRecord], *, pages: Sequence[Tree] = (), may_enclose: bool = True
-) -> LearnedList | None:
-    """None if the records are not rows of one list.
-
-    ``pages`` are further pages of the list, with no values. ``may_enclose=False`` rules out ``<each>``.
-    """
+def learn_list(records: Sequence[ShownRecord], *, pages: Sequence[Tree] = ()) -> LearnedList | None:
+    """None if the records are not rows of one list. ``pages`` are further pages of it, with no values."""
     lesson = lesson_of_records(records)
-    return _learn(lesson, pages, may_enclose) if lesson else None
+    return _learn(lesson, pages) if lesson else None
 
 
 def learn_list_from_marks(
@@ -69,19 +63,7 @@ def learn_list_from_marks(
     """None if the marks are in no list."""
     lesson = lesson_of_marks(marks, rejections)
     more_pages = [*pages, *(rejection.node.tree for rejection in rejections)]
-    return _learn(lesson, more_pages, may_enclose=True) if lesson else None
-
-
-def record_nodes(records: Sequence[ShownRecord]) -> Nodes | None:
-    """The pattern of one record alone, for the caller to put in a group."""
-    if (lesson := lesson_of_records(records)) is None:
-        return None
-    roster, rules = _rows_and_rules(lesson, ())
-    for draft in drafts_of(rules, roster, may_enclose=False) if rules else ():
-        first, *others = draft.records()
-        if not others and template_of(first):
-            return first
-    return None
+    return _learn(lesson, more_pages) if lesson else None
 
 
 def warn_of_left_out(learned: LearnedList) -> None:
@@ -94,12 +76,12 @@ def warn_of_left_out(learned: LearnedList) -> None:
         )
 
 
-def _learn(lesson: Lesson, pages: Sequence[Tree], may_enclose: bool) -> LearnedList | None:
+def _learn(lesson: Lesson, pages: Sequence[Tree]) -> LearnedList | None:
     roster, rules = _rows_and_rules(lesson, pages)
     if not rules:
         return None
-    outside = fields_outside(lesson, roster, may_enclose)
-    outcome = Trial(rules, roster, outside).best(drafts_of(rules, roster, may_enclose))
+    outside = fields_outside(lesson, roster)
+    outcome = Trial(rules, roster, outside).best(drafts_of(rules, roster))
     if outcome is None:
         return None
     confidences = {rule.name: rule.confidence for rule in rules}

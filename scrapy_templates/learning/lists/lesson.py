@@ -7,7 +7,7 @@ from typing import Any
 from scrapy_templates.learning.lists.evidence import Mark, Rejection, ShownRecord
 from scrapy_templates.learning.lists.kinship import are_kin, class_words
 from scrapy_templates.learning.lists.layout import Layout
-from scrapy_templates.learning.lists.layout_search import known_layout, layout_of_marks, layout_of_records
+from scrapy_templates.learning.lists.layout_search import layout_of_marks, layout_of_records
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.spots import Spot, find_spots
 from scrapy_templates.learning.page.tree import Node
@@ -59,17 +59,14 @@ def lesson_of_records(records: Sequence[ShownRecord]) -> Lesson | None:
     """None if the values are in no rows."""
     spots = [{name: _spots_of(record, name) for name in record.values} for record in records]
     places = [{name: next(filter(None, each)) for name, each in own.items() if any(each)} for own in spots]
-    if records and all(record.row for record in records):
-        layout = known_layout(places, [record.row for record in records])
-    else:
-        layout = layout_of_records(places)
+    layout = layout_of_records(places)
     if layout is None:
         return None
     lesson = Lesson(layout, list(dict.fromkeys(name for record in records for name in record.values)))
     lists = {name for record in records for name, value in record.values.items() if isinstance(value, list)}
     for record, own, row in zip(records, spots, layout.rows, strict=True):
         for name, value in record.values.items():
-            if row and value is not UNKNOWN:
+            if row:
                 lesson.show(row, name, members(value) if name in lists else value, own[name])
     return lesson
 
@@ -93,10 +90,7 @@ def lesson_of_marks(marks: Sequence[Mark], rejections: Sequence[Rejection]) -> L
 
 
 def _spots_of(record: ShownRecord, name: str) -> list[list[Spot]]:
-    if name in record.spots:
-        return [[spot] for spot in record.spots[name]]
-    within = record.row[0] if len(record.row) == 1 else None
-    return [find_spots(record.tree, value, within) for value in members(record.values[name])]
+    return [find_spots(record.tree, value) for value in members(record.values[name])]
 
 
 def _add_mark(lesson: Lesson, mark: Mark, row: Row) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from scrapy_templates.learning.candidates.captures import rules_at
+from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.candidates.pieces import (
     Attributes,
     Piece,
@@ -16,7 +17,6 @@ from scrapy_templates.learning.candidates.pieces import (
 )
 from scrapy_templates.learning.candidates.proposing import Proposal, best_rule, propose
 from scrapy_templates.learning.candidates.rule import Rule, surest
-from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.lists.variants import by_neighbours, varied, with_optional_ending
 from scrapy_templates.learning.lists.wording import Wording
@@ -40,7 +40,7 @@ def propose_in_rows(
     has_heading = any(best_rule(each).anchor == "in_column_by_heading" for each in proposals)
     proposals += _propose(field, rows, samples, wording, _EFFORT_IN_ROW)
     for proposal in list(proposals):
-        proposals += varied(proposal, lambda _, rule: with_optional_ending(rule))
+        proposals += varied(proposal, lambda index, rule: with_optional_ending(rule, rows[index]))
     weighed = []
     for proposal in filter(None, proposals):
         weighed.append({index: _weighed(rule, rows[index], has_heading) for index, rule in proposal.items()})

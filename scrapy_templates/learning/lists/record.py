@@ -155,7 +155,8 @@ def _joined(patterns: Sequence[Parts], values: Sequence[str], text: str) -> list
     """One pattern for several values of a text, from each one's own."""
     ordered = sorted(zip(values, patterns, strict=True), key=lambda each: text.find(each[0]))
     parts: list[str | Gap] = []
-    reached, after = 0, ()
+    after: Parts = ()
+    reached = 0
     for rank, (value, pattern) in enumerate(ordered):
         at = next(index for index, part in enumerate(pattern) if has_capture((part,)))
         start = text.find(value, reached)

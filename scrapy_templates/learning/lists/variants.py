@@ -33,18 +33,21 @@ def varied(proposal: Proposal, vary: Callable[[int, Rule], Iterator[Rule]]) -> l
     return list(by_key.values())
 
 
-def with_optional_ending(rule: Rule) -> Iterator[Rule]:
+def with_optional_ending(rule: Rule, row: Row) -> Iterator[Rule]:
     """Where a text is ended by a tag in its element, the same rule for rows that lack the tag too."""
     pieces = rule.pieces
     paired = {piece.node for piece in pieces if piece.opens} & {
         piece.node for piece in pieces if not piece.opens
     }
     for at, (text, ending) in enumerate(pairwise(pieces), 1):
-        if has_capture(text.parts) and ending.opens and ending.node and ending.node.parent in paired:
+        if not (has_capture(text.parts) and ending.opens and ending.node):
+            continue
+        # Between the rows of a run nothing but the next row ends the text, and nothing after the last.
+        is_open_ended = row.is_run and ending.node in row.tops
+        if is_open_ended or ending.node.parent in paired:
             perhaps = nodes_at(ending.place.offset, build.optional(*nodes_of([ending])))
-            yield replace(rule, pieces=(*pieces[:at], perhaps, *pieces[at + 1 :])).with_traits(
-                ("ending_is_optional", 1)
-            )
+            variant = replace(rule, pieces=(*pieces[:at], perhaps, *pieces[at + 1 :]))
+            yield variant.with_traits(("ending_is_optional", 1), ("ends_at_sibling", is_open_ended))
 
 
 def by_neighbours(rule: Rule, row: Row) -> Iterator[Rule]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 from math import inf
 
-from scrapy_templates.learning.candidates.proposing import Proposal, best_rule
 from scrapy_templates.learning.candidates.columns import Columns
+from scrapy_templates.learning.candidates.proposing import Proposal, best_rule
 from scrapy_templates.learning.lists.fields import Candidate, FieldRule, ShownField
 from scrapy_templates.learning.lists.places import Expectation, Place, expectation_of, shape_of
 from scrapy_templates.learning.lists.proposals import propose_in_rows
@@ -17,6 +17,7 @@ from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.learning.scoring import evidence
 from scrapy_templates.learning.scoring.samples import Sample, agreement
 from scrapy_templates.learning.scoring.weights import WEIGHTS
+from scrapy_templates.learning.scoring.wording import wording_features
 from scrapy_templates.template.syntax import build
 
 # So many rules are tried on the shown rows, and the other rows vote on so many of those that pass.
@@ -118,7 +119,7 @@ class _Ballot:
         features = candidate.features
         if len(candidate.rules) == 1:
             others = [each.stretch for each in [*self._shown.rows, *self._others] if each != row]
-            features |= evidence.of_wording(rule, sample, others)
+            features |= wording_features(rule, sample, others)
         if not rule.anchor.startswith("in_column"):
             found = evidence.of_place(candidate.template, rule, Sample(candidate.window(row), sample.value))
             features["row_takes_another_if_missing"] = found.get("takes_another_if_missing", 0)
