@@ -22,8 +22,7 @@ def page(inside):
 def learned(whole, records):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "one example is weak evidence")
-        template = learn([(whole, records)])
-    return template
+        return learn([(whole, records)])
 
 
 def listing(row, price, records):

@@ -154,9 +154,18 @@ def _holds_several_elsewhere(layout: Layout) -> bool:
     core = common_ancestor(*(spot.node for spot in spots))
     if core.depth <= model.first.depth:
         return False
-    routes = [Row((core,)).route_to(spot.node) for spot in spots]
     counts: Counter[Node] = Counter()
-    for node in model.tree.nodes:
-        if stands_as(node, core) and all(has_counterpart([node], route) for route in routes):
-            counts[list(node.ancestors())[core.depth - model.first.depth - 1]] += 1
+    for node in _like_of(core, tuple(spot.node for spot in spots)):
+        counts[list(node.ancestors())[core.depth - model.first.depth - 1]] += 1
     return 2 * sum(count > 1 for count in counts.values()) >= len(counts)
+
+
+def _like_of(core: Node, parts: tuple[Node, ...]) -> list[Node]:
+    """The elements that stand as this one does, and have the like of all these parts of it."""
+    key, memory = ("like of", core, parts), core.tree.memory
+    if key not in memory:
+        routes = [Row((core,)).route_to(part) for part in parts]
+        placed = [node for node in core.tree.nodes if stands_as(node, core)]
+        memory[key] = [node for node in placed if all(has_counterpart([node], route) for route in routes)]
+    like: list[Node] = memory[key]
+    return like

@@ -50,9 +50,9 @@ def take_roster(lesson: Lesson, columns: Columns, pages: Sequence[Tree]) -> Rost
                 fits[row] = fit
                 own.append(row)
         rows[tree] = sorted(own, key=lambda row: row.start)
-    return Roster(
-        shown, rows, _varied([row for row, fit in fits.items() if fit >= _LEAST_FIT]), lesson.rejected
-    )
+    # The shown rows take part in the picking, so that one more of them leaves the others, and their readings.
+    voters = [row for each in rows.values() for row in each if fits.get(row, 1) >= _LEAST_FIT]
+    return Roster(shown, rows, [row for row in _varied(voters) if row in fits], lesson.rejected)
 
 
 def _is_just_like(row: Row, model: Row) -> bool:

@@ -24,6 +24,8 @@ from scrapy_templates.template.syntax import build
 _MOST_TRIED, _MOST_VOTED_ON = 250, 40
 # Rules with up to so much more doubt than the best are its rivals.
 _MARGIN = 0.4
+# A rule is weak in a row that adds so much doubt. Its rivals are first tried on so many of those.
+_WEAK, _MOST_WEAK_ROWS = 0.3, 10
 # Where no one rule does: so many rules are tried as alternatives, and so many that agree on the shown rows.
 _MOST_JOINED, _MOST_OF_A_KIND = 30, 4
 _MOST_ALTERNATIVES = 3
@@ -59,7 +61,10 @@ class _Ballot:
         self._perfect: list[FieldRule] = []
         self._imperfect: list[FieldRule] = []
         self._votes = 0
+        self._best: FieldRule | None = None
         self._best_doubt = inf
+        # Where the best rule finds nothing, or something odd.
+        self._weak_rows: list[Row] = []
         # A value may stand in several places of its row, and each has its own like in the other rows.
         self._expectations: dict[tuple[Place, ...], Expectation] = {}
 
@@ -72,6 +77,10 @@ class _Ballot:
         if proposed.doubt > limit or self._votes >= _MOST_VOTED_ON or proposed.key in self._considered:
             return
         self._considered.add(proposed.key)
+        # A rule that is more doubtful in itself can win only by doing better where the best is weak.
+        must_do_better = self._best is not None and proposed.doubt > self._best.own_doubt + _MARGIN
+        if must_do_better and not self._weak_rows:
+            return
         candidate = self._candidate(proposal)
         if candidate is None or not self._is_promising(candidate):
             return
@@ -80,10 +89,25 @@ class _Ballot:
             self._imperfect.append(rule)
             return
         self._votes += 1
+        if must_do_better and not self._does_better(rule):
+            return
         self._add_evidence(candidate)
         if self._vote(rule, limit):
             self._perfect.append(rule)
-            self._best_doubt = min(self._best_doubt, rule.doubt)
+            if (doubt := rule.doubt) < self._best_doubt:
+                self._best, self._best_doubt = rule, doubt
+                worst_first = sorted(self._others, key=lambda row: -rule.row_doubts[row])
+                self._weak_rows = [row for row in worst_first if rule.row_doubts[row] >= _WEAK][
+                    :_MOST_WEAK_ROWS
+                ]
+
+    def _does_better(self, rule: FieldRule) -> bool:
+        expectation, best = self._expectation(rule), self._best
+        if expectation is None or best is None:
+            return False
+        return any(
+            expectation.doubt_of(rule.read(row).place) < best.row_doubts[row] for row in self._weak_rows
+        )
 
     def winner(self) -> FieldRule | None:
         if not self._perfect:
@@ -138,15 +162,19 @@ class _Ballot:
         ]
         return tuple(place for row in rows if (place := rule.read(row).place))
 
+    def _expectation(self, rule: FieldRule) -> Expectation | None:
+        places = self._shown_places(rule)
+        if places and places not in self._expectations:
+            self._expectations[places] = expectation_of(places, [*self._shown.rows, *self._others])
+        return self._expectations.get(places)
+
     def _vote(self, rule: FieldRule, limit: float = inf) -> bool:
         """Let the other rows add their doubts. False if the rule's doubt then passes the limit."""
-        if not (places := self._shown_places(rule)):
+        if (expectation := self._expectation(rule)) is None:
             return False
-        if places not in self._expectations:
-            self._expectations[places] = expectation_of(places, [*self._shown.rows, *self._others])
         allowance = (limit - rule.own_doubt) * len(self._others) / WEIGHTS["doubt_in_other_rows"]
         for row in self._others:
-            rule.row_doubts[row] = self._expectations[places].doubt_of(rule.read(row).place)
+            rule.row_doubts[row] = expectation.doubt_of(rule.read(row).place)
             allowance -= rule.row_doubts[row]
             if allowance < 0:
                 return False

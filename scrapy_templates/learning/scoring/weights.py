@@ -168,7 +168,7 @@ TABLE = {
     "doubt_within_cell": (0.25, 0.25),
     "ending_is_optional": (-0.15, -0.15),  # the tag that ends the text may be missing
     "row_label_is_apart": (2.0, 2.0),  # a row is full of words that are the same in all rows
-    "row_label_is_plain": (0.8, 0.8),
+    "row_label_is_plain": (1.1, 1.1),
     "row_lone_paragraph": (1.2, 1.2),
     "row_after_sibling": (0.4, 0.4),
     "row_inside_link": (1.0, 1.0),
