@@ -68,7 +68,7 @@ def _forgotten(evidence: Evidence, name: str) -> Evidence:
 def edited(evidence: Evidence, trial: Trial) -> Evidence:
     """With the template that the user has typed, and its fields. One new name for an old one is a rename."""
     assert trial.template
-    names = trial.template.fields
+    names = trial.fields
     gone = [field.name for field in evidence.fields if field.name not in names]
     new = [name for name in names if not evidence.field(name)]
     if len(gone) == len(new) == 1:

@@ -21,6 +21,7 @@ def added_to_edit(evidence: Evidence, new: Statement, before: Trial) -> Outcome 
         trial = before.of(merged.source)
         if (
             trial
+            and set(trial.fields) == {field.name for field in evidence.fields}
             and trial.follows(new, is_exact)
             and all(trial.follows(each, is_exact=False) for each in evidence.statements)
             and _keeps_other_fields(before, trial, new)

@@ -62,9 +62,7 @@ class Lesson:
         if not alternatives:
             return None
         trial = Trial(to_source(*alternatives), self._trees, None)
-        outside = [
-            field for field in self._fields if trial.template and field.name not in trial.template.fields
-        ]
+        outside = [field for field in self._fields if field.name not in trial.fields]
         if not outside:
             return alternatives
         # A value of one row must never be handed to all of them.

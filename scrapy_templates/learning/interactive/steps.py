@@ -69,10 +69,9 @@ def _shapes(evidence: Evidence, before: Trial) -> list[bool]:
     """Whether to try a list, one record, or both and in which order."""
     if evidence.is_list_chosen:
         return [evidence.is_list]
-    known = before.template.fields if before.template else ()
     # A new field may show that the guess was wrong. A correction must not turn a list into one record.
-    if evidence.is_list and set(known) == {field.name for field in evidence.fields}:
+    if evidence.is_list and set(before.fields) == {field.name for field in evidence.fields}:
         return [True]
     shown = [evidence.examples(field.name) for field in evidence.fields if not field.many]
     guess = looks_like_list([list(map(before.target, places)) for places in shown if places])
-    return [guess] if known and guess == evidence.is_list else [guess, not guess]
+    return [guess] if before.fields and guess == evidence.is_list else [guess, not guess]

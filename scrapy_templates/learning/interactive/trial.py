@@ -21,6 +21,10 @@ class Trial:
         self.template = Template(source, filters) if source else None
         self._readings: dict[int, Reading] = {}
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.template.fields if self.template else ()
+
     def of(self, source: str) -> "Trial | None":
         """The trial of another source on the same pages; None if that is no template."""
         with suppress(TemplateSyntaxError):

@@ -113,3 +113,11 @@ def test_a_key_is_added_to_json_that_was_written_by_hand():
     learner.pick(Place(0, 0, path=("hits", 0, "by")))
     assert learner.records() == [{"id": 1.0, "by": "Ann"}, {"id": 2.0, "by": "Bo"}]
     assert "${id|float}" in str(learner.template)
+
+
+def test_denying_a_field_s_only_example_does_not_take_it_out_of_an_edit():
+    learner = taught_shop()
+    learner.edit(f"<!-- mine -->{learner.template}")
+    with pytest.raises(LearnError, match="left as it is"):
+        learner.has_none("price", at(shop(), "Pen<"))
+    assert learner.template.fields == ("name", "price")
