@@ -24,6 +24,7 @@ def added_to_edit(evidence: Evidence, new: Statement, before: Trial) -> Outcome 
             and set(trial.fields) == {field.name for field in evidence.fields}
             and trial.follows(new, is_exact)
             and all(trial.follows(each, is_exact=False) for each in evidence.statements)
+            and trial.singled_out() <= before.singled_out()
             and _keeps_other_fields(before, trial, new)
             and not _lends_to_other_rows(before, trial, new)
         ):

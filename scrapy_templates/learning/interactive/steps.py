@@ -60,7 +60,7 @@ def relearned(evidence: Evidence, before: Trial) -> Outcome | None:
         if learned is None:
             continue
         trial = before.of(with_filters(learned, shaped.fields, before.filters))
-        if trial and all(map(trial.follows, shaped.statements)):
+        if trial and all(map(trial.follows, shaped.statements)) and not trial.singled_out():
             return Outcome(replace(shaped, source=trial.source, learned=learned), trial)
     return None
 

@@ -1,5 +1,6 @@
 """Tries a template on the learner's pages, and holds it against what the user has said."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,8 +10,10 @@ from scrapy_templates.filters import UserFilters
 from scrapy_templates.learning.interactive.evidence import Evidence, Place, Statement
 from scrapy_templates.learning.interactive.places import Target, target_of, tree_of
 from scrapy_templates.learning.interactive.readings import Reading
-from scrapy_templates.learning.page.tree import Tree
+from scrapy_templates.learning.page.tree import Tree, bare
 from scrapy_templates.template import Template
+from scrapy_templates.template.syntax.nodes import Text, walk
+from scrapy_templates.template.syntax.parser import parse
 
 
 class Trial:
@@ -56,6 +59,29 @@ class Trial:
             return not reading.takes(field, target)
         row = reading.row_at(target)
         return row is not None and not row.captures(field)
+
+    def singled_out(self) -> set[str]:
+        """The values of a single row that the template spells out, as if they were labels.
+
+        Such a rule can follow any click, and is right for no other row.
+        """
+        nodes = (
+            walk([node for nodes in parse(self.source, self.filters) for node in nodes])
+            if self.source
+            else ()
+        )
+        words = {
+            bare(part)
+            for node in nodes
+            if isinstance(node, Text)
+            for part in node.parts
+            if isinstance(part, str)
+        }
+        found = set()
+        for reading in self.readings() if words else ():
+            counts = Counter(bare(each.text) for row in reading.rows for each in row.hit.captures)
+            found |= {text for text in words if text and counts[text] == 1 and len(reading.rows) > 1}
+        return found
 
     def describe(self, statement: Statement) -> str:
         """The words that follow "no rule" in a message."""

@@ -82,6 +82,13 @@ def test_a_click_that_no_rule_can_follow_changes_nothing():
     assert not learner.can_undo
 
 
+def test_a_correction_is_not_followed_by_a_rule_that_names_one_row():
+    learner = taught_shop()
+    with pytest.raises(LearnError, match="found no rule"):
+        learner.has_none("price", at(shop(), "Ink<"))
+    assert column(learner, "price") == [price for _, price in GOODS]
+
+
 def test_a_field_s_only_example_cannot_be_rejected():
     with pytest.raises(LearnError, match='would leave "price" with no example'):
         taught_shop().reject(at(shop(), "£2.50"), "price")
