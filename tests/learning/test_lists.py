@@ -360,3 +360,12 @@ def test_more_marks_bring_more_confidence():
     marks = [mark(tree, "name", name) for name in NAMES[:3]]
     one, three = (learn_list_from_marks(each).confidence["name"] for each in (marks[:1], marks))
     assert 0 < one < three <= 1
+
+
+@pytest.mark.parametrize("fields", [["name"], ["name", "price"]])
+@pytest.mark.parametrize("shown", [1, 3])
+def test_the_shown_records_are_each_alone_in_their_group(fields, shown):
+    days = [PRICED[:1], PRICED[1:2], PRICED[2:3], PRICED[3:]]
+    whole = page("".join(f'<div class="day"><p>Monday</p>{cards("post", day)}</div>' for day in days))
+    records = [{field: each[field] for field in fields} for each in PRICED]
+    assert learned(whole, records[:shown]).extract(whole) == records

@@ -10,7 +10,7 @@ from scrapy_templates.learning.lists.partitions import Partition
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node
-from scrapy_templates.markup.names import CELLS
+from scrapy_templates.markup.names import CELLS, HEADINGS
 
 # Where each field of one record could be. A mark is a record with one field in one place.
 Places = Mapping[str, Sequence[Spot]]
@@ -95,3 +95,9 @@ class Layout:
     def has_several_parts(self) -> bool:
         """Whether the fields are in several places of a row, unlike a link's address and text."""
         return len({route[-1].first for route in self.routes}) > 1
+
+    @property
+    def looks_like_record(self) -> bool:
+        """Whether what is shown is more than one detail, of which a record could have several."""
+        is_heading = any(node.name in HEADINGS for route in self.routes for node in route)
+        return is_heading or self.has_several_parts

@@ -18,8 +18,11 @@ Features = dict[str, float]
 
 _FAULTS = ("layout_value_in_no_row", "layout_marks_clash", "layout_rows_nested")
 _FURNITURE = ("nav", "head", "footer", "aside")
+# So many elements may lie between the repeated one and a row inside it.
 _MOST_WRAPPERS = 6
 _FEWEST_TEXTS = 4
+# Rows are groups if one in so many holds several records.
+_GROUPS_TO_ONE = 10
 
 
 def own_features(layout: Layout) -> Features:
@@ -115,7 +118,7 @@ def _starts_late(layout: Layout) -> bool:
 def _repeated_around(layout: Layout, layouts: Sequence[Layout]) -> Layout | None:
     """The layout of the repeated element just around these rows. They do as well, and may be better named."""
     own = layout.model
-    if own.is_run or not layout.has_several_parts:
+    if own.is_run or not layout.looks_like_record or layout.is_single_text:
         return None
     around = []
     for other in layouts:
@@ -146,10 +149,10 @@ def _is_list_inside(inner: Layout, outer: Layout) -> bool:
 
 
 def _holds_several_elsewhere(layout: Layout) -> bool:
-    """Whether the model is a group of just one record: its like hold several each."""
+    """Whether the model is a group of just one record: some of its like hold several."""
     model = layout.model
     spots = [spot for _, row, spot in layout.held if row == model]
-    if model.is_run or not layout.has_several_parts or not spots:
+    if model.is_run or not layout.looks_like_record or not spots:
         return False
     core = common_ancestor(*(spot.node for spot in spots))
     if core.depth <= model.first.depth:
@@ -157,7 +160,7 @@ def _holds_several_elsewhere(layout: Layout) -> bool:
     counts: Counter[Node] = Counter()
     for node in _like_of(core, tuple(spot.node for spot in spots)):
         counts[list(node.ancestors())[core.depth - model.first.depth - 1]] += 1
-    return 2 * sum(count > 1 for count in counts.values()) >= len(counts)
+    return _GROUPS_TO_ONE * sum(count > 1 for count in counts.values()) >= len(counts)
 
 
 def _like_of(core: Node, parts: tuple[Node, ...]) -> list[Node]:

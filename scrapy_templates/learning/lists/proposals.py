@@ -23,6 +23,7 @@ from scrapy_templates.learning.lists.wording import Wording
 from scrapy_templates.learning.page.selectors import classes
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.samples import Sample, Stretch
+from scrapy_templates.learning.scoring.weights import WEIGHTS
 from scrapy_templates.markup.names import HEADINGS
 
 CELLS = ("td", "th")
@@ -164,13 +165,8 @@ def _in_cell(rule: Rule, cell: Node, row: Node, columns: Columns) -> Iterator[Ru
     traits = [
         (name, amount) for name, amount in rule.traits if name not in ("wider_element", "wider_than_number")
     ]
-    is_whole_cell = all(piece.node is None for piece in content)
-    traits.append(
-        (
-            "doubt_within_cell",
-            0 if is_whole_cell else rule.doubt - Rule((), cell, "in_column_by_heading", rule.traits).doubt,
-        )
-    )
+    if any(piece.node for piece in content):
+        traits.append(("doubt_within_cell", WEIGHTS[rule.anchor]))
 
     def placed(before: Sequence[Piece], attributes: Attributes, anchor: str) -> Rule:
         pieces = (

@@ -18,11 +18,10 @@ from scrapy_templates.learning.candidates.pieces import (
     text_at,
 )
 from scrapy_templates.learning.lists.fields import FieldRule
-from scrapy_templates.learning.lists.proposals import CELLS
+from scrapy_templates.learning.lists.optionals import GroupWriter, fields_in, units_of
 from scrapy_templates.learning.lists.row import Row
-from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.template.syntax import build
-from scrapy_templates.template.syntax.nodes import Gap, Nodes, Parts, own_captures, walk
+from scrapy_templates.template.syntax.nodes import Gap, Nodes, Parts
 
 _LONGEST_SEPARATOR = 15
 
@@ -71,15 +70,15 @@ class RecordWriter:
         pieces = merged(sorted(self._with_texts_joined(pieces, in_line), key=lambda piece: piece.captures))
         owners = _owners(in_line, self._index)
         apart = [rule for rule in self.rules if rule not in in_line]
-        writer = _GroupWriter(arrangement, owners)
+        writer = GroupWriter(arrangement.key, arrangement.needs_cells, owners)
         if self.row.is_run:
-            body = writer.grouped(_units(pieces), first_is_required=True)
+            body = writer.grouped(units_of(pieces), first_is_required=True)
         elif self.row.first.has_end:
-            body = [pieces[0], *writer.grouped(_units(pieces[1:-1])), pieces[-1]]
+            body = [pieces[0], *writer.grouped(units_of(pieces[1:-1])), pieces[-1]]
         else:
             body = pieces
         for rule in apart:
-            self._insert_apart(rule, body, arrangement)
+            self._insert_apart(rule, body)
         return nodes_of(body)
 
     def _place_of(self, rule: FieldRule) -> int:
@@ -94,7 +93,7 @@ class RecordWriter:
                 return here.node.start - 1
         return self.row.end
 
-    def _insert_apart(self, rule: FieldRule, body: list[Piece], arrangement: Arrangement) -> None:
+    def _insert_apart(self, rule: FieldRule, body: list[Piece]) -> None:
         """Add a group that holds one field alone, before the first part of the record that comes after it."""
         alternatives = []
         for candidate in rule.candidates:
@@ -108,7 +107,7 @@ class RecordWriter:
         group = build.group("optional" if self.row.is_run or is_column else "anywhere", *alternatives)
         outer, inner = ([], body) if self.row.is_run else (body[:1], body[1:-1])
         at = len(outer)
-        for rank, unit in enumerate(_units(inner)):
+        for rank, unit in enumerate(units_of(inner)):
             starts_with_tag = unit[0].opens or unit[0].finished
             if starts_with_tag and unit[0].place.offset > place and (rank or outer):
                 break
@@ -131,7 +130,7 @@ class RecordWriter:
             if has_capture(piece.parts):
                 by_place.setdefault(piece.place, []).append(piece)
         for texts in by_place.values():
-            found = [places[_fields_in([piece])[0]] for piece in texts]
+            found = [places[fields_in([piece])[0]] for piece in texts]
             if len(texts) > 1 and found[0] and all(found):
                 values = [place.text for place in found if place]
                 joined = _joined([piece.parts for piece in texts], values, found[0].node.text)
@@ -173,15 +172,6 @@ def _joined(patterns: Sequence[Parts], values: Sequence[str], text: str) -> list
     return [*parts, *after]
 
 
-def _fields_in(pieces: Sequence[Piece]) -> list[str]:
-    fields = []
-    for piece in pieces:
-        for parts in [piece.parts, *(parts for _, parts in piece.attributes)]:
-            fields += [part.chain.field for part in parts if isinstance(part, Gap) and part.chain]
-        fields += [each.chain.field for node in walk(piece.finished) for each in own_captures(node)]
-    return fields
-
-
 def _owners(rules: Sequence[FieldRule], index: int) -> dict[object, set[str]]:
     """For the place of each piece, the fields whose rules have it."""
     owners: dict[object, set[str]] = {}
@@ -189,102 +179,3 @@ def _owners(rules: Sequence[FieldRule], index: int) -> dict[object, set[str]]:
         for piece in rule.candidates[0].rules[index].pieces:
             owners.setdefault(piece.place, set()).add(rule.name)
     return owners
-
-
-def _units(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """The pieces cut into pairs with all that they hold, landmarks and texts."""
-    closed = {piece.node for piece in pieces if piece.node and not piece.opens}
-    units: list[list[Piece]] = []
-    open_pair: Node | None = None
-    for piece in pieces:
-        if open_pair:
-            units[-1].append(piece)
-            open_pair = None if piece.node is open_pair else open_pair
-        else:
-            units.append([piece])
-            open_pair = piece.node if piece.opens and piece.node in closed else None
-    return units
-
-
-class _GroupWriter:
-    """Puts each field but the key in an ``<optional>``, with the tags that only it needs."""
-
-    def __init__(self, arrangement: Arrangement, owners: dict[object, set[str]]) -> None:
-        self._arrangement, self._owners = arrangement, owners
-
-    def grouped(
-        self, units: list[list[Piece]], first_is_required: bool = False, is_in_optional: bool = False
-    ) -> list[Piece]:
-        """``is_in_optional`` says that the pair around these is optional, and holds no other value."""
-        segments = self._segments(units)
-        pieces: list[Piece] = []
-        for rank, segment in enumerate(segments):
-            flat = [piece for unit in segment for piece in unit]
-            has_key = self._arrangement.key in _fields_in(flat)
-            is_alone = is_in_optional and len(segments) == 1
-            # A group cannot start with a text, and a repeat is optional as it is.
-            cannot_be_optional = not flat[0].opens
-            is_required = has_key or is_alone or cannot_be_optional or (first_is_required and not rank)
-            if not is_required and self._are_plain_cells(segment):
-                pieces += self._written(segment, is_in_optional=False)
-            elif is_required:
-                is_there_for_them = is_alone and not has_key
-                pieces += self._written(segment, is_in_optional=is_there_for_them)
-            else:
-                alternatives = [nodes_of(self._written(segment, is_in_optional=True))]
-                if all(map(_is_counted_cell, segment)) and rank + 1 < len(segments):
-                    # The cell must be counted even where it does not fit, or the later ones would shift.
-                    alternatives.append(nodes_of([each for unit in segment for each in (unit[0], unit[-1])]))
-                pieces.append(nodes_at(flat[0].place.offset, build.group("optional", *alternatives)))
-        return pieces
-
-    def _written(self, segment: list[list[Piece]], is_in_optional: bool) -> list[Piece]:
-        pieces = []
-        for unit in segment:
-            if len(unit) > 2 and _fields_in(unit[1:]):
-                is_only_for_content = is_in_optional and not unit[0].captures
-                pieces += [
-                    unit[0],
-                    *self.grouped(_units(unit[1:-1]), is_in_optional=is_only_for_content),
-                    unit[-1],
-                ]
-            else:
-                pieces += unit
-        return pieces
-
-    def _segments(self, units: list[list[Piece]]) -> list[list[list[Piece]]]:
-        """The units in stretches that stand or fall together: a value, what leads to it, and what ends it."""
-        segments: list[list[list[Piece]]] = []
-        captured: set[str] = set()
-        for unit in units:
-            first, fields = unit[0], set(_fields_in(unit))
-            owners = self._owners.get(first.place, set())
-            is_ending = not fields and bool(owners & captured) and owners <= captured
-            is_text = not first.opens and not first.finished
-            if not segments or (captured and not is_ending and not is_text):
-                segments.append([])
-                captured = set()
-            segments[-1].append(unit)
-            captured |= fields
-        return segments
-
-    def _are_plain_cells(self, segment: list[list[Piece]]) -> bool:
-        """Whether they are cells that every row has, and that fit whatever they hold."""
-        if not self._arrangement.needs_cells:
-            return False
-        for unit in segment:
-            if not (_is_counted_cell(unit) or [name for name, _ in unit[0].attributes] == ["under"]):
-                return False
-            first = unit[1]
-            if first.parts and (
-                len(first.parts) > 1
-                or not first.captures
-                or any(not each[0].opens or not _fields_in(each) for each in _units(unit[2:-1]))
-            ):
-                return False
-        return True
-
-
-def _is_counted_cell(unit: list[Piece]) -> bool:
-    first = unit[0]
-    return len(unit) > 1 and first.node is not None and first.node.name in CELLS and not first.attributes
