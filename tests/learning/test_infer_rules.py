@@ -60,6 +60,19 @@ def test_a_label_with_no_value_does_not_take_the_next_one():
     assert fourth_record(*shown, last) == {"maker": None, "size": "XL"}
 
 
+def test_a_label_that_is_empty_on_a_shown_page_does_not_take_the_next_row():
+    form = "<div><dl><dt>Maker:</dt><dd>{}</dd></dl><dl><dt>Size:</dt><dd>{}</dd></dl></div>"
+    contents = [form.format(*each) for each in [("", "S"), ("Elm", "M"), ("Fir", "L"), ("", "XL")]]
+    assert fourth_record(*contents) == {"maker": None, "size": "XL"}
+
+
+def test_a_heading_is_not_the_value_of_the_heading_before_it():
+    form = "<table><tr><td>Width</td><td>{}</td><td>Mass</td></tr>"
+    form += "<tr><td>1{n}</td><td>2</td><td>3</td></tr></table>"
+    contents = [form.format(word, n=n) for n, word in enumerate(["Depth", "Height", "Depth", "Height"])]
+    assert fourth_record(*contents).get("width") != "Height"
+
+
 def test_a_label_may_be_singular_or_plural():
     contents = [
         "<p>Maker: Ash</p>",
@@ -197,6 +210,12 @@ def test_columns_with_one_name_are_told_apart_by_the_headings_above():
     whole = f"<table>{head}<tr><td>North<td>1<td>2<td>3<td>4<tr><td>South<td>5<td>6<td>7<td>8</table>"
     record = infer([whole], records=True).first(whole)
     assert record == {"shop": "North", "old_in": "1", "old_out": "2", "new_in": "3", "new_out": "4"}
+
+
+def test_a_table_in_a_page_is_a_list_of_records():
+    towns = [["Alby", "Brill"], ["Crewe", "Deal", "Ely"], ["Frome"]]
+    pages = [table(["Town", "Size"], *([town, len(town)] for town in each)) for each in towns]
+    assert list(infer(pages[:2]).first(pages[2]).values()) == [[{"town": "Frome", "size": "5"}]]
 
 
 def test_the_first_row_of_a_table_with_no_headings_is_a_record():

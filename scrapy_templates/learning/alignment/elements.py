@@ -1,8 +1,10 @@
 """Questions about one element of a page: what text it has, and how it is built."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from itertools import islice
+from typing import TypeVar
 
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.candidates.labels import could_label
@@ -11,6 +13,7 @@ from scrapy_templates.learning.page.selectors import classes
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import BLOCK, HEADINGS
 
+_Answer = TypeVar("_Answer")
 COLONS = (":", "：")
 LABELLING = ("th", "dt", "label")
 # Elements whose content is no part of what a page says.
@@ -18,6 +21,19 @@ _SILENT = frozenset(
     ["script", "style", "noscript", "svg", "select", "template", "textarea", "iframe", "button", "title"]
 )
 _PARTS_OF_PROSE = frozenset(["p", "br", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "figure"])
+
+
+def _remembered(question: Callable[[Node], _Answer]) -> Callable[[Node], _Answer]:
+    """Keep the answers with the page. A long list's parent is asked about once for each of its members."""
+
+    @wraps(question)
+    def answer(node: Node) -> _Answer:
+        answers: dict[Node, _Answer] = node.tree.memory.setdefault(question, {})
+        if node not in answers:
+            answers[node] = question(node)
+        return answers[node]
+
+    return answer
 
 
 def letters_of(node: Node) -> str:
@@ -52,10 +68,12 @@ def wrappers_of(node: Node, region: Node | None = None) -> list[Node]:
     return wrappers
 
 
+@_remembered
 def children_with_text(node: Node) -> list[Node]:
     return [child for child in node.children if child.size]
 
 
+@_remembered
 def loose_size(node: Node) -> int:
     """How many of an element's letters are in none of its children."""
     return node.size - sum(child.size for child in node.children)
@@ -72,6 +90,7 @@ def core_of(node: Node) -> Node:
     return node
 
 
+@_remembered
 def is_one_line(node: Node) -> bool:
     """Whether no block or line break divides an element's text."""
     core = core_of(node)
@@ -90,6 +109,7 @@ def is_label(node: Node) -> bool:
     return node.name in LABELLING or (node.tree.letters[node.last - 1] in COLONS and could_label(node.text))
 
 
+@_remembered
 def is_prose(node: Node) -> bool:
     """Whether an element is running text, whose inner tags come and go with its wording."""
     if node.size < tuning.SHORTEST_PROSE:
@@ -106,6 +126,7 @@ def is_prose(node: Node) -> bool:
     return running > tuning.ALIKE_SHARE * node.size and running > tuning.SHORTEST_PROSE * colons
 
 
+@_remembered
 def is_article(node: Node) -> bool:
     """Whether an author filled an element freely, with paragraphs and whatever else came to hand."""
     paragraphs = [

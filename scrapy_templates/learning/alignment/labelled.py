@@ -1,9 +1,11 @@
 """Finds the values that the page labels, such as ``Weight: 9 kg``. One label makes one field."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
+from operator import attrgetter
 
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import (
@@ -167,9 +169,12 @@ def _with_value(
     spanning = _spanning(words.node, words.first, words.last, region)
     if any(node.name == "a" for node in spanning) and not label.endswith(COLONS):
         return None
+    if any(map(_has_empty_value, spanning[:-1])):
+        return None
     holder = (spanning[-1].parent if spanning else words.node) or region.node
     element = spanning[-1] if spanning and spanning[-1].last == words.last else None
-    later = [child for child in holder.children if child.first >= words.last and child not in spanning]
+    start = bisect_left(holder.children, words.last, key=attrgetter("first"))
+    later = holder.children[start : start + tuning.MOST_CHILDREN_OF_A_VALUE]
     following = next((child for child in later if child.size), None)
     stop = _end_of_line(later, words.last)
     stop = _appendix(later, Place(holder, words.last, stop.first if stop else holder.last), regions) or stop
@@ -186,6 +191,12 @@ def _with_value(
             return None
         return Labelled(label, is_marked, words.first, element, holder, Place.of(following))
     return Labelled(label, is_marked, words.first, element, holder, Place(holder, words.last, end), stop)
+
+
+def _has_empty_value(label: Node) -> bool:
+    """Whether a label that is its row's only text has an empty value. The next row is then not its value."""
+    later = label.parent.children[label.index + 1 : label.index + 3] if label.parent else []
+    return any(node.name in (*CELLS, "div", "span") and node.has_end for node in later)
 
 
 def _end_of_line(children: list[Node], first: int) -> Node | None:
@@ -221,9 +232,17 @@ def _stands_as_label(element: Node, value: Node | None) -> bool:
     parts = children_with_text(holder)
     if value is None:
         return element.first == holder.first and (len(parts) == 1 or element.name in _EMPHASISING)
-    return (len(parts) == 2 and not loose_size(holder)) or (
-        element.name == "td" and parts.index(element) % 2 == 0
-    )
+    if value.name == "tr" and len(value.children) > 1:
+        return False
+    if len(parts) == 2:
+        return not loose_size(holder)
+    return element.name == "td" and parts.index(element) % 2 == 0 and not _is_above_values(holder)
+
+
+def _is_above_values(row: Node) -> bool:
+    """Whether a row is headings, and not pairs of a label and its value: the next row starts with no label."""
+    below = row.parent.children[row.index + 1 : row.index + 2] if row.parent else []
+    return any(each.size and not could_label(each.texts(1)[0]) for each in below)
 
 
 def _rules(found: Labelled, region: Region) -> list[Nodes]:

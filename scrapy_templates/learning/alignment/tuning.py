@@ -23,6 +23,7 @@ LEAST_COVERAGE = 0.4
 # Labels. Words that are not marked as a label must be in this share of the regions to count as one.
 USUAL_SHARE = 0.8
 LONGEST_LABELLED_VALUE = 3000
+MOST_CHILDREN_OF_A_VALUE = 100
 LONGEST_VALUE_OF_LINES = 200
 DOUBT_OF_UNMARKED_LABEL = 1.5
 # A label that comes this often in a region belongs to the rows of a list.

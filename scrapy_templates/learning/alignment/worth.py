@@ -42,8 +42,9 @@ class Worth:
     def _of_place(self, place: Place, number: int) -> float:
         region, headline = self._regions[number].node, self._headlines[number]
         worth = -tuning.COST_OF_LATENESS * (place.first - region.first) / max(1, region.size)
-        if headline and self._regions.are_pages:
-            worth += tuning.WORTH_OF_NEARNESS / (1 + abs(place.first - headline.first) / tuning.NEAR)
+        if self._regions.are_pages:
+            distance = abs(place.first - (headline or region).first)
+            worth += tuning.WORTH_OF_NEARNESS / (1 + distance / tuning.NEAR)
         if self._regions.are_pages and is_furniture(place.node, headline):
             worth -= tuning.COST_OF_FURNITURE
         return worth
