@@ -240,7 +240,7 @@ def _stands_as_label(element: Node, value: Node | None) -> bool:
 
 
 def _is_above_values(row: Node) -> bool:
-    """Whether a row is headings, and not pairs of a label and its value: the next row starts with no label."""
+    """Whether a row is headings, and not labels with their values: the next row starts with no label."""
     below = row.parent.children[row.index + 1 : row.index + 2] if row.parent else []
     return any(each.size and not could_label(each.texts(1)[0]) for each in below)
 
