@@ -50,9 +50,9 @@ def take_roster(lesson: Lesson, columns: Columns, pages: Sequence[Tree]) -> Rost
                 fits[row] = fit
                 own.append(row)
         rows[tree] = sorted(own, key=lambda row: row.start)
-    # The shown rows take part in the picking, so that one more of them leaves the others, and their readings.
-    voters = [row for each in rows.values() for row in each if fits.get(row, 1) >= _LEAST_FIT]
-    return Roster(shown, rows, [row for row in _varied(voters) if row in fits], lesson.rejected)
+    # The picking goes by the page alone, so that one more example leaves the same rows, and their readings.
+    picked = _varied([row for each in rows.values() for row in each])
+    return Roster(shown, rows, [row for row in picked if fits.get(row, 0) >= _LEAST_FIT], lesson.rejected)
 
 
 def _is_just_like(row: Row, model: Row) -> bool:
