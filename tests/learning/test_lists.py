@@ -369,3 +369,15 @@ def test_the_shown_records_are_each_alone_in_their_group(fields, shown):
     whole = page("".join(f'<div class="day"><p>Monday</p>{cards("post", day)}</div>' for day in days))
     records = [{field: each[field] for field in fields} for each in PRICED]
     assert learned(whole, records[:shown]).extract(whole) == records
+
+
+def test_a_date_that_the_rows_share_by_chance_is_no_label():
+    def thread(ages):
+        rows = (
+            f"<li><h3>{each['name']}</h3><p><i>new</i><time>{age}</time><i>{each['price']}</i></p></li>"
+            for age, each in zip(ages, PRICED, strict=True)
+        )
+        return page("".join(rows))
+
+    template = learned(thread(["last month"] * 6), PRICED[:3])
+    assert template.extract(thread(["today", "last year"] * 3)) == PRICED

@@ -1,6 +1,6 @@
 """A layout is one guess at which parts of a page are the rows that hold the shown values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
@@ -28,6 +28,8 @@ class Layout:
     partition: Partition
     records: Sequence[Places]
     rows: Sequence[Row | None]
+    # The fields that have several values in a row.
+    list_fields: Collection[str]
     features: dict[str, float] = field(default_factory=dict)
 
     @property

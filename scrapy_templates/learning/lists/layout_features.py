@@ -1,7 +1,7 @@
 """Reasons to doubt a layout, as features of the table of weights."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from math import log
 from statistics import fmean
@@ -13,6 +13,7 @@ from scrapy_templates.learning.lists.partitions import ByRuns
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node, common_ancestor
+from scrapy_templates.markup.names import HEADINGS
 
 Features = dict[str, float]
 
@@ -55,12 +56,12 @@ def is_sound(layout: Layout) -> bool:
     return not any(layout.features.get(fault) for fault in _FAULTS)
 
 
-def clashes_of_marks(layout: Layout, list_fields: Collection[str]) -> int:
+def clashes_of_marks(layout: Layout) -> int:
     """The pairs of marks that contradict it: one field twice in a row, or two fields in one place."""
     clashes = 0
     for (name, row, spot), (other_name, other_row, other_spot) in combinations(layout.held, 2):
         if name == other_name:
-            clashes += row == other_row and name not in list_fields
+            clashes += row == other_row and name not in layout.list_fields
         elif row != other_row and spot.is_whole:
             clashes += _position(row, spot) == _position(other_row, other_spot)
     return clashes
@@ -132,20 +133,34 @@ def _repeated_around(layout: Layout, layouts: Sequence[Layout]) -> Layout | None
 
 
 def _is_list_inside(inner: Layout, outer: Layout) -> bool:
-    """Whether the model of the outer layout holds several records of the inner one."""
-    row, part = outer.model, inner.model
-    if not (row.has(part.first) and part.end <= row.end) or (part.start, part.end) == (row.start, row.end):
+    """Whether a row of the outer layout holds several records of the inner one."""
+    part = inner.model
+    row = next((row for row in outer.distinct_rows if row.has(part.first) and part.end <= row.end), None)
+    if row is None or (part.start, part.end) == (row.start, row.end):
         return False
     if not is_sound(inner) or inner.features["layout_run_by_count"]:
         return False
     # A record may have a few single texts that are alike. Many more of them than of it are a list.
     if inner.is_single_text and inner.repeats < _FEWEST_TEXTS + 2 * outer.repeats:
         return False
+    if all(name in inner.list_fields for name, _, _ in inner.held) and inner.outside != outer.outside:
+        return False
     # What the inner layout leaves out must be a heading, and then its rows must look like records.
-    if len(inner.outside) - len(outer.outside) > inner.has_several_parts:
+    may_have_heading = inner.has_several_parts or _are_items_under_heading(inner, outer)
+    if len(inner.outside) - len(outer.outside) > may_have_heading:
         return False
     neighbours = inner.partition.neighbours()
     return any(row.has(each.first) and inner.fit_of(each) == 1 for each in neighbours) and inner.repeats > 0
+
+
+def _are_items_under_heading(inner: Layout, outer: Layout) -> bool:
+    """Whether it is a list's items below a title, rather than a card's details below its name."""
+    headings = [row.route_to(spot.node) for name, row, spot in outer.held if name in inner.outside]
+    if inner.model.first.name not in ("li", "tr", "article") or not headings:
+        return False
+    names = {node.name for node in headings[0]}
+    is_linked = any(node.name == "a" for route in inner.routes for node in route)
+    return bool(names & HEADINGS) and "a" not in names and (outer.model.is_run or is_linked)
 
 
 def _holds_several_elsewhere(layout: Layout) -> bool:

@@ -24,7 +24,7 @@ _MOST_LEVELS = 25
 _LONGEST_PERIOD = 10
 
 
-def layout_of_records(records: Sequence[Places]) -> Layout | None:
+def layout_of_records(records: Sequence[Places], list_fields: Collection[str]) -> Layout | None:
     """For records in page order, each in a row of its own."""
     deciding = records[:_MOST_RECORDS]
     lead = max(deciding, key=len, default={})
@@ -33,12 +33,14 @@ def layout_of_records(records: Sequence[Places]) -> Layout | None:
         # A few fields may be headings, but most of a record is in its row.
         if _count_held(partition.model, lead) < max(1, (len(lead) - 1) // 2):
             return None
-        return Layout(partition, deciding, _rows_of_records(partition, deciding, lead))
+        return Layout(partition, deciding, _rows_of_records(partition, deciding, lead), list_fields)
 
     best = _best_layout(lead, layout_by)
     if best is None or len(deciding) == len(records):
         return best
-    return Layout(best.partition, records, _rows_of_records(best.partition, records, lead), best.features)
+    return Layout(
+        best.partition, records, _rows_of_records(best.partition, records, lead), list_fields, best.features
+    )
 
 
 def layout_of_marks(marks: Sequence[tuple[str, Spot]], list_fields: Collection[str]) -> Layout | None:
@@ -46,8 +48,8 @@ def layout_of_marks(marks: Sequence[tuple[str, Spot]], list_fields: Collection[s
     records = [{name: [spot]} for name, spot in marks]
 
     def layout_by(partition: Partition) -> Layout:
-        layout = Layout(partition, records, [_row_of_mark(partition, spot) for _, spot in marks])
-        layout.features["layout_marks_clash"] = clashes_of_marks(layout, list_fields)
+        layout = Layout(partition, records, [_row_of_mark(partition, spot) for _, spot in marks], list_fields)
+        layout.features["layout_marks_clash"] = clashes_of_marks(layout)
         return layout
 
     firsts: dict[str, list[Spot]] = {}

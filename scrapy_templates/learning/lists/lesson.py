@@ -59,11 +59,11 @@ def lesson_of_records(records: Sequence[ShownRecord]) -> Lesson | None:
     """None if the values are in no rows."""
     spots = [{name: _spots_of(record, name) for name in record.values} for record in records]
     places = [{name: next(filter(None, each)) for name, each in own.items() if any(each)} for own in spots]
-    layout = layout_of_records(places)
+    lists = {name for record in records for name, value in record.values.items() if isinstance(value, list)}
+    layout = layout_of_records(places, lists)
     if layout is None:
         return None
     lesson = Lesson(layout, list(dict.fromkeys(name for record in records for name in record.values)))
-    lists = {name for record in records for name, value in record.values.items() if isinstance(value, list)}
     for record, own, row in zip(records, spots, layout.rows, strict=True):
         for name, value in record.values.items():
             if row:

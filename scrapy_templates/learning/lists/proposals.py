@@ -89,10 +89,22 @@ def _weighed(rule: Rule, row: Row, has_heading: bool) -> Rule:
     return rule.with_traits(
         ("row_label_is_apart", "label_is_apart" in rule.features or "label_is_for_more" in rule.features),
         ("row_label_is_plain", rule.anchor == "after_plain_label"),
+        ("row_label_is_value", _has_value_for_label(rule)),
         ("row_ignores_class", _ignores_class(rule)),
         ("row_inside_link", _is_inside_link(rule)),
         ("row_lone_paragraph", _is_lone_paragraph(rule)),
     )
+
+
+def _has_value_for_label(rule: Rule) -> bool:
+    """Whether it spells out a date, a count or a link's text, which the rows may share only by chance."""
+    for piece, text in pairwise(rule.pieces):
+        if piece.opens and piece.node and text.parts and not has_capture(text.parts) and not piece.captures:
+            words = str(text.parts[0])
+            is_value = piece.node.name in ("time", "a") or any(map(str.isdigit, words))
+            if is_value and not words.rstrip().endswith(":"):
+                return True
+    return False
 
 
 def _whole_element(rule: Rule) -> Node | None:

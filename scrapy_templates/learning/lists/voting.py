@@ -92,7 +92,7 @@ class _Ballot:
         if must_do_better and not self._does_better(rule):
             return
         self._add_evidence(candidate)
-        if self._vote(rule, limit):
+        if not candidate.features.get("words_of_a_value") and self._vote(rule, limit):
             self._perfect.append(rule)
             if (doubt := rule.doubt) < self._best_doubt:
                 self._best, self._best_doubt = rule, doubt

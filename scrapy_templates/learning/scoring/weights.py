@@ -169,6 +169,7 @@ TABLE = {
     "ending_is_optional": (-0.15, -0.15),  # the tag that ends the text may be missing
     "row_label_is_apart": (2.0, 2.0),  # a row is full of words that are the same in all rows
     "row_label_is_plain": (1.1, 1.1),
+    "row_label_is_value": (2.5, 2.5),  # a date, a count or a link's text
     "row_lone_paragraph": (1.2, 1.2),
     "row_after_sibling": (0.4, 0.4),
     "row_inside_link": (1.0, 1.0),
