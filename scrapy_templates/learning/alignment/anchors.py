@@ -71,6 +71,7 @@ class Finder:
     def __init__(self, region: Region, regions: Regions) -> None:
         self.region, self._regions = region, regions
         self._spans: dict[Context, list[tuple[int, int]]] = {}
+        self._first_fits: dict[Anchor, list[Node]] = {}
         self._labels: dict[Node, Node | None] = {}
 
     def fits(self, anchor: Anchor) -> list[Node]:
@@ -83,7 +84,9 @@ class Finder:
 
     def first_fits(self, anchor: Anchor) -> list[Node]:
         """The first few fits that a template can reach by passing over whole elements."""
-        found: list[Node] = []
+        if (found := self._first_fits.get(anchor)) is not None:
+            return found
+        found = self._first_fits[anchor] = []
         for start, end in self._spans_of(anchor.context):
             while len(found) <= tuning.MOST_SKIPPED and (node := self.region.first(anchor.tag, start, end)):
                 found.append(node)

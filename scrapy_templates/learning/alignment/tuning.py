@@ -2,6 +2,8 @@
 
 # How much is read.
 MOST_PAGES = 8
+# All the pages test an anchor, but only the first few suggest any.
+MOST_PROPOSING_PAGES = 5
 MOST_ROWS = 30
 # Elements that are built and placed alike suggest the same anchors, so only the first few are asked.
 MOST_PROPOSERS = 12

@@ -74,7 +74,7 @@ def unlabelled_fields(regions: Regions, finders: Sequence[Finder], taken: Contai
     Nothing inside the ``taken`` elements is proposed.
     """
     readings: dict[Reading, int] = {}
-    for finder in finders:
+    for finder in finders[: tuning.MOST_PROPOSING_PAGES] if regions.are_pages else finders:
         for rank, reading in _readings(finder, regions, taken):
             readings.setdefault(reading, rank)
     by_places: dict[object, list[tuple[float, Reading, dict[int, Place]]]] = {}
