@@ -23,7 +23,7 @@ FOLDS = 5
 STEPS = 60
 STEP_SIZE = 0.15
 # The pull towards the reasoned weights, against the evidence of one contest.
-PULL = 3.0
+PULL = 8.0
 # How sharply a rule's chance falls with its doubt, and its worth with the quality that it lacks.
 SHARPNESS = 2.0
 STRICTNESS = 5.0

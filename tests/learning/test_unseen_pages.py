@@ -218,3 +218,12 @@ def test_metadata_is_read_only_from_pages_of_the_examples_type():
 def test_a_column_with_an_empty_heading():
     form = "<table><tr><th><th>Opens<th>Closes</tr><tr><td>{}</td><td>9<td>17</tr></table>"
     assert on_next_page(form.format("Alby"), {"town": "Alby"}, form.format("Brill")) == {"town": "Brill"}
+
+
+def test_one_value_after_a_label_is_learned_as_a_list():
+    def credits(**roles):
+        rows = {role: ", ".join(f"<a>{name}</a>" for name in names) for role, names in roles.items()}
+        return "".join(f'<div class="credit"><h4>{role}:</h4>{links}</div>' for role, links in rows.items())
+
+    first, second = credits(Music=["Ann"], Words=["Bo"]), credits(Words=["Cy", "Di"], Music=["Ed", "Flo"])
+    assert on_next_page(first, {"x": ["Ann"]}, second) == {"x": ["Ed", "Flo"]}

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scrapy_templates.learning.candidates.captures import rules_at, whole_text_rules
+from scrapy_templates.learning.candidates.leads import as_label
 from scrapy_templates.learning.candidates.pieces import nodes_at
-from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.candidates.tags import tags_of
+from scrapy_templates.learning.candidates.rule import Rule, surest
+from scrapy_templates.learning.candidates.tags import Traits, tags_of
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node, bare, common_ancestor
 from scrapy_templates.learning.scoring.weights import REASONED
 from scrapy_templates.template.syntax import build
+from scrapy_templates.template.syntax.nodes import Group
 
 _SAMPLED = 12
 _MOST_SPOTS = 6
@@ -45,10 +47,10 @@ def list_rules(spots: Sequence[Sequence[Spot]], field: str, values: Sequence[Any
                     form.members.add(index)
     forms = sorted(by_key.values(), key=lambda form: (-len(form.members), form.rules[0].doubt))
     for form in forms[:_MOST_FORMS]:
-        yield from _repeated([form])
+        yield from _repeated([form], field)
     for form in [each for each in forms[:_MOST_FORMS] if len(each.members) < len(sampled)][:4]:
         for second in _complements(form, forms)[:3]:
-            yield from _repeated([form, second])
+            yield from _repeated([form, second], field)
     yield from _cut_text(spots, field, values)
 
 
@@ -64,7 +66,7 @@ def _as_member(rule: Rule, field: str) -> Iterator[Rule]:
                 yield rule.inside(parent, tag)
 
 
-def _repeated(forms: list[_Form]) -> Iterator[Rule]:
+def _repeated(forms: list[_Form], field: str) -> Iterator[Rule]:
     """A repeat for each innermost element that holds as many of the members as can be."""
     rules = [rule for form in forms for rule in form.rules]
     held = Counter(node for rule in rules for node in [*rule.node.ancestors(), rule.node.tree.root])
@@ -82,6 +84,22 @@ def _repeated(forms: list[_Form]) -> Iterator[Rule]:
     for holder in holders[:3]:
         span = (holder.start, holder.end)
         yield Rule((nodes_at(holder.inside, repeat),), holder, first.anchor, traits, False, span)
+        yield from _after_label(repeat, holder, rules, traits, field)
+
+
+def _after_label(
+    repeat: Group, holder: Node, rules: list[Rule], traits: Traits, field: str
+) -> Iterator[Rule]:
+    """The repeat after a label that stands in the same element as its members."""
+    start = min(rule.node.start for rule in rules if holder.holds(rule.node))
+    before = [child for child in holder.children if child.end <= start and child.size]
+    if before and holder.name and holder.has_end and (label := as_label(before[-1], field)):
+        pieces = (*label.pieces, nodes_at(start, repeat))
+        anchor = surest(label.anchor, rules[0].anchor)
+        labelled = Rule(pieces, holder, anchor, (*traits, *label.traits), False, (start, holder.close))
+        tag = tags_of(holder, field, 1)[0]
+        if tag.attributes or holder.name != "div":
+            yield labelled.inside(holder, tag, (("label_in_own_row", 1),))
 
 
 def _complements(form: _Form, forms: list[_Form]) -> list[_Form]:
@@ -106,9 +124,10 @@ def _cut_text(spots: Sequence[Sequence[Spot]], field: str, values: Sequence[Any]
             holder = common_ancestor(first.node, min(lasts, key=lambda spot: spot.first).node)
             holders += [each for each in [holder, *holder.ancestors()][:3] if each.size < longest]
     filters = spots[0][0].filters
+    untried = ("cut_of_one_value", len(values) == 1)
     for holder in (each for each in dict.fromkeys(holders) if each.has_end and each.name):
-        yield from whole_text_rules(holder, field, f"|lines{filters}", (("cut_into_lines", 1),))
+        yield from whole_text_rules(holder, field, f"|lines{filters}", (("cut_into_lines", 1), untried))
         for mark in _SEPARATORS:
             if mark in holder.text or (len(values) == 1 and mark == ","):
                 split = "|split:" + mark.replace("|", r"\|")
-                yield from whole_text_rules(holder, field, split + filters, (("cut_at_mark", 1),))
+                yield from whole_text_rules(holder, field, split + filters, (("cut_at_mark", 1), untried))

@@ -41,7 +41,7 @@ _STATE = re.compile(
 _LAYOUT = re.compile(
     r"(?:col|[mp][trblxyse]?|[wh]|d|g|gap|text|font|bg|flex|grid|align|justify|items|border|span|float|pull|fs|fw|u|"
     r"rounded|shadow|leading|tracking|overflow|opacity|z|uk|order|self|inline|cursor|transition|object|aspect)"
-    r"(?:-[\w-]*|\d+)?|(?:max|min)-[wh]-.*|space-[xy]-.*|(?:top|bottom|left|right|inset|small|medium|large)-\d+|"
+    r"(?:-[\w.-]*|\d+)?|place-(?:content|items|self)-.*|(?:max|min)-[wh]-.*|space-[xy]-.*|(?:top|bottom|left|right|inset|small|medium|large)-\d+|"
     r"relative|absolute|fixed|uppercase|capitalize|italic|underline|truncate|group|row|clearfix|clear|left|right|center|bold|small|large|block|inner|outer|.*[:\[/].*"
 )
 _COMMON = re.compile(
