@@ -27,18 +27,28 @@ PULL = 8.0
 # How sharply a rule's chance falls with its doubt, and its worth with the quality that it lacks.
 SHARPNESS = 2.0
 STRICTNESS = 5.0
-# These stand for what the corpus does not measure: error pages, changes over time, and being easy to read.
+# These stand for what the corpus shows too seldom, or does not count.
 FIXED = {
+    # Error pages.
     "fits_error_page",
     "fits_block_page",
+    # Being easy to read, and changes over time.
     "length",
-    "name_from_the_record",
     "needs_generated_name",
     "needs_utility_class",
     "by_generated_name",
-    "wider_than_number",
+    "name_from_the_record",
+    "data_text_or_object",
+    # A wrong value is worse than none, and labels, rows, inner tags and whole paths keep it out.
+    "takes_another_if_missing",
+    "label_slips_if_missing",
+    "has_label",
     "label_in_own_row",
+    "label_is_not_cell",
+    "needs_tag",
+    "wider_than_number",
     "words_of_a_value",
+    "data_depth",
 }
 
 
