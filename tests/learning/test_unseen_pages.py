@@ -227,3 +227,13 @@ def test_one_value_after_a_label_is_learned_as_a_list():
 
     first, second = credits(Music=["Ann"], Words=["Bo"]), credits(Words=["Cy", "Di"], Music=["Ed", "Flo"])
     assert on_next_page(first, {"x": ["Ann"]}, second) == {"x": ["Ed", "Flo"]}
+
+
+def test_a_lone_member_is_not_told_by_its_id_or_its_list():
+    def steps(*texts):
+        items = "".join(f'<li id="step-{n}">{text}</li>' for n, text in enumerate(texts))
+        return f'<div class="method"><ol class="steps">{items}</ol></div>'
+
+    assert on_next_page(steps("Stir"), {"steps": ["Stir"]}, steps("Chop", "Boil")) == {
+        "steps": ["Chop", "Boil"]
+    }

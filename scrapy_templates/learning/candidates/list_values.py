@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from scrapy_templates.learning.candidates.captures import rules_at, whole_text_rules
@@ -21,6 +22,8 @@ _MOST_SPOTS = 6
 _MOST_FORMS = 14
 # A member's rule may have this much doubt besides that of its anchor.
 _MOST_BURDEN = 1.6
+# These hold many members, even where an example has only one in each.
+_LISTS = ("ul", "ol", "dl", "table", "tbody")
 _SEPARATORS = ",;/|·•"
 
 
@@ -57,9 +60,12 @@ def list_rules(spots: Sequence[Sequence[Spot]], field: str, values: Sequence[Any
 def _as_member(rule: Rule, field: str) -> Iterator[Rule]:
     if rule.doubt - REASONED[rule.anchor] > _MOST_BURDEN + 1.5 * (rule.anchor == "by_generated_name"):
         return
+    # An id names one element, and so one member at most.
+    if any(name == "id" and len(parts) == 1 for piece in rule.pieces for name, parts in piece.attributes):
+        return
     yield rule
     parents = [each for each in rule.node.ancestors() if each.has_end][:3] if rule.is_enclosed else []
-    for parent in parents:
+    for parent in takewhile(lambda each: each.name not in _LISTS, parents):
         for tag in tags_of(parent, field, 1):
             is_unique = tag.kind != "stem" and "id" in dict(tag.attributes)
             if not is_unique and (tag.attributes or parent.name != "div"):
@@ -96,7 +102,14 @@ def _after_label(
     if before and holder.name and holder.has_end and (label := as_label(before[-1], field)):
         pieces = (*label.pieces, nodes_at(start, repeat))
         anchor = surest(label.anchor, rules[0].anchor)
-        labelled = Rule(pieces, holder, anchor, (*traits, *label.traits), False, (start, holder.close))
+        labelled = Rule(
+            pieces,
+            holder,
+            anchor,
+            (*traits, *label.traits, ("label_is_not_cell", 1)),
+            False,
+            (start, holder.close),
+        )
         tag = tags_of(holder, field, 1)[0]
         if tag.attributes or holder.name != "div":
             yield labelled.inside(holder, tag, (("label_in_own_row", 1),))
