@@ -29,6 +29,8 @@ SHARPNESS = 2.0
 STRICTNESS = 5.0
 # These stand for what the corpus shows too seldom, or does not count.
 FIXED = {
+    # Every rule has one anchor, so only their differences count. This one sets their level.
+    "by_class",
     # Error pages.
     "fits_error_page",
     "fits_block_page",
@@ -36,6 +38,8 @@ FIXED = {
     "length",
     "needs_generated_name",
     "needs_utility_class",
+    "needs_looks",
+    "by_looks",
     "by_generated_name",
     "name_from_the_record",
     "data_text_or_object",

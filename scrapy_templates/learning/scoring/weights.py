@@ -11,66 +11,66 @@ from collections.abc import Mapping
 
 TABLE = {
     # The anchor is the surest thing that a rule goes by. It may be the value's own tag...
-    "by_itemprop": (0.3, 0.64),
+    "by_itemprop": (0.3, 0.62),
     "by_property": (0.3, 0.0),
-    "by_id": (0.6, 0.39),
-    "by_naming_attribute": (0.9, 0.81),  # name, rel, data-testid and their like
-    "by_class": (1.0, 1.15),
+    "by_id": (0.6, 0.38),
+    "by_naming_attribute": (0.9, 0.79),  # name, rel, data-testid and their like
+    "by_class": (1.0, 1.0),
     "by_common_name": (1.3, 1.31),  # a class or id such as "title", which any site may have
     "by_stem": (1.3, 1.31),  # the stable part of a generated name
     "by_link_start": (1.8, 1.78),
     "by_main_heading": (1.1, 1.22),
     "by_telling_tag": (2.2, 2.2),  # h2, time, article and their like
     "by_utility_class": (2.4, 2.4),
-    "by_looks": (2.5, 2.34),  # width, colour, style
+    "by_looks": (2.5, 2.5),  # width, colour, style
     "by_generated_name": (3.0, 3.0),
     "by_bare_tag": (3.0, 3.0),
     "by_only_such_tag": (1.4, 1.4),  # in a row, the only tag of its name
     # ...or an ancestor...
     "in_named": (1.3, 1.21),  # by itemprop, id or another naming attribute
-    "in_class": (1.7, 1.72),
+    "in_class": (1.7, 1.71),
     "in_common_name": (2.0, 2.01),
     "in_main_heading": (1.6, 1.6),
-    "in_vague": (2.9, 2.83),
+    "in_vague": (2.9, 2.82),
     # ...or what stands before the value.
-    "after_marked_label": (0.1, 0.56),  # it has a colon, or is a th or dt
-    "after_bold_label": (0.8, 0.91),
+    "after_marked_label": (0.1, 0.54),  # it has a colon, or is a th or dt
+    "after_bold_label": (0.8, 0.92),
     "after_plain_label": (1.5, 1.44),
     "under_heading": (0.3, 0.3),
     "after_icon": (1.0, 1.0),
     "after_named_sibling": (2.1, 2.1),
     "after_words_with_colon": (0.4, 0.47),
-    "after_words": (1.4, 1.56),
+    "after_words": (1.4, 1.58),
     "with_link_words": (1.5, 1.5),
     # Whatever a rule requires may be missing from the next page.
     "needs_tag": (0.12, 0.12),
-    "needs_name": (0.05, 0.07),
+    "needs_name": (0.05, 0.09),
     "needs_several_classes": (0.35, 0.4),
     "needs_utility_class": (0.4, 0.4),
-    "needs_looks": (0.3, 0.08),
+    "needs_looks": (0.3, 0.3),
     "needs_generated_name": (1.5, 1.5),
     "needs_one_class_of_many": (0.4, 0.4),
     "needs_class_of_numbered_element": (1.5, 1.5),  # beside "post-41", classes describe that one record
     "needs_id_of_heading": (0.7, 0.7),
     "needs_long_id": (0.7, 0.7),
     "own_name_tells_of_field": (-0.6, -1.01),
-    "outer_name_tells_of_field": (-0.45, -0.41),
-    "label_tells_of_field": (-0.6, -0.19),
+    "outer_name_tells_of_field": (-0.45, -0.4),
+    "label_tells_of_field": (-0.6, -0.2),
     # Ancestors.
-    "levels_to_ancestor": (0.08, 0.08),
+    "levels_to_ancestor": (0.08, 0.11),
     "loose_in_ancestor": (1.5, 1.48),  # a nameless tag among much else, up to 1
-    "by_position": (1.6, 1.54),
+    "by_position": (1.6, 1.53),
     "siblings_counted": (0.1, 0.0),
     # Labels.
     "has_label": (0.0, 0.0),
     "label_is_sentence": (1.0, 1.0),
     "label_has_number": (1.5, 1.5),
     "label_is_not_cell": (0.3, 0.3),
-    "label_is_apart": (0.6, 0.77),
+    "label_is_apart": (0.6, 0.79),
     "texts_after_label": (0.7, 0.7),
     "label_is_for_more": (2.0, 2.0),  # the labelled element holds much besides the value, up to 1
     "label_is_apart_from_empty_tag": (1.5, 1.5),
-    "label_before_named_tag": (0.3, 0.51),
+    "label_before_named_tag": (0.3, 0.5),
     "label_in_own_row": (-0.35, -0.35),
     # Where the value is.
     "wider_element": (0.1, 0.03),
@@ -88,14 +88,14 @@ TABLE = {
     "in_page_margin": (0.5, 0.5),  # in a nav, aside or footer
     "leaves_out_parts": (0.3, 0.3),
     # Values that are part of a text.
-    "part_of_text": (0.3, 0.53),
+    "part_of_text": (0.3, 0.55),
     "part_of_attribute": (0.6, 0.6),
     "text_before": (0.2, 0.29),
     "text_after": (0.3, 0.31),
-    "skips_to_words": (0.6, 0.78),
+    "skips_to_words": (0.6, 0.8),
     "skips_to_mark": (1.0, 1.0),
     "skips_to_space": (1.4, 1.4),
-    "skips_the_rest": (0.65, 0.83),
+    "skips_the_rest": (0.65, 0.85),
     "ends_at_space": (1.2, 1.2),
     "greedy": (0.15, 0.15),
     "needs_digits": (2.0, 2.0),
@@ -103,27 +103,27 @@ TABLE = {
     "ends_at_sibling": (0.5, 0.56),
     # Lists of values.
     "repeat_of_two_forms": (0.5, 0.5),
-    "repeat_over_whole_page": (0.35, 0.31),
-    "repeat_in_one_list": (0.3, 0.29),  # the next page may cut the list into several
-    "repeat_in_near_ancestor": (0.25, 0.33),
+    "repeat_over_whole_page": (0.35, 0.3),
+    "repeat_in_one_list": (0.3, 0.28),  # the next page may cut the list into several
+    "repeat_in_near_ancestor": (0.25, 0.34),
     "repeat_of_parts": (0.3, 0.3),
-    "cut_into_lines": (1.0, 1.01),
+    "cut_into_lines": (1.0, 1.0),
     "cut_of_one_value": (0.7, 0.7),  # nothing shows that several would be cut so
     "cut_at_mark": (1.0, 1.02),
     # Scripts and a page's data.
-    "linked_data": (0.6, 0.93),  # JSON-LD
+    "linked_data": (0.6, 0.94),  # JSON-LD
     "json_data": (1.6, 1.61),  # any other JSON
     "script_text": (2.6, 2.6),  # a variable, by a text pattern
     "data_untyped": (0.5, 0.69),
     "data_depth": (0.1, 0.1),  # for each key after the first
-    "data_by_position": (0.9, 0.74),  # an array's last member
+    "data_by_position": (0.9, 0.76),  # an array's last member
     "data_key_tells_of_field": (-0.5, -1.08),
     "data_part_of_string": (0.9, 0.9),
     "data_has_rivals": (0.8, 0.8),  # a later object fits too, with another value
     "data_misses_members": (1.0, 1.0),
     "data_with_headings": (0.4, 0.4),
     "data_key_like_id": (2.0, 2.0),
-    "data_first_of_several": (0.6, 0.6),  # the next page may have them in another order
+    "data_first_of_several": (0.6, 0.61),  # the next page may have them in another order
     "data_address": (0.6, 1.47),  # data lists a picture in several sizes and crops
     "data_key_is_field": (-0.15, -0.08),
     "data_rich_object": (-0.4, -0.4),  # in app state, the page's own object has many keys; up to 1
@@ -138,7 +138,7 @@ TABLE = {
     "data_lone_value_as_list": (0.3, 0.3),
     "data_subject": (-0.4, -0.75),  # the largest thing that JSON-LD describes, up to 1
     "data_site_wide": (0.5, 0.5),  # a node for the site or its frame
-    "data_other_values": (-0.6, -0.89),  # the share of the record's values in the same object
+    "data_other_values": (-0.6, -0.88),  # the share of the record's values in the same object
     "data_short_value": (1.2, 1.2),  # it may be there by chance
     "data_name_for_prose": (0.5, 0.82),
     "data_in_code": (0.3, 0.3),  # a literal in a script
@@ -241,13 +241,13 @@ TABLE = {
     "fits_block_page": (1.5, 1.5),
     "takes_another_if_missing": (2.0, 2.0),
     "label_slips_if_missing": (0.8, 0.8),
-    "fits_a_copy_too": (0.2, 0.14),
+    "fits_a_copy_too": (0.2, 0.15),
     "reads_another_place": (1.0, 1.0),
     "label_is_a_value": (8.0, 8.0),
     "words_of_a_value": (5.0, 5.0),
     "name_from_the_record": (3.5, 3.5),
-    "words_of_one_example": (1.5, 1.66),
-    "words_beside_number": (0.6, 0.68),
+    "words_of_one_example": (1.5, 1.68),
+    "words_beside_number": (0.6, 0.69),
     "words_that_others_lack": (5.0, 5.0),
     # What it finds in further rows or pages, as shares of them.
     "missing_from_others": (6.0, 6.0),
