@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scrapy_templates import LearnError, learn
-from scrapy_templates.learning.page.selectors import kind_of_class
+from scrapy_templates.learning.page.names import kind_of_class
 
 pytestmark = pytest.mark.filterwarnings("ignore:one example is weak evidence")
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.page.likeness import likeness
-from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.names import classes
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import BLOCK, HEADINGS
 

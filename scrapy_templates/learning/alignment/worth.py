@@ -6,7 +6,7 @@ from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import is_in_article, letters_of, lineage, wrappers_of
 from scrapy_templates.learning.alignment.fields import Field, Place
 from scrapy_templates.learning.alignment.regions import Region, Regions
-from scrapy_templates.learning.page.selectors import classes, words_in
+from scrapy_templates.learning.page.names import classes, words_in
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.markup.names import HEADINGS
 

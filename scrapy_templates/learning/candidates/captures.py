@@ -19,7 +19,7 @@ from scrapy_templates.learning.candidates.pieces import (
 )
 from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.candidates.tags import Traits, bare_tag, tags_of
-from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.names import classes
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.markup import Span, collapse, text_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scrapy_templates.learning.candidates.pieces import SKIP
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.names import tells_of
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.grid import Cell, RowPlace
 from scrapy_templates.markup.headings import SEPARATOR, HeadedTable, RowKind

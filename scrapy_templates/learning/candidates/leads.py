@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scrapy_templates.learning.candidates.labels import could_label
+from scrapy_templates.learning.candidates.labels import LONGEST_LABEL, could_label
 from scrapy_templates.learning.candidates.pieces import Attributes, Piece, element
 from scrapy_templates.learning.candidates.tags import Traits, tags_of
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.names import tells_of
 from scrapy_templates.learning.page.tree import Node
 
-_LONGEST = 45
 _ICONS = ("i", "span", "svg", "img")
 _BOLD = ("th", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6", "legend", "caption")
 _NAMED_KINDS = ("itemprop", "id", "naming_attribute", "class", "common_name", "stem")
@@ -24,7 +23,7 @@ class Lead(NamedTuple):
 
 
 def as_label(node: Node, field: str) -> Lead | None:
-    if not (node.has_end and 0 < node.size <= _LONGEST and could_label(node.text)):
+    if not (node.has_end and 0 < node.size <= LONGEST_LABEL and could_label(node.text)):
         return None
     has_colon = node.text.endswith((":", "："))
     is_marked = has_colon or node.name in ("th", "dt") or "label" in node.attributes.get("class", "").lower()
@@ -72,7 +71,11 @@ def elements_before(node: Node, most: int = 3) -> Iterator[tuple[Node, int]]:
     for distance, run in enumerate(range(nearest, max(-1, nearest - most), -1)):
         owner = tree.run_owners[run]
         for each in [owner, *owner.ancestors()][:4]:
-            if each.size > _LONGEST or each.end > node.start or each.last > tree.run_starts[run] + _LONGEST:
+            if (
+                each.size > LONGEST_LABEL
+                or each.end > node.start
+                or each.last > tree.run_starts[run] + LONGEST_LABEL
+            ):
                 break
             if each.name:
                 yield each, distance

@@ -60,6 +60,8 @@ def list_rules(spots: Sequence[Sequence[Spot]], field: str, values: Sequence[Any
 def _as_member(rule: Rule, field: str) -> Iterator[Rule]:
     if rule.doubt - REASONED[rule.anchor] > _MOST_BURDEN + 1.5 * (rule.anchor == "by_generated_name"):
         return
+    if rule.features.keys() & {"wider_element", "wider_than_number"} and _is_all_one_list(rule.node):
+        return
     # An id names one element, and so one member at most.
     if any(name == "id" and len(parts) == 1 for piece in rule.pieces for name, parts in piece.attributes):
         return
@@ -70,6 +72,11 @@ def _as_member(rule: Rule, field: str) -> Iterator[Rule]:
             is_unique = tag.kind != "stem" and "id" in dict(tag.attributes)
             if not is_unique and (tag.attributes or parent.name != "div"):
                 yield rule.inside(parent, tag)
+
+
+def _is_all_one_list(node: Node) -> bool:
+    """Whether all of an element's text is in a list, which may be the element itself."""
+    return any(each.name in _LISTS and each.size == node.size for each in [node, *node.descendants()])
 
 
 def _repeated(forms: list[_Form], field: str) -> Iterator[Rule]:

@@ -18,7 +18,7 @@ from scrapy_templates.learning.candidates.pieces import (
 )
 from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.candidates.tags import Traits, bare_tag, tags_of
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.names import tells_of
 from scrapy_templates.learning.page.tree import Node, common_ancestor
 from scrapy_templates.learning.scoring.weights import REASONED
 from scrapy_templates.markup import text_of

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scrapy_templates.learning.candidates.pieces import SKIP, Attributes
-from scrapy_templates.learning.page.selectors import is_common, kind_of_class, stable, tells_of
+from scrapy_templates.learning.page.names import is_common, kind_of_class, stable, tells_of
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.weights import REASONED
 from scrapy_templates.template.syntax.nodes import Parts

@@ -16,7 +16,7 @@ from scrapy_templates.learning.data.vocabulary import (
     is_subject,
     types_of,
 )
-from scrapy_templates.learning.page.selectors import tells_of, words_in
+from scrapy_templates.learning.page.names import tells_of, words_in
 from scrapy_templates.learning.page.tree import bare
 
 # A value of so few letters may be in the data by chance.

@@ -13,7 +13,7 @@ from scrapy_templates.learning.data.vocabulary import (
     is_linked,
     is_steady_key,
 )
-from scrapy_templates.learning.page.selectors import words_in
+from scrapy_templates.learning.page.names import words_in
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.template.syntax import build_json
 from scrapy_templates.template.syntax.json_nodes import JsonValue

@@ -12,7 +12,7 @@ from scrapy_templates.learning.data.rule import DataRule
 from scrapy_templates.learning.data.trials import fits
 from scrapy_templates.learning.data.variables import variable_rules
 from scrapy_templates.learning.data.vocabulary import TYPE_KEYS, is_linked, is_steady_key, types_of
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.names import tells_of
 from scrapy_templates.learning.page.tree import Tree, bare
 from scrapy_templates.learning.scoring.weights import doubt_of
 from scrapy_templates.template.syntax import Data, build, build_json, to_source

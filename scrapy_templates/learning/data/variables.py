@@ -10,7 +10,7 @@ from typing import Any
 from scrapy_templates.data.scripts import scripts_in
 from scrapy_templates.learning.data.readings import capture
 from scrapy_templates.learning.data.rule import DataRule
-from scrapy_templates.learning.page.selectors import tells_of
+from scrapy_templates.learning.page.names import tells_of
 from scrapy_templates.markup import Page, collapse
 from scrapy_templates.template.syntax import Gap, build
 

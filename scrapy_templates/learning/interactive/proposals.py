@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from scrapy_templates.filters import Refusals, compile_chain
 from scrapy_templates.learning.alignment.naming import Names, names_around
-from scrapy_templates.learning.candidates.labels import could_label, elements_before
+from scrapy_templates.learning.candidates.labels import could_label
+from scrapy_templates.learning.candidates.leads import elements_before
 from scrapy_templates.learning.interactive.evidence import Evidence, Field
 from scrapy_templates.learning.interactive.places import Target, text_at
 from scrapy_templates.learning.interactive.repetition import counterparts

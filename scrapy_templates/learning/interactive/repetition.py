@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scrapy_templates.learning.interactive.places import Target
-from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.names import classes
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node, bare, common_ancestor
 

@@ -13,7 +13,7 @@ from scrapy_templates.learning.lists.kinship import (
     stands_as,
 )
 from scrapy_templates.learning.lists.row import Row
-from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.names import classes
 from scrapy_templates.learning.page.tree import Node, Tree, common_ancestor
 
 # So many siblings on each side of a row are asked whether it is one of several.

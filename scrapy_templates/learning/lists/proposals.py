@@ -20,7 +20,7 @@ from scrapy_templates.learning.candidates.rule import Rule, surest
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.lists.variants import by_neighbours, varied, with_optional_ending
 from scrapy_templates.learning.lists.wording import Wording
-from scrapy_templates.learning.page.selectors import classes
+from scrapy_templates.learning.page.names import classes
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.samples import Sample, Stretch
 from scrapy_templates.learning.scoring.weights import WEIGHTS

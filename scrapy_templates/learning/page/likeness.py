@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from statistics import fmean
 
-from scrapy_templates.learning.page.selectors import classes, stable
+from scrapy_templates.learning.page.names import classes, stable
 from scrapy_templates.learning.page.tree import Node, Tree, trees_of
 from scrapy_templates.markup import PageLike
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from scrapy_templates.learning.candidates.pieces import has_capture, nodes_of
 from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.page.selectors import kind_of_class
+from scrapy_templates.learning.page.names import kind_of_class
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.samples import Sample, agreement, members
 from scrapy_templates.learning.scoring.trials import reads_within, value_in, value_without

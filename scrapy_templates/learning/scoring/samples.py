@@ -7,6 +7,7 @@ from typing import Any
 
 from scrapy_templates.errors import TemplateSyntaxError
 from scrapy_templates.filters import Refusals
+from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.page.spots import Spot, find_spots, is_link_to
 from scrapy_templates.learning.page.tree import Node, Tree, bare
 from scrapy_templates.markup import text_of
@@ -70,7 +71,8 @@ class Sample:
     stretch: Stretch
     value: Any
     known_spots: list[list[Spot]] | None = None
-    known_rules: Sequence[Any] = ()
+    # The smallest rules for it, if the caller has worked them out.
+    known_rules: Sequence[Rule] = ()
     # The values of the record's other fields, which must not be taken for labels.
     beside: Sequence[Any] = ()
     # Places that the field must not be read from.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scrapy_templates.learning.candidates.pieces import has_capture
 from scrapy_templates.learning.candidates.rule import Rule
-from scrapy_templates.learning.page.selectors import words_in
+from scrapy_templates.learning.page.names import words_in
 from scrapy_templates.learning.page.tree import bare
 from scrapy_templates.learning.scoring.samples import Sample, Stretch
 from scrapy_templates.template.syntax.nodes import Text, walk
