@@ -74,6 +74,11 @@ def _as_member(rule: Rule, field: str) -> Iterator[Rule]:
                 yield rule.inside(parent, tag)
 
 
+def _is_lone_item(node: Node) -> bool:
+    items = (each for each in [node, *node.ancestors()] if each.name == "li")
+    return any(item.parent and item.parent.size == node.size for item in items)
+
+
 def _is_all_one_list(node: Node) -> bool:
     """Whether all of an element's text is in a list, which may be the element itself."""
     return any(each.name in _LISTS and each.size == node.size for each in [node, *node.descendants()])
@@ -145,6 +150,9 @@ def _cut_text(spots: Sequence[Sequence[Spot]], field: str, values: Sequence[Any]
             holders += [each for each in [holder, *holder.ancestors()][:3] if each.size < longest]
     filters = spots[0][0].filters
     untried = ("cut_of_one_value", len(values) == 1)
+    if len(values) == 1:
+        # More values would come as more items of the list.
+        holders = [each for each in holders if not _is_lone_item(each)]
     for holder in (each for each in dict.fromkeys(holders) if each.has_end and each.name):
         yield from whole_text_rules(holder, field, f"|lines{filters}", (("cut_into_lines", 1), untried))
         for mark in _SEPARATORS:
