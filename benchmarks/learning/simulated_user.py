@@ -1,5 +1,6 @@
 """A user who knows a list's true records, finds them on the page, and sees where the learner differs."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
@@ -68,18 +69,18 @@ class PageTruth:
         return not usual, spot.attribute not in (None, "href", "src"), not spot.is_whole
 
     def _find_anchors(self):
-        """For each record, one place after that of the record before. The most varied field comes first."""
-        names = sorted(self._names, key=lambda name: -max(self._kinds[name].values(), default=0))
-        anchors, after = [], -1
-        for record in self.records:
-            options = [
-                (rank, self._preference(name, spot), _offset(spot), spot)
-                for rank, name in enumerate(names)
-                for spot in self._spots[record[name]]
-                if _offset(spot) > after
-            ]
-            _, _, after, anchor = min(options, key=lambda option: option[:3], default=(0, 0, after, None))
-            anchors.append(anchor)
+        """One place for each record, in order. The most varied field gives them; the others fill its gaps."""
+        anchors = [None] * len(self.records)
+        for name in sorted(self._names, key=lambda name: -max(self._kinds[name].values(), default=0)):
+            after = -1
+            for index, record in enumerate(self.records):
+                if anchors[index] is None:
+                    before = next((_offset(each) for each in anchors[index:] if each), math.inf)
+                    spots = [spot for spot in self._spots[record[name]] if after < _offset(spot) < before]
+                    anchors[index] = min(
+                        spots, key=lambda spot: (self._preference(name, spot), _offset(spot)), default=None
+                    )
+                after = _offset(anchors[index]) if anchors[index] else after
         return anchors
 
     def click(self, index, name, remark=""):

@@ -10,7 +10,7 @@ from scrapy_templates.filters import Refusals
 from scrapy_templates.learning.interactive.evidence import Place
 from scrapy_templates.learning.interactive.places import Target, element_around, is_within, place_of
 from scrapy_templates.learning.interactive.repetition import counterparts
-from scrapy_templates.learning.page.tree import Tree, bare
+from scrapy_templates.learning.page.tree import Node, Tree, bare
 from scrapy_templates.markup import Span
 from scrapy_templates.template import Template
 
@@ -91,13 +91,26 @@ class Reading:
         """Whether a place's value comes out in its row. Unless ``is_exact``, more or less of it will do."""
         for row in self.rows:
             captures = row.captures(field)
-            if any(map(target.holds, captures)) and (target.spot is None or not is_exact):
-                return True
-            if _have_text(captures, target, isinstance(row.hit.record.get(field), list)) and (
-                row.has(target) or any(map(target.holds, captures))
+            is_read = any(map(target.holds, captures))
+            many = isinstance(row.hit.record.get(field), list)
+            if (is_read and (target.spot is None or not is_exact)) or (
+                _have_text(captures, target, many) and (is_read or row.has(target))
             ):
-                return True
+                return not self._is_in_another_row(target, field, row)
         return False
+
+    def _is_in_another_row(self, target: Target, field: str, taker: Row) -> bool:
+        """Whether a value stands among the values of another row, and so cannot be this one's heading."""
+        own = self._around_values(taker, field)
+        if target.spot is None or own is None or own.holds(target.spot.node):
+            return False
+        others = filter(None, (self._around_values(row, field) for row in self.rows))
+        return any(node.holds(target.spot.node) and not node.holds(own) for node in others)
+
+    def _around_values(self, row: Row, except_for: str) -> Node | None:
+        """The innermost element that holds the values of a row's other fields."""
+        spans = [each.span for each in row.hit.captures if each.field != except_for and each.text]
+        return element_around(self.tree, min(spans)[0], max(spans)[1]) if spans else None
 
     def takes(self, field: str, target: Target) -> bool:
         """Whether just this text, from this place, is a value of the field."""

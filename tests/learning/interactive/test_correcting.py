@@ -216,3 +216,13 @@ def test_any_steps_keep_fields_and_template_alike_and_can_be_undone_and_redone(f
         learner.redo()
         assert (learner.evidence, learner.records()) == state
     assert not learner.can_redo
+
+
+def test_a_value_that_comes_out_as_the_next_row_s_heading_does_not_follow_its_click():
+    rows = (f'<div><b>{name}</b><a href="/{name}"><time>day {name}</time></a></div>' for name in "ABCD")
+    page = f"<time>day 0</time>{''.join(rows)}"
+    learner = Learner([page])
+    learner.edit('<time>${day}</time><each><b>${name}</b><a href="${link}"></each>')
+    assert column(learner, "day") == ["day 0", "day A", "day B", "day C"]
+    with pytest.raises(LearnError, match="found no rule"):
+        learner.pick(at(page, "day B"), "day")
