@@ -273,6 +273,7 @@ def test_the_moved_spider_gives_what_the_hand_written_one_does(recipe):
         "/shop/page/0/",
         "/shop/page/4/",
         "/shop/product/PP-1/",
+        "/shop/pictures/PP-1.svg",
         "/jobs/?page=4",
         "/jobs/?page=x",
         "/jobs/1.html",
@@ -285,6 +286,18 @@ def test_a_page_that_the_site_lacks_is_not_found(site, path):
     with pytest.raises(HTTPError, match="404") as error:
         urlopen(site + path)
     error.value.close()
+
+
+def test_the_shop_serves_its_style_sheet_and_pictures(site):
+    def read(path):
+        with urlopen(site + path) as response:
+            return response.headers.get_content_type(), response.read().decode()
+
+    sheet, *pictures = re.findall(r'(?:<link[^>]* href|<img[^>]* src)="(.*?)"', read("/shop/")[1])
+
+    assert read(sheet)[0] == "text/css"
+    assert {read(path)[0] for path in [*pictures, "/static/logo.svg"]} == {"image/svg+xml"}
+    assert len({read(path)[1] for path in pictures}) == 8
 
 
 def test_a_shop_can_have_any_size():

@@ -1,9 +1,12 @@
-"""The markup that surrounds every page."""
+"""The markup that surrounds every page, and the files that it links to."""
 
 from html import escape
+from pathlib import Path
 
-from demo_site.routing import Response
+from demo_site.routing import Response, Routes
 
+STATIC = Path(__file__).with_name("static")
+# Enough to lay out a page where the style sheet is not loaded, as in a match report.
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: auto; padding: 1rem }
 nav ul, .pager, .products { display: flex; flex-wrap: wrap; gap: 1rem; padding: 0; list-style: none }
@@ -22,6 +25,7 @@ def page(title: str, content: str) -> Response:
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>{escape(title)} | Plank &amp; Peg</title>
   <style>{STYLE}</style>
+  <link rel="stylesheet" href="/static/site.css">
   <script>window.emptyBasket = '<p class="price">£0.00</p>';</script>
 </head>
 <body>
@@ -37,3 +41,13 @@ def page(title: str, content: str) -> Response:
 </body>
 </html>
 """)
+
+
+def static_file(name: str, media_type: str) -> Response:
+    return Response((STATIC / name).read_text("utf-8"), media_type=media_type)
+
+
+STATIC_ROUTES: Routes = {
+    r"/static/site\.css": lambda request: static_file("site.css", "text/css"),
+    r"/static/logo\.svg": lambda request: static_file("logo.svg", "image/svg+xml"),
+}

@@ -5,7 +5,7 @@ from demo_site.api import Api
 from demo_site.board import Board
 from demo_site.branches import branches
 from demo_site.catalogue import catalogue
-from demo_site.layout import page
+from demo_site.layout import STATIC_ROUTES, page
 from demo_site.outlet import Outlet
 from demo_site.redesign import RedesignedShop, repriced
 from demo_site.routing import Request, Response, Routes
@@ -44,6 +44,7 @@ def robots(request: Request) -> Response:
 ROUTES: Routes = {
     "/": home,
     r"/robots\.txt": robots,
+    **STATIC_ROUTES,
     **Shop(catalogue()).routes(),
     **Showroom(catalogue()).routes(),
     **Board(vacancies()).routes(),

@@ -1,4 +1,4 @@
-"""The shop: list pages with a pager, a page for each product, and a sitemap."""
+"""The shop: list pages with a pager, a page and a picture for each product, and a sitemap."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,6 +6,7 @@ from math import ceil
 
 from demo_site.catalogue import Product
 from demo_site.layout import page
+from demo_site.pictures import picture
 from demo_site.routing import NOT_FOUND, Request, Response, Routes
 
 PAGE_SIZE = 8
@@ -22,6 +23,7 @@ class Shop:
             "/shop/": self.list_page,
             r"/shop/page/(\d{1,9})/": self.list_page,
             r"/shop/product/([\w-]+)/": self.product_page,
+            r"/shop/pictures/([\w-]+)\.svg": self.product_picture,
             r"/shop/sitemap\.xml": self.sitemap,
         }
 
@@ -40,6 +42,10 @@ class Shop:
     def product_page(self, request: Request, sku: str) -> Response:
         product = self.by_sku.get(sku)
         return page(product.name, self.details(product)) if product else NOT_FOUND
+
+    def product_picture(self, request: Request, sku: str) -> Response:
+        product = self.by_sku.get(sku)
+        return Response(picture(product), media_type="image/svg+xml") if product else NOT_FOUND
 
     def listing(self, products: Sequence[Product]) -> str:
         return f'<section class="products">{"".join(map(card, products))}\n    </section>'
@@ -60,6 +66,7 @@ def path(product: Product) -> str:
 def card(product: Product) -> str:
     return f"""
       <article class="card product{" on-sale" if product.old_price else ""}" data-sku="{product.sku}">
+        {photo(product)}
         <h3 class="card-title"><a href="{path(product)}">{escape(product.name)}</a></h3>
         {prices(product)}
         {tags(product)}
@@ -70,6 +77,7 @@ def card(product: Product) -> str:
 def details(product: Product) -> str:
     return f"""
     <div class="product-page">
+      {photo(product)}
       <h1>{escape(product.name)}</h1>
       {prices(product)}
       <div id="description"><p>{escape(product.description)}</p></div>
@@ -78,6 +86,10 @@ def details(product: Product) -> str:
       <table class="specs striped">{specification(product)}
       </table>
     </div>"""
+
+
+def photo(product: Product) -> str:
+    return f'<img class="photo" src="/shop/pictures/{product.sku}.svg" alt="" width="160" height="108">'
 
 
 def prices(product: Product) -> str:
