@@ -24,7 +24,7 @@ class Wording:
         ]
         self._holders: dict[tuple[str, bool], frozenset[int]] = {}
 
-    def count(self, rule: Rule) -> int:
+    def rows_that_have(self, rule: Rule) -> int:
         """How many of the rows have all the text that a rule spells out."""
         holders = frozenset(range(len(self._rows)))
         for piece in rule.pieces:
@@ -40,11 +40,11 @@ class Wording:
 
     def is_vouched_for(self, rule: Rule) -> bool:
         enough = min(_ENOUGH_ROWS, max(2, _ENOUGH_SHARE * len(self._rows)), len(self._rows))
-        return self.count(rule) >= enough or rule.anchor in _MARKED_ANCHORS
+        return self.rows_that_have(rule) >= enough or rule.anchor in _MARKED_ANCHORS
 
     def promise(self, rule: Rule) -> float:
         """A guess at a rule's doubt before it is tried, to put rules in order."""
-        lacking = 1 - self.count(rule) / len(self._rows)
+        lacking = 1 - self.rows_that_have(rule) / len(self._rows)
         own_words = WEIGHTS["words_that_others_lack"] * (not self.is_vouched_for(rule))
         return rule.doubt + WEIGHTS["place_missing"] * lacking + own_words
 
