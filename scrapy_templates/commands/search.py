@@ -12,10 +12,10 @@ from scrapy.http import Response
 
 from scrapy_templates.addon import Addon
 from scrapy_templates.commands.support.feed import Feed
-from scrapy_templates.commands.support.fetching import collect_crashes
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, say
 from scrapy_templates.crawling.compat import close_spider
+from scrapy_templates.crawling.downloads import collect_crashes
 from scrapy_templates.crawling.searching.plan import FAILURES, RESULT_PAGES, plan_of
 from scrapy_templates.errors import TemplatesError, counted
 from scrapy_templates.mistakes import naming

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler, Scheduler
 from scrapy.exporters import CsvItemExporter
+from scrapy.http import Response
 from scrapy.spiders import CrawlSpider, Rule, SitemapSpider
 from scrapy.statscollectors import MemoryStatsCollector, StatsCollector
-from scrapy.utils.defer import deferred_from_coro
+from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.python.failure import Failure
 
 if TYPE_CHECKING:
@@ -38,6 +39,14 @@ def close_spider(crawler: Crawler, reason: str) -> None:
     else:  # Scrapy 2.13
         assert crawler.spider is not None
         engine.close_spider(crawler.spider, reason)
+
+
+async def download(crawler: Crawler, request: Request) -> Response:
+    """Send a request through the downloader's middlewares, past the scheduler and the spider's."""
+    engine = _engine(crawler)
+    if hasattr(engine, "download_async"):
+        return await engine.download_async(request)
+    return await maybe_deferred_to_future(engine.download(request))  # Scrapy 2.13
 
 
 class EngineSlot:

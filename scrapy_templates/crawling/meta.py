@@ -59,6 +59,10 @@ REPLAY = "_template_replay"
 # The ``PageRequest`` in whose name a command fetches a page. Such a request is never queued on disk.
 LOGIN = "_template_login"
 
+# Picking.
+# The URLs of the page, and of its style sheet or frame, that named this request. Empty if the user did.
+NAMED_BY = "_template_named_by"
+
 # The methods that ``callbacks.bind_method`` adds to a spider. A queued request names its callbacks.
 MERGE_FAILED = "_template_merge_failed"
 PAGING_FAILED = "_template_paging_failed"

@@ -7,35 +7,22 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterator, Sequen
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from scrapy import Request, signals
 from scrapy.exceptions import DontCloseSpider
-from scrapy.http import Response
-from scrapy.settings import SETTINGS_PRIORITIES
-from twisted.internet.defer import Deferred
 
 from scrapy_templates.commands.support.terminal import progress
-from scrapy_templates.crawling.login.mask import Mask
+from scrapy_templates.crawling.downloads import ENDED_FIRST, Download, cannot_fetch, login_meta, run_look
 from scrapy_templates.crawling.login.request import PageRequest
-from scrapy_templates.crawling.login.secrets import secret_values
 from scrapy_templates.crawling.meta import LOGIN
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.middlewares.login import LoginSpider
 
-# A look at a page must leave the project's feeds, databases and paused jobs alone.
-_NO_CRAWL: dict[str, Any] = {"FEEDS": {}, "ITEM_PIPELINES": {}, "JOBDIR": None, "HTTPERROR_ALLOW_ALL": True}
-# Nor may the limits of its crawls end the look, which gives no items.
-_NO_CRAWL |= dict.fromkeys(
-    ["CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_PAGECOUNT_NO_ITEM", "CLOSESPIDER_TIMEOUT_NO_ITEM"], 0
-)
-# How a request ended.
-Download = Response | BaseException
 T = TypeVar("T")
 # A job that looks at pages before it asks for more: a generator that yields each round's requests, which
 # are at least one, and is sent their downloads. ``run_rounds`` runs it.
 Rounds = Generator[Sequence[PageRequest], list[Download | None], T]
-_ENDED_FIRST = "the crawl ended first; -L INFO shows why"
 
 
 class _Fetcher(LoginSpider):
@@ -95,10 +82,10 @@ def run_rounds(job: Rounds[T], process: Any) -> T:
     driver = _Driver(job)
     with closing(driver.rounds()) as rounds:
         if first := next(rounds, None):
-            _crawl(first, rounds, process)
+            run_look(process, _Fetcher, requests=first, later=rounds)
         # If the crawl was stopped, the job still gets the downloads that there are.
         if next(rounds, None):
-            raise TemplatesError(_ENDED_FIRST)
+            raise TemplatesError(ENDED_FIRST)
     if driver.error:
         raise driver.error
     return driver.result
@@ -123,61 +110,7 @@ def _request(request: PageRequest, note: Callable[[Download], None]) -> Request:
     def failed(failure: Any) -> None:
         note(failure.value)
 
-    meta = {}
-    if not request.is_plain or secret_values(request):
-        # Neither the cache nor the cookies of another login may answer for this one.
-        login = (*request.site_headers.items(), request.user, *sorted(secret_values(request)))
-        meta = {LOGIN: request, "dont_cache": True, "cookiejar": hash(login)}
     try:
-        return request.to_scrapy(callback=note, errback=failed, meta=meta)
+        return request.to_scrapy(callback=note, errback=failed, meta=login_meta(request))
     except ValueError as error:
-        raise _cannot_fetch(request, str(error)) from None
-
-
-def _crawl(requests: list[Request], later: Iterator[list[Request]], process: Any) -> None:
-    """Run the first round of requests, and then each later one, to its end."""
-    process.settings.setdict(_NO_CRAWL, "cmdline")
-    if not process.settings["LOG_FILE"]:  # We word the failures; -L still brings the log back.
-        process.settings.set("LOG_LEVEL", "CRITICAL", SETTINGS_PRIORITIES["cmdline"] - 1)
-    crashes = collect_crashes(process.crawl(_Fetcher, requests=requests, later=later))
-    if not crashes:
-        process.start()
-    if crashes:
-        raise TemplatesError(f"Scrapy cannot start with these settings: {_one_line(crashes[0])}")
-
-
-def collect_crashes(crawl: Any) -> list[BaseException]:
-    """Return an empty list, to which the crawl's exception is added if it crashes."""
-    crashes: list[BaseException] = []
-
-    def note(task: Any) -> None:
-        if not task.cancelled() and (error := task.exception()):
-            crashes.append(error)
-
-    if isinstance(crawl, Deferred):  # Which it is depends on Scrapy's version and reactor.
-        crawl.addErrback(lambda failure: crashes.append(cast(BaseException, failure.value)))
-    else:
-        crawl.add_done_callback(note)
-    return crashes
-
-
-def response_of(request: PageRequest, download: Download | None) -> Response:
-    """Return a download's response if its status is 2xx, and raise ``TemplatesError`` otherwise."""
-    if not isinstance(download, Response):
-        cause = _one_line(download) if download else _ENDED_FIRST
-        raise _cannot_fetch(request, cause)
-    if not 200 <= download.status < 300:
-        cause = f"the server answered with status {download.status}"
-        if download.status in (401, 403):
-            is_logged_in = request.headers or secret_values(request)
-            cause += "; the login may have expired" if is_logged_in else "; for a login, give --curl FILE"
-        raise _cannot_fetch(request, cause)
-    return download
-
-
-def _cannot_fetch(request: PageRequest, cause: str) -> TemplatesError:
-    return TemplatesError(Mask(secret_values(request)).message(f"cannot fetch {request.url}: {cause}"))
-
-
-def _one_line(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split())
+        raise cannot_fetch(request, str(error)) from None

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy.http import HtmlResponse, Response, TextResponse
-from w3lib.encoding import html_to_unicode
 
 from scrapy_templates.commands.support.access import Access, shown_url
-from scrapy_templates.commands.support.fetching import Download, Rounds, response_of, run_rounds
+from scrapy_templates.commands.support.fetching import Rounds, run_rounds
 from scrapy_templates.commands.support.status import say
+from scrapy_templates.crawling.downloads import Download, check_is_text, response_of
 from scrapy_templates.crawling.login.mask import REDACTED, Mask
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import LimitError, TemplatesError
@@ -27,10 +27,7 @@ from scrapy_templates.urls import has_web_scheme
 PAGE_HELP = "a file (also .gz), a folder, - for standard input, or a URL"
 _PAGE_FILE = re.compile(r"[^.].*\.(x?html?|xml)(\.gz)?", re.IGNORECASE)
 _JSON_FILE = re.compile(r"[^.].*\.(jsonl?|ndjson)(\.gz)?", re.IGNORECASE)
-# A browser's "single file" is a mail message, whose encoding cuts and changes the page's text.
-_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type: *multipart/related", re.IGNORECASE)
 _LOGIN_PATH = re.compile(r"/(log[_-]?[io]n|sign[_-]?in)(\.\w+|/)?$", re.IGNORECASE)
-_CHECKED_LENGTH = 1024
 LivePage = TextResponse | TemplatesError
 
 
@@ -50,7 +47,7 @@ def read_pages(arguments: Sequence[str], access: Access, process: Any) -> list[N
         if has_web_scheme(name):
             urls.append(name)
         else:
-            pages[name] = NamedPage(name, _read(name))
+            pages[name] = NamedPage(name, read_file(name))
             check_is_text(name, pages[name].content)
     # The files were read first, so that a mistyped name costs no download.
     requests = access.requests(urls)
@@ -86,7 +83,8 @@ def _names(argument: str) -> list[str]:
     return [str(path) for path in sorted(files)]
 
 
-def _read(name: str) -> bytes:
+def read_file(name: str) -> bytes:
+    """Return the bytes of a page's file, or of standard input for ``-``."""
     if name == "-":
         data = sys.stdin.buffer.read(MAX_PAGE_SIZE + 1)
     else:
@@ -98,22 +96,6 @@ def _read(name: str) -> bytes:
     if len(data) > MAX_PAGE_SIZE:
         raise LimitError(f'"{name}" is over the limit of {MAX_PAGE_SIZE >> 20} MB')
     return data
-
-
-def check_is_text(name: str, content: bytes | Response) -> None:
-    """Raise ``TemplatesError`` if the content is binary, an MHTML archive or empty."""
-    body = content if isinstance(content, bytes) else content.body
-    start = (
-        content.text
-        if isinstance(content, TextResponse)
-        else html_to_unicode(None, body[:_CHECKED_LENGTH])[1]
-    )
-    if "\0" in start[:_CHECKED_LENGTH] or start.startswith("%PDF-"):
-        raise TemplatesError(f'"{name}" is binary, not a page')
-    if _WEB_ARCHIVE.match(start[:_CHECKED_LENGTH]):
-        raise TemplatesError(f'"{name}" is an MHTML archive; save the page as "HTML only"')
-    if not body.strip():
-        raise TemplatesError(f'"{name}" is empty')
 
 
 def fetch_one(request: PageRequest) -> Rounds[TextResponse]:

@@ -22,9 +22,14 @@ def set_up_browser(spider: Spider | None, settings: BaseSettings) -> None:
     # Without scrapy-playwright, the clue's own check says how to install it.
     if spider and _clicks(spider) and find_spec("scrapy_playwright"):
         _check_reactor(spider, settings)
-        _update(settings, "DOWNLOAD_HANDLERS", {"http": _HANDLER, "https": _HANDLER})
+        use_playwright(settings)
     if "playwright" in str(settings.getdict("DOWNLOAD_HANDLERS")).lower() and (path := _chromium(settings)):
         _update(settings, "PLAYWRIGHT_LAUNCH_OPTIONS", {"executable_path": path})
+
+
+def use_playwright(settings: BaseSettings) -> None:
+    """Make scrapy-playwright the download handler, where the project has named none."""
+    _update(settings, "DOWNLOAD_HANDLERS", {"http": _HANDLER, "https": _HANDLER})
 
 
 def _check_reactor(spider: Spider, settings: BaseSettings) -> None:
