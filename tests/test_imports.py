@@ -8,6 +8,7 @@ from tests.support.processes import ROOT
 PACKAGE = "scrapy_templates"
 LAYERS = [
     "commands",
+    "picker",
     "addon",
     "middlewares",
     "pipelines",

@@ -12,7 +12,7 @@ _SIZE = re.compile(r"(?P<size>\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})(?P<unit>[wx])(?:\
 def largest_image(srcset: str) -> str:
     """The URL of the widest or densest candidate. One with no size is "1x"."""
     sizes: dict[str, list[tuple[float, str]]] = {"w": [], "x": []}
-    for url, descriptor in _candidates(srcset):
+    for url, descriptor in srcset_candidates(srcset):
         size = _SIZE.fullmatch(descriptor or "1x")
         if size is None:
             raise Unreadable(f'"{descriptor[:40]}" is no size such as "900w" or "2x"')
@@ -25,7 +25,7 @@ def largest_image(srcset: str) -> str:
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
-def _candidates(srcset: str) -> list[tuple[str, str]]:
+def srcset_candidates(srcset: str) -> list[tuple[str, str]]:
     """Each URL with its descriptor, which may be empty."""
     candidates, position = [], 0
     while (found := _URL.match(srcset, position)) and found[1]:

@@ -1,7 +1,4 @@
-"""Writes a page anew, with its marks and without anything that runs or loads.
-
-None of the page's markup is passed on: tags are rebuilt from a list of harmless ones, and text is escaped.
-"""
+"""The report's copy of a page: with its marks, and without anything that runs or loads."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import pairwise
 
-from ..markup import Token, attributes, decode_attribute, decode_entities, name_of, scan
+from ..markup import Token, name_of
 from ..markup.names import BLOCK, INLINE, VOID
-from ..markup.syntax import resume_after
 from .marks import MarkedText, Marks
+from .rebuilding import RebuiltPage, decoded_attributes, inert_name, opening_tag
 
 _HARMLESS = (BLOCK | INLINE | {"br", "button"}) - {"html", "head", "body", "dialog", "details", "mark"}
 _KEPT_ATTRIBUTES = ("class", "id", "style", "colspan", "rowspan", "dir")
@@ -21,11 +18,11 @@ _UNWANTED_CSS = re.compile(r"[\\<]|@import|(?:url|src|image|image-set)\(|display
 _LONGEST_LABEL = 120
 
 
-class PageCopy:
+class PageCopy(RebuiltPage):
     """``str()`` of it is the copy's markup. ``colours`` gives each field the number of its colour."""
 
     def __init__(self, markup: str, marks: Marks, colours: Mapping[str, int]) -> None:
-        self._markup = markup
+        super().__init__(markup)
         self._marks = marks
         self._colours = colours
         self._edges, self._fields = _innermost(marks)
@@ -38,24 +35,12 @@ class PageCopy:
             self._opening_tag = min(marks.misses, default=None)
         self._opens_at_next_mark = self._opening_tag is None
 
-    def __str__(self) -> str:
-        parts: list[str] = []
-        for text, token in scan(self._markup):
-            end = token.start() if token else len(self._markup)
-            parts += self._labels(end)
-            parts += self._text(end - len(text), end)
-            if token and token["name"]:
-                parts += self._tag(token)
-            elif token and token["cdata"]:
-                parts += self._text(*token.span("cdata"), is_cdata=True)
-        return "".join(parts)
-
     def _text(self, start: int, end: int, is_cdata: bool = False) -> Iterator[str]:
-        """Yield a text in pieces, cut wherever its highlight changes."""
+        """Yield a text in pieces, cut wherever its highlight changes, after any labels that are due."""
+        yield from self._labels(end)
         cuts = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
         for first, last in pairwise([start, *cuts, end]):
-            text = self._markup[first:last]
-            yield self._highlighted(text if is_cdata else decode_entities(text), first)
+            yield self._highlighted(self._decoded(first, last, is_cdata), first)
 
     def _highlighted(self, text: str, place: int) -> str:
         name = self._fields[bisect_right(self._edges, place) - 1]
@@ -78,15 +63,17 @@ class PageCopy:
     def _tag(self, tag: Token) -> Iterator[str]:
         """Yield a harmless form of a tag, with its labels."""
         name = name_of(tag)
-        # With no script to define it, a custom element does nothing.
-        own = name if name in _HARMLESS else "x-" + re.sub("[^a-z0-9]", "-", name)
+        own = name if name in _HARMLESS else inert_name(name)
         if tag["closing"]:
             yield f"</{own}>"
             return
-        found = {key: decode_attribute(value) for key, value in attributes(tag).items()}
-        yield f"<{own}{''.join(self._attributes(found, tag.start()))}>"
+        found = decoded_attributes(tag)
+        kept = {key: found[key] for key in _KEPT_ATTRIBUTES if key in found}
+        if "style" in kept:
+            kept["style"] = _css(kept["style"])
+        yield opening_tag(own, kept, self._flags(tag.start()))
         if name == "style":
-            yield f"<style>{_css(self._markup[tag.end() : resume_after(tag, len(self._markup))])}</style>"
+            yield f"<style>{_css(self._text_inside(tag))}</style>"
         elif name == "img":
             yield escape(found.get("alt") or "image")
         if name not in ("table", "tbody", "tr"):  # A browser would move a label out of these.
@@ -94,16 +81,13 @@ class PageCopy:
         if own != name and (name in VOID or tag["empty"]):
             yield f"</{own}>"
 
-    def _attributes(self, found: dict[str, str], place: int) -> Iterator[str]:
-        for key in _KEPT_ATTRIBUTES:
-            if key in found:
-                yield f' {key}="{escape(_css(found[key]) if key == "style" else found[key])}"'
+    def _flags(self, place: int) -> Iterator[str]:
         if place in self._marks.records:
-            yield " data-record"
+            yield "data-record"
         elif place in self._marks.misses:
-            yield " data-miss"
+            yield "data-miss"
         if place == self._opening_tag:
-            yield " data-first"
+            yield "data-first"
 
 
 def _css(text: str) -> str:
