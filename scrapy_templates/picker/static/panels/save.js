@@ -1,0 +1,118 @@
+/** The Save dialog: the spider's name, what would be written, and then the command to run. */
+
+/** @import { Session } from "../session.js" */
+
+import { byId, element, onClick, onSubmit, refill } from "../widgets/dom.js";
+
+/** @typedef {{path: string, status: "new" | "changed", diff: string}} FileChange */
+
+const TYPING_PAUSE_MS = 300;
+/** @type {Record<string, string | undefined>} A line's class, by its first character. */
+const DIFF_CLASSES = { "+": "added", "-": "removed", "@": "muted" };
+
+export class SaveDialog {
+  #dialog = byId("save-dialog", HTMLDialogElement);
+  #form = onSubmit("save-form", () => this.#save());
+  #name = byId("spider-name", HTMLInputElement);
+  #error = byId("save-error", HTMLElement);
+  #changes = byId("save-diff", HTMLElement);
+  #progress = byId("save-progress", HTMLElement);
+  #saveButton = byId("save", HTMLButtonElement);
+  #saved = byId("saved", HTMLElement);
+  #command = byId("save-command", HTMLElement);
+  #copy = onClick("copy-command", () => this.#copyCommand());
+  #previewTimer = 0;
+  #isNameTyped = false;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const opener = onClick("open-save", () => this.#open());
+    session.subscribe((state) => (opener.disabled = state.themes.every((theme) => theme.fields === 0)));
+    this.#name.addEventListener("input", () => {
+      this.#isNameTyped = true;
+      clearTimeout(this.#previewTimer);
+      this.#previewTimer = setTimeout(() => this.#preview(), TYPING_PAUSE_MS);
+    });
+  }
+
+  async #open() {
+    const spider = this.session.state?.spider;
+    if (!spider) return;
+    if (spider.exists || !this.#isNameTyped) this.#name.value = spider.name;
+    this.#name.readOnly = spider.exists;
+    this.#form.hidden = false;
+    this.#saved.hidden = true;
+    this.#changes.replaceChildren();
+    this.#dialog.showModal();
+    this.#name.select();
+    // Files that exist are changed only once the user could see how.
+    this.#saveButton.disabled = spider.exists;
+    await this.#preview();
+    this.#saveButton.disabled = false;
+  }
+
+  /** @param {string} action */
+  async #send(action) {
+    this.#progress.hidden = false;
+    const { result, error } = await this.session.request(action, { name: this.#name.value.trim() });
+    this.#progress.hidden = true;
+    this.#error.textContent = error ?? "";
+    return result;
+  }
+
+  async #preview() {
+    /** @type {{files: FileChange[], notes: string[]} | undefined} */
+    const plan = await this.#send("preview_save");
+    const isUnchanged = plan?.files.length === 0;
+    refill(this.#changes, [
+      ...(plan?.notes ?? []).map(drawNote),
+      ...(plan?.files ?? []).map(drawChange),
+      isUnchanged && element("p", { class: "muted" }, "The files are up to date."),
+    ]);
+  }
+
+  async #save() {
+    clearTimeout(this.#previewTimer);
+    this.#saveButton.disabled = true;
+    /** @type {{files: string[], command: string, notes: string[]} | undefined} */
+    const saved = await this.#send("save");
+    this.#saveButton.disabled = false;
+    if (!saved) {
+      this.#name.focus();
+      return;
+    }
+    this.#command.textContent = saved.command;
+    const files = saved.files.map((path) => element("li", { class: "mono muted" }, path));
+    refill(byId("saved-files", HTMLElement), [...saved.notes.map(drawNote), element("ul", { "aria-label": "Files" }, ...files)]);
+    this.#form.hidden = true;
+    this.#saved.hidden = false;
+    this.#copy.textContent = "Copy";
+    this.#copy.focus();
+  }
+
+  async #copyCommand() {
+    try {
+      await navigator.clipboard.writeText(this.#command.textContent ?? "");
+      this.#copy.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(this.#command);
+      this.#copy.textContent = "Press Ctrl+C";
+    }
+  }
+}
+
+/** @param {string} text */
+function drawNote(text) {
+  return element("p", { class: "note" }, text);
+}
+
+/** @param {FileChange} change */
+function drawChange({ path, status, diff }) {
+  const title = [element("code", {}, path), " ", element("span", { class: status === "new" ? "badge" : "badge warning" }, status)];
+  if (!diff) return element("p", { class: "file" }, ...title);
+  const withoutHeader = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").trimEnd();
+  const lines = withoutHeader.split("\n").map((line) => element("span", { class: DIFF_CLASSES[line[0]] }, `${line}\n`));
+  const summary = element("summary", { class: "file" }, ...title);
+  return element("details", { open: status === "changed" || !path.includes("fixtures") }, summary, element("pre", {}, ...lines));
+}
