@@ -27,7 +27,9 @@ export class Branch {
    * @param {Branch | null} parent
    */
   constructor(node, parent) {
+    /** @type {DataNode | null} */
     this.node = node;
+    /** @type {Branch | null} */
     this.parent = parent;
     /** @type {number} */
     this.level = parent ? parent.level + 1 : 0;

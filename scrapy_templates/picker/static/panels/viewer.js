@@ -20,7 +20,7 @@ import { DataTree } from "./data-tree.js";
 
 export class Viewer {
   /** @type {(click: Click) => unknown} */
-  onPick = () => {};
+  onPick = () => undefined;
   stage = new Stage(byId("stage", HTMLElement));
   /** @type {Promise<unknown>} Resolves once the copy of the page is shown. */
   loaded = Promise.resolve();
