@@ -16,7 +16,7 @@ import { onClick, saveFile } from "./widgets/dom.js";
 import { makeSplitter } from "./widgets/splitter.js";
 
 const session = new Session(new Messages());
-const viewer = new Viewer(session);
+const viewer = new Viewer(session, takeClick);
 const records = new Records(session, viewer);
 const links = new Links(session, viewer);
 const offer = new OfferDialog(session, viewer);
@@ -27,7 +27,11 @@ new TemplateEditor(session);
 new AddPageDialog(session);
 new SaveDialog(session);
 
-viewer.onPick = (click) => (links.isChoosingNext ? links.chooseNext(click) : offer.open(click));
+/** @param {import("./panels/viewer.js").Click} click */
+function takeClick(click) {
+  if (links.isChoosingNext) links.chooseNext(click);
+  else offer.open(click);
+}
 
 for (const separator of document.querySelectorAll("div.splitter")) {
   makeSplitter(/** @type {HTMLElement} */ (separator));

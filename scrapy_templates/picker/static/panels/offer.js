@@ -22,6 +22,10 @@ export class OfferDialog {
   #filter = byId("offer-filter", HTMLInputElement);
   #many = byId("offer-many", HTMLInputElement);
   #error = byId("offer-error", HTMLElement);
+  #hide = onClick("hide-element", () => {
+    if (this.#click) this.viewer.stage.hide(this.#click.place);
+    this.#close();
+  });
   /** @type {Click | null} */
   #click = null;
   /** @type {Offer | null} */
@@ -61,6 +65,7 @@ export class OfferDialog {
     this.#drawValues(found.offers);
     this.#drawCorrections(state, click, found);
     byId("offer-title", HTMLElement).textContent = isMarked ? "Already picked" : "New field";
+    this.#hide.hidden = Boolean(click.place.path);
     this.#error.textContent = "";
     this.#dialog.show();
     this.#position(click.box);

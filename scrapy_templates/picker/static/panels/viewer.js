@@ -19,8 +19,6 @@ import { DataTree } from "./data-tree.js";
  */
 
 export class Viewer {
-  /** @type {(click: Click) => unknown} */
-  onPick = () => undefined;
   stage = new Stage(byId("stage", HTMLElement));
   /** @type {Promise<unknown>} Resolves once the copy of the page is shown. */
   loaded = Promise.resolve();
@@ -30,11 +28,14 @@ export class Viewer {
   #page = null;
   #dismissedHint = "";
 
-  /** @param {Session} session */
-  constructor(session) {
+  /**
+   * @param {Session} session
+   * @param {(click: Click) => unknown} onPick
+   */
+  constructor(session, onPick) {
     this.session = session;
-    this.tree = new DataTree(session, (click) => this.onPick(click));
-    this.stage.addEventListener("pick", (event) => this.onPick(/** @type {CustomEvent} */ (event).detail));
+    this.tree = new DataTree(session, onPick);
+    this.stage.addEventListener("pick", (event) => onPick(/** @type {CustomEvent} */ (event).detail));
     session.subscribe((state) => this.#draw(state));
   }
 
@@ -86,7 +87,7 @@ export class Viewer {
       this.tree.load();
       return;
     }
-    const shown = this.stage.show(`pages/${this.#page.id}`);
+    const shown = this.stage.show(`page/${this.#page.id}`);
     this.loaded = shown.catch((error) => this.session.feedback.fail(error.message));
     if (this.session.state) this.#markPage(this.session.state);
   }
