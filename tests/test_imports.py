@@ -13,6 +13,7 @@ LAYERS = [
     "middlewares",
     "pipelines",
     "exporters",
+    "exploring",
     "saving",
     "crawling",
     "report",

@@ -13,13 +13,14 @@ from scrapy_templates.clues import Click, Info
 from scrapy_templates.commands.support.access import Access, add_access_arguments, read_access
 from scrapy_templates.commands.support.fetching import Rounds, run_rounds
 from scrapy_templates.commands.support.live import Case, Refetched, fetch_live
-from scrapy_templates.commands.support.sisters import MOST_SISTERS, next_page, similar_pages, to_learn_from
 from scrapy_templates.commands.support.spiders import add_spider_arguments, find_spider
 from scrapy_templates.commands.support.status import Status, display_path, say, warnings_as_lines
 from scrapy_templates.commands.support.terminal import progress
 from scrapy_templates.commands.support.themes import fixtures_of, records_of, required_themes
+from scrapy_templates.commands.support.visiting import visiting
 from scrapy_templates.crawling.config.themes import CompiledTheme, Themes
 from scrapy_templates.errors import LearnError, TemplatesError, counted, inert
+from scrapy_templates.exploring.sisters import MOST_SISTERS, next_page, similar_pages, to_learn_from
 from scrapy_templates.learning.repairing import Mended, mend
 from scrapy_templates.saving import FetchedPage
 from scrapy_templates.saving.fixtures import Fixture, as_json
@@ -111,9 +112,9 @@ def _sisters(theme: CompiledTheme, pairs: list[_Pair]) -> Rounds[list[FetchedPag
     fixture, _, page = pairs[0]
     paging = [clue for clue in theme.clues if clue.pages and not clue.theme and not isinstance(clue, Click)]
     if paging:
-        sisters = yield from next_page(page, paging[0], len(fixture.records))
+        sisters = yield from visiting(next_page(page, paging[0], len(fixture.records)))
     else:
-        sisters = yield from similar_pages(page)
+        sisters = yield from visiting(similar_pages(page))
     known = {pair.original.response.url for pair in pairs}
     return [each for each in sisters if each.request.body or each.response.url not in known]
 

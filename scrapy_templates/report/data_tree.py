@@ -13,7 +13,7 @@ from ..data import Number, Source
 from ..errors import counted
 from .marks import DataMarks
 
-_NAMES = {
+SOURCE_NAMES = {
     "body": "The response",
     "line": "A line",
     "script": "A JSON script",
@@ -47,7 +47,7 @@ class DataTree:
         shown = sources[: _MOST_PLAIN_ROWS // _MOST_PLAIN_MEMBERS]
         for source, marks in shown:
             self._plain_rows_left = _MOST_PLAIN_ROWS // len(shown)
-            label = f"<b>{_NAMES[source.kind]}</b>"
+            label = f"<b>{SOURCE_NAMES[source.kind]}</b>"
             where = f'data-source="{source.span[0]}"'
             parts += self._row(label, where, source.value, marks or _UNMARKED, 0)
         parts += _left_out(len(sources) - len(shown), "more source")

@@ -81,3 +81,5 @@ class SpiderPlan:
     in_project: bool = True
     # The project's own filters, if a template uses any.
     filters: UserFilters | None = None
+    # Whether its pages are loaded by a browser.
+    render: bool = False

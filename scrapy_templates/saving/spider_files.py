@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -35,13 +36,18 @@ def save_spider(
     existing = [path for path in files if path.exists() or path.is_symlink()]
     if existing and not replace:
         raise TemplatesError(f"{existing[0].relative_to(folder)} exists; choose another name")
+    write_files(files, replace=replace)
+    return files
+
+
+def write_files(files: Mapping[Path, bytes], *, replace: bool) -> None:
+    """Write a spider's files, of which its code is the first."""
     for path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
     # The spider comes last, since a project fails to load while one lacks its template.
-    for path, content in reversed(files.items()):
+    for path, content in reversed(list(files.items())):
         with path.open("wb" if replace else "xb") as file:
             file.write(content)
-    return files
 
 
 def spider_path(name: str, folder: Path, *, in_project: bool) -> Path:
@@ -73,7 +79,7 @@ def _files_of(plan: SpiderPlan, folder: Path) -> dict[Path, bytes]:
     files: dict[Path, bytes] = {}
     template_paths = {}
     for name, theme in themes.items():
-        template_paths[name] = _template_path(spider_file.stem, name, theme.template)
+        template_paths[name] = template_path(spider_file.stem, name, theme.template)
         files[folder / template_paths[name]] = (theme.template.removesuffix("\n") + "\n").encode()
         files |= _fixture_files(plan, fixture_folder(spider_file, plan.name), name, theme)
     request = separate(plan.request, plan.name).request
@@ -111,7 +117,7 @@ def _check_holds_no_secret(plan: SpiderPlan, theme: ThemePlan) -> None:
             raise TemplatesError(f"the clue {call.kind} would hold a secret of the login")
 
 
-def _template_path(stem: str, theme: str, source: str) -> str:
+def template_path(stem: str, theme: str, source: str) -> str:
     """Return a template's path from the spider's folder. No stem has a "-", so no two spiders share one."""
     name = stem if theme == DEFAULT else f"{stem}-{theme}"
     return f"templates/{name}.{'json' if source.lstrip().startswith(('{', '[')) else 'html'}"

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
+from scrapy_templates.crawling.browser.settings import HANDLER
 from scrapy_templates.crawling.config.themes import DEFAULT
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.saving.plan import Argument, ClueCall, SpiderPlan
 
 ADDONS = '{"scrapy_templates.Addon": 500}'
 _LINE_LENGTH = 100
+_START_IN_A_BROWSER = (
+    "    async def start(self):",
+    "        async for request in super().start():",
+    '            request.meta["playwright"] = True',
+    "            yield request",
+)
 
 
 def spider_source(plan: SpiderPlan, request: PageRequest, stem: str, templates: dict[str, str]) -> str:
@@ -15,29 +22,43 @@ def spider_source(plan: SpiderPlan, request: PageRequest, stem: str, templates: 
 
     ``request`` is the plan's without its secrets, and ``templates`` has each theme's path by its name.
     """
-    class_name = stem.removesuffix("_spider").title().replace("_", "")
     base = "scrapy.Spider" if request.is_plain else "LoginSpider"
-    lines = [*_imports(plan, request), "", "", f"class {class_name}Spider({base}):"]
-    lines.append(f"    name = {_literal(plan.name)}")
+    lines = [*_imports(plan, request), "", "", f"class {class_name_of(stem)}({base}):"]
+    lines.append(f"    name = {literal(plan.name)}")
     if request.is_plain:
-        lines.append(f"    start_urls = [{_literal(request.url)}]")
-    if not plan.in_project:
-        lines.append(f'    custom_settings = {{"ADDONS": {ADDONS}}}')
+        lines.append(f"    start_urls = [{literal(request.url)}]")
+    lines += _settings_lines(plan)
     if not request.is_plain:
         lines += ["", *_bracketed("    REQUEST = PageRequest(", _request_arguments(request), ")")]
-    lines += ["", f"    TEMPLATE = {_literal(templates[DEFAULT])}"]
+    lines += ["", f"    TEMPLATE = {literal(templates[DEFAULT])}"]
     if plan.start.clues:
         lines += _list_lines("    CLUES = [", [clue_source(clue) for clue in plan.start.clues], "]")
     if plan.themes:
-        themes = [_theme_source(name, templates[name], theme.clues) for name, theme in plan.themes.items()]
+        themes = [theme_source(name, templates[name], theme.clues) for name, theme in plan.themes.items()]
         lines += _list_lines("    THEMES = {", themes, "}")
+    if plan.render:
+        lines += ["", *_START_IN_A_BROWSER]
     return "\n".join(lines) + "\n"
+
+
+def class_name_of(stem: str) -> str:
+    """Return the name of the spider's class in a file of this name."""
+    return stem.removesuffix("_spider").title().replace("_", "") + "Spider"
+
+
+def _settings_lines(plan: SpiderPlan) -> list[str]:
+    settings = [] if plan.in_project else [f'"ADDONS": {ADDONS}']
+    if not plan.render:
+        return _list_lines("    custom_settings = {", settings, "}") if settings else []
+    handlers = [f'    "{scheme}": "{HANDLER}",' for scheme in ("http", "https")]
+    lines = [*(f"{setting}," for setting in settings), '"DOWNLOAD_HANDLERS": {', *handlers, "},"]
+    return _bracketed("    custom_settings = {", lines, "}")
 
 
 def clue_source(clue: ClueCall) -> str:
     """Return a clue as a spider writes it, such as ``Increment("offset", by="records")``."""
-    arguments = [_literal(argument) for argument in clue.arguments]
-    arguments += [f"{name}={_literal(value)}" for name, value in clue.options.items()]
+    arguments = [literal(argument) for argument in clue.arguments]
+    arguments += [f"{name}={literal(value)}" for name, value in clue.options.items()]
     return f"{clue.kind}({', '.join(arguments)})"
 
 
@@ -53,26 +74,27 @@ def _imports(plan: SpiderPlan, request: PageRequest) -> list[str]:
     return ["import scrapy", "", own] if names else ["import scrapy"]
 
 
-def _theme_source(name: str, template: str, clues: Sequence[ClueCall]) -> str:
-    arguments = f"template={_literal(template)}"
+def theme_source(name: str, template: str, clues: Sequence[ClueCall]) -> str:
+    """Return a member of ``THEMES``."""
+    arguments = f"template={literal(template)}"
     if clues:
         arguments += f", clues=[{', '.join(map(clue_source, clues))}]"
-    return f"{_literal(name)}: Theme({arguments})"
+    return f"{literal(name)}: Theme({arguments})"
 
 
 def _request_arguments(request: PageRequest) -> list[str]:
-    lines = [f"{_literal(request.url)},"]
+    lines = [f"{literal(request.url)},"]
     if request.method != "GET":
-        lines.append(f"method={_literal(request.method)},")
+        lines.append(f"method={literal(request.method)},")
     if request.headers:
         lines.append("headers={")
         for name, value in request.headers.items():
-            lines.append(f"    {_literal(name)}: {_literal(value)},")
+            lines.append(f"    {literal(name)}: {literal(value)},")
         lines.append("},")
     if request.body:
-        lines.append(f"body={_literal(request.body)},")
+        lines.append(f"body={literal(request.body)},")
     if request.user:
-        lines.append(f"user={_literal(request.user)},")
+        lines.append(f"user={literal(request.user)},")
     return lines
 
 
@@ -88,7 +110,7 @@ def _bracketed(opening: str, lines: list[str], closing: str) -> list[str]:
     return [opening, *(f"        {line}" for line in lines), f"    {closing}"]
 
 
-def _literal(value: Argument) -> str:
+def literal(value: Argument) -> str:
     """Write a value as Python. Text gets double quotes if nothing in it needs escaping."""
     is_plain_text = isinstance(value, str) and '"' not in value and repr(value)[1:-1] == value
     return f'"{value}"' if is_plain_text else repr(value)

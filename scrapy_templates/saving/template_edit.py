@@ -31,31 +31,50 @@ class Edit(NamedTuple):
     def write(self) -> None:
         """Write the new text, keeping the file's line ends and its UTF-8 byte order mark."""
         assert self.path
-        before = self.path.read_bytes()
-        text = self.new.replace("\n", "\r\n") if b"\r\n" in before else self.new
-        self.path.write_bytes(text.encode("utf-8-sig" if read_bom(before)[0] == "utf-8" else "utf-8"))
+        self.path.write_bytes(encoded_like(self.new, self.path.read_bytes()))
 
 
-def edit_for(spider: Spider, theme: str, old: str, new: str) -> Edit:
-    """Find where the spider keeps a theme's template, and return the edit that replaces it."""
+class Home(NamedTuple):
+    """The file that holds a template: as all of its text or, if it ``is_code``, as a string."""
+
+    path: Path
+    is_code: bool
+
+
+def encoded_like(text: str, before: bytes) -> bytes:
+    """Encode a file's new text with the line ends and the UTF-8 byte order mark that it had."""
+    text = text.replace("\n", "\r\n") if b"\r\n" in before else text
+    return text.encode("utf-8-sig" if read_bom(before)[0] == "utf-8" else "utf-8")
+
+
+def home_of(spider: Spider, theme: str) -> Home | None:
+    """Find where the spider keeps a theme's template. Return ``None`` for a file in a zipped egg."""
     declared = next(each for each in declarations_of(spider) if each.name == theme)
     value, owner = declared.theme.template, declared.owner("template")
     if isinstance(value, os.PathLike) or (isinstance(value, str) and not is_source(value)):
         file = locate(os.fspath(value), owner)
-        return Edit(file if isinstance(file, Path) else None, old, new)
-    path = Path(inspect.getfile(owner)).absolute()
-    code = read_file(str(path), owner)
-    changed = _with_string(code, old, new)
-    return Edit(path, code, changed) if changed else Edit(None, old, new)
+        return Home(file, is_code=False) if isinstance(file, Path) else None
+    return Home(Path(inspect.getfile(owner)).absolute(), is_code=True)
 
 
-def _with_string(code: str, old: str, new: str) -> str | None:
+def edit_for(spider: Spider, theme: str, old: str, new: str) -> Edit:
+    """Return the edit that replaces a theme's template."""
+    home = home_of(spider, theme)
+    if home is None or not home.is_code:
+        return Edit(home.path if home else None, old, new)
+    code = read_file(str(home.path), type(spider))
+    changed = with_string(code, old, new)
+    return Edit(home.path, code, changed) if changed else Edit(None, old, new)
+
+
+def with_string(code: str, old: str, new: str) -> str | None:
     """Replace a string literal in Python code. Return ``None`` unless it is there exactly once."""
-    found = [
-        node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant) and node.value == old
-    ]
+    strings = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)]
+    # The string that this function writes has a line break at each end, which its template may lack.
+    found = [node for node in strings if isinstance(node.value, str) and node.value.strip() == old.strip()]
     written = ast.get_source_segment(code, found[0]) if len(found) == 1 else None
     if not written or code.count(written) != 1:
         return None
     is_plain = '"""' not in new and "\\" not in new and new.replace("\n", "").isprintable()
-    return code.replace(written, f'"""\n{new.rstrip()}\n"""' if is_plain else repr(new))
+    lines = new.lstrip("\n").rstrip()
+    return code.replace(written, f'"""\n{lines}\n"""' if is_plain else repr(new))

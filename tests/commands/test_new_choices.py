@@ -9,7 +9,7 @@ import pytest
 from scrapy.http import HtmlResponse
 
 from scrapy_templates import PageRequest, Template
-from scrapy_templates.commands.support.sisters import similar_links
+from scrapy_templates.exploring.sisters import similar_links
 from scrapy_templates.saving import FetchedPage
 from tests.commands.downloads import answer_with, caller
 from tests.commands.shop import listing, product

@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrapy_templates.commands.new.detail import Detail, learn_detail, with_link, with_link_named
-from scrapy_templates.commands.new.paging import Paging, choose_paging
 from scrapy_templates.commands.new.start_page import Learned, learn_quietly, template_for, with_sisters
 from scrapy_templates.commands.support.access import add_access_arguments, read_access
 from scrapy_templates.commands.support.examples import split_values
 from scrapy_templates.commands.support.fetching import Rounds, run_rounds
 from scrapy_templates.commands.support.pages import fetch_one, redacted
-from scrapy_templates.commands.support.sisters import similar_pages, to_learn_from
 from scrapy_templates.commands.support.status import Status, display_path, name_missing, say
 from scrapy_templates.commands.support.terminal import print_records
+from scrapy_templates.commands.support.visiting import visiting
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import TemplatesError, counted
+from scrapy_templates.exploring.paging import Paging, choose_paging
+from scrapy_templates.exploring.sisters import similar_pages, to_learn_from
 from scrapy_templates.extractor import Record
 from scrapy_templates.saving import ClueCall, FetchedPage, SpiderPlan, ThemePlan, save_spider, spider_path
 from scrapy_templates.saving.spider_source import ADDONS
@@ -135,8 +136,8 @@ def _explore(request: PageRequest, wish: _Wish) -> Rounds[_Findings]:
         rows = [{field: row[field] for field in learned.template.fields} for row in learned.rows]
         learned = learn_quietly(page, rows if learned.is_list else rows[0])
 
-    paging = (yield from choose_paging(start, learned.template)) if learned.is_list else None
-    sisters = paging.sisters if paging else (yield from similar_pages(start))
+    paging = (yield from visiting(choose_paging(start, learned.template))) if learned.is_list else None
+    sisters = paging.sisters if paging else (yield from visiting(similar_pages(start)))
     learned = with_sisters(learned, page, to_learn_from(sisters))
 
     detail = None

@@ -12,14 +12,15 @@ from scrapy_templates.clues import Info, Link, Marker, Pattern
 from scrapy_templates.commands.new.start_page import Learned, learn_quietly, record_like, with_sisters
 from scrapy_templates.commands.support.fetching import Rounds
 from scrapy_templates.commands.support.pages import fetch_one
-from scrapy_templates.commands.support.sisters import (
+from scrapy_templates.commands.support.visiting import visiting
+from scrapy_templates.errors import LearnError, TemplatesError, did_you_mean
+from scrapy_templates.exploring.sisters import (
     MOST_SISTERS,
     fetch_links,
     of_its_kind,
     request_for,
     to_learn_from,
 )
-from scrapy_templates.errors import LearnError, TemplatesError, did_you_mean
 from scrapy_templates.extractor import Record
 from scrapy_templates.learning.rewriting import with_fields_renamed
 from scrapy_templates.saving import FetchedPage
@@ -96,7 +97,7 @@ def _linked_pages(start: FetchedPage, records: Sequence[Record], field: str) -> 
         first = FetchedPage(request, (yield from fetch_one(request)))
     except TemplatesError as error:
         raise TemplatesError(f'--detail takes "{field}" for a link, but {error}') from None
-    others = yield from fetch_links(map(Link, urls[1 : MOST_SISTERS + 1]), start)
+    others = yield from visiting(fetch_links(map(Link, urls[1 : MOST_SISTERS + 1]), start))
     return [first, *of_its_kind(first, others)]
 
 

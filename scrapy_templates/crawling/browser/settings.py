@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 from scrapy_templates.clues import Click
 from scrapy_templates.errors import TemplatesError
 
-_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
+HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
 _REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
 _OTHER_BROWSERS = ("PLAYWRIGHT_CDP_URL", "PLAYWRIGHT_CONNECT_URL", "PLAYWRIGHT_BROWSER_PROVIDER")
 
@@ -29,7 +29,7 @@ def set_up_browser(spider: Spider | None, settings: BaseSettings) -> None:
 
 def use_playwright(settings: BaseSettings) -> None:
     """Make scrapy-playwright the download handler, where the project has named none."""
-    _update(settings, "DOWNLOAD_HANDLERS", {"http": _HANDLER, "https": _HANDLER})
+    _update(settings, "DOWNLOAD_HANDLERS", {"http": HANDLER, "https": HANDLER})
 
 
 def _check_reactor(spider: Spider, settings: BaseSettings) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from scrapy_templates.extractor import DataNearMiss
 from scrapy_templates.learning.interactive.evidence import Evidence, Field, Place
@@ -24,6 +25,9 @@ _UNTRIED = 0.5
 _USUAL = 0.8
 _MUCH_LONGER = 5
 
+# "page" is a page that gives no record, and "miss" a near miss. The others are about one field's value.
+Kind = Literal["page", "unreadable", "miss", "empty", "odd"]
+
 
 @dataclass(frozen=True)
 class Question:
@@ -32,6 +36,7 @@ class Question:
     ``field`` is None if it is about a whole record, and ``place`` if it is about the whole page.
     """
 
+    kind: Kind
     reason: str
     weight: float
     page: int
@@ -67,7 +72,7 @@ def about_records(evidence: Evidence, trial: Trial) -> Iterator[Question]:
             each.field for each in evidence.statements if each.page == reading.page and not each.place
         }
         if not reading.rows and any(field.name not in answered for field in evidence.fields):
-            yield Question("this page gives no record", _NO_RECORD, reading.page)
+            yield Question("page", "this page gives no record", _NO_RECORD, reading.page)
         rejected = {each.place for each in evidence.about(None)}
         for miss in reading.result.misses:
             if isinstance(miss, DataNearMiss):
@@ -76,7 +81,7 @@ def about_records(evidence: Evidence, trial: Trial) -> Iterator[Question]:
                 place = Place(reading.page, element_around(reading.tree, miss.start, miss.start).start)
             if place not in rejected:
                 reason = "this starts like a record, but gives none"
-                yield Question(reason, _NEAR_MISS, reading.page, place=place)
+                yield Question("miss", reason, _NEAR_MISS, reading.page, place=place)
 
 
 def _about_field(field: Field, evidence: Evidence, trial: Trial) -> Iterator[Question]:
@@ -89,10 +94,13 @@ def _about_field(field: Field, evidence: Evidence, trial: Trial) -> Iterator[Que
             captures = row.captures(name)
             odd = next((each for each in captures if norm.is_odd(each.text)), None)
             refusal = next((each for each in row.hit.refusals if each.field == name), None)
+            kind: Kind = "odd"
             if refusal:
-                reason, weight = f"cannot read {quoted(str(refusal.value))}: {refusal.cause}", _UNREADABLE
+                kind, weight = "unreadable", _UNREADABLE
+                reason = f"cannot read {quoted(str(refusal.value))}: {refusal.cause}"
             elif row.hit.record.get(name) in (None, []):
-                reason, weight = f"this {'row' if evidence.is_list else 'page'} gives no value", _EMPTY
+                kind, weight = "empty", _EMPTY
+                reason = f"this {'row' if evidence.is_list else 'page'} gives no value"
             elif odd:
                 reason, weight = f"{quoted(odd.text)} is unlike the other values", _ODD
             elif is_constant:
@@ -100,7 +108,7 @@ def _about_field(field: Field, evidence: Evidence, trial: Trial) -> Iterator[Que
             else:
                 continue
             place = reading.place_of(odd or captures[0]) if captures else reading.place_of_row(row)
-            yield Question(reason, weight, reading.page, name, place)
+            yield Question(kind, reason, weight, reading.page, name, place)
 
 
 def _unanswered_rows(name: str, evidence: Evidence, trial: Trial, reading: Reading) -> list[Row]:

@@ -15,8 +15,9 @@ from scrapy_templates.learning.interactive.confidence import (
     confidence_in,
 )
 from scrapy_templates.learning.interactive.evidence import Evidence, Field, Place, Statement
-from scrapy_templates.learning.interactive.places import tree_of
+from scrapy_templates.learning.interactive.places import Target, tree_of
 from scrapy_templates.learning.interactive.proposals import proposal_for
+from scrapy_templates.learning.interactive.readings import Reading
 from scrapy_templates.learning.interactive.steps import relearned, with_statements
 from scrapy_templates.learning.interactive.trial import Trial
 from scrapy_templates.learning.page.tree import Tree
@@ -240,6 +241,14 @@ class Learner:
     def place_of(self, capture: Capture, page: int = 0) -> Place | None:
         """The place that one of a page's captures was read from; None for text that is in no element."""
         return self._trial.reading(page).place_of(capture)
+
+    def reading(self, page: int) -> Reading:
+        """Internal: a page's tree, with the rows that the template reads on it."""
+        return self._trial.reading(page)
+
+    def target(self, place: Place) -> Target:
+        """Internal: what is at a place."""
+        return self._trial.target(place)
 
     def confidence(self, field: str) -> Confidence:
         """How sure it is of a field: a ``score`` from 0 to 1, and the ``questions`` that lower it."""

@@ -11,12 +11,11 @@ from scrapy.http import TextResponse
 
 from scrapy_templates.clues import Clue, Link, Pattern, Unlinked
 from scrapy_templates.clues.paging.sent import as_text
-from scrapy_templates.commands.support.fetching import Rounds
-from scrapy_templates.commands.support.pages import fetch_each
 from scrapy_templates.crawling.login.mask import Mask
 from scrapy_templates.crawling.login.request import PageRequest, is_same_site
 from scrapy_templates.crawling.login.secrets import secret_values
 from scrapy_templates.data import is_json_page
+from scrapy_templates.exploring.visits import Visits
 from scrapy_templates.learning import classify
 from scrapy_templates.markup import Page
 from scrapy_templates.saving import FetchedPage
@@ -29,14 +28,14 @@ _ACTION = re.compile(
 )
 
 
-def similar_pages(page: FetchedPage) -> Rounds[list[FetchedPage]]:
+def similar_pages(page: FetchedPage) -> Visits[list[FetchedPage]]:
     """Fetch a few pages that this one links to, and that have URLs and markup like its own."""
     links = [Link(url) for url in similar_links(page)[:MOST_SISTERS]]
     fetched = yield from fetch_links(links, page)
     return of_its_kind(page, fetched)
 
 
-def next_page(page: FetchedPage, clue: Clue, count: int) -> Rounds[list[FetchedPage]]:
+def next_page(page: FetchedPage, clue: Clue, count: int) -> Visits[list[FetchedPage]]:
     """Fetch the page that a paging clue finds after this one, which has ``count`` records."""
     found = clue.find_after(page.response, count) if isinstance(clue, Unlinked) else clue.find(page.response)
     links = [link for link in found.links[:1] if is_same_site(page.response.url, link.url)]
@@ -44,11 +43,11 @@ def next_page(page: FetchedPage, clue: Clue, count: int) -> Rounds[list[FetchedP
     return of_its_kind(page, fetched)
 
 
-def fetch_links(links: Iterable[Link], source: FetchedPage) -> Rounds[list[FetchedPage]]:
+def fetch_links(links: Iterable[Link], source: FetchedPage) -> Visits[list[FetchedPage]]:
     """Fetch links of a page, with its login where they are on its site. Those that fail are left out."""
     requests = [request for link in links if (request := request_for(link, source.request))]
     fetched = []
-    for request, response in zip(requests, (yield from fetch_each(requests)), strict=True):
+    for request, response in zip(requests, (yield requests), strict=True):
         if isinstance(response, TextResponse):
             fetched.append(FetchedPage(request, response))
     return fetched

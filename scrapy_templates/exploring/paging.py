@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from scrapy_templates.clues.paging.suggestion import Suggestion, suggest_paging
-from scrapy_templates.commands.support.fetching import Rounds
-from scrapy_templates.commands.support.sisters import next_page
+from scrapy_templates.exploring.sisters import next_page
+from scrapy_templates.exploring.visits import Visits
 from scrapy_templates.saving import ClueCall, FetchedPage
 from scrapy_templates.saving.plan import Argument
 from scrapy_templates.saving.spider_source import clue_source
@@ -23,7 +23,7 @@ class Paging(NamedTuple):
     remark: str
 
 
-def choose_paging(page: FetchedPage, template: Template) -> Rounds[Paging]:
+def choose_paging(page: FetchedPage, template: Template) -> Visits[Paging]:
     """Return the clue that the page suggests. One with a guessed parameter must give new records first."""
     records = template.extract(page.response)
     suggestion = suggest_paging(page.response, len(records))
@@ -42,7 +42,7 @@ def choose_paging(page: FetchedPage, template: Template) -> Rounds[Paging]:
     names = ", ".join(dict.fromkeys(f'"{clue.arguments[0]}"' for clue in trials))
     remark = (
         f'warning: the page shows "{suggestion.evidence}", so it seems to have more records, but none of '
-        f"{names} as a parameter gave them; put the right one in {clue_source(_call(suggestion))} and that "
+        f"{names} as a parameter gave them; put the right one in {clue_source(call_of(suggestion))} and that "
         "in CLUES, or the spider reads one page only"
     )
     return Paging(_NEXT, [], remark)
@@ -51,20 +51,21 @@ def choose_paging(page: FetchedPage, template: Template) -> Rounds[Paging]:
 def _trials(suggestion: Suggestion) -> list[ClueCall]:
     """Return the suggested clue and, if its parameter is a guess, the other usual ones, in order to try."""
     if not suggestion.is_name_guessed:
-        return [_call(suggestion)]
+        return [call_of(suggestion)]
     if suggestion.kind == "Cursor":
         names = dict.fromkeys([suggestion.name, "cursor", "after"])
-        return [_call(suggestion._replace(name=name)) for name in names]
+        return [call_of(suggestion._replace(name=name)) for name in names]
     trials = [suggestion]
     if suggestion.by == 1 and suggestion.start is None:
         # If page 1 has new records, the site counts from 0, and going on to page 2 would lose them.
         trials.insert(0, suggestion._replace(start=0))
     if suggestion.name != "offset":
         trials.append(Suggestion("Increment", "offset", by="records"))
-    return [_call(trial) for trial in trials]
+    return [call_of(trial) for trial in trials]
 
 
-def _call(suggestion: Suggestion) -> ClueCall:
+def call_of(suggestion: Suggestion) -> ClueCall:
+    """Return the suggested clue as a spider writes it."""
     if suggestion.kind == "Next":
         return _NEXT
     if suggestion.kind == "Cursor":
