@@ -30,6 +30,8 @@ class Command(ScrapyCommand):
         # A project's LOG_LEVEL is meant for its crawls, and would bury our messages. -L still wins.
         if args[:1] != ["search"] and not self.settings["LOG_FILE"]:
             self.settings.set("LOG_LEVEL", "WARNING", SETTINGS_PRIORITIES["cmdline"] - 1)
+        if args[:1] == ["pick"]:  # Its web server runs on Twisted's reactor.
+            self.settings.set("TWISTED_REACTOR_ENABLED", True, "cmdline")
 
     def run(self, args: list[str], opts: Namespace) -> None:
         from scrapy_templates.commands.dispatch import dispatch

@@ -28,6 +28,7 @@ SUBCOMMANDS = {
     "learn": Subcommand("learn", "Write a template from values that you show"),
     "infer": Subcommand("infer", "Write a template from pages alone"),
     "new": Subcommand("new", "Write a spider, its template and a fixture from a URL"),
+    "pick": Subcommand("pick", "Click the values in your browser, and save a spider"),
     "check": Subcommand("check", "Compile every theme, and run it on its fixtures"),
     "repair": Subcommand("repair", "Mend a spider's templates after a site has changed"),
     "clues": Subcommand("clues", "Count a spider's stored clues, or start them again"),

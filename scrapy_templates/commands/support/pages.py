@@ -129,7 +129,12 @@ def _page_or_error(request: PageRequest, download: Download | None) -> LivePage:
         check_is_text(shown_url(request), response)
     except TemplatesError as error:
         return error
+    warn_of_login_page(request, response)
+    return response if isinstance(response, TextResponse) else response.replace(cls=HtmlResponse)
+
+
+def warn_of_login_page(request: PageRequest, response: Response) -> None:
+    """Warn if the request was redirected to a login page."""
     asked_for, given = (_LOGIN_PATH.search(urlsplit(url).path) for url in (request.url, response.url))
     if given and not asked_for:
         say(f"warning: {shown_url(request)} redirects to a login page; give a fresh request with --curl")
-    return response if isinstance(response, TextResponse) else response.replace(cls=HtmlResponse)

@@ -1,0 +1,1 @@
+"""Fetches pages and what they name through Scrapy, and keeps public pages away from private addresses."""

@@ -1,0 +1,1 @@
+"""The web server that the user's browser talks to."""
