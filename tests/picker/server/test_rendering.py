@@ -17,6 +17,8 @@ open("PRIVATE/popup");
 new SharedWorker("data:text/javascript,fetch('PRIVATE/shared', {mode: 'no-cors'})");
 new Worker(URL.createObjectURL(new Blob(['new WebSocket("PRIVATE/worker".replace("http", "ws"))'])));
 </script>"""
+# Newer versions of Chromium refuse some of these themselves, which would hide a gap in our own guard.
+LAUNCH = 'PLAYWRIGHT_LAUNCH_OPTIONS={"args": ["--disable-features=LocalNetworkAccessChecks"]}'
 KEY = "k3y0f7h3l0g1n9a8b7c6d5"
 
 
@@ -35,7 +37,8 @@ def test_a_rendered_page_has_its_data_and_reaches_nothing_private(tmp_path):
             "/to-other": redirect(f"{other}/other"),
             "/other": "Not for this origin",
         }
-        with picking(f"{own}/", "--render", "-H", f"X-Api-Key: {KEY}", *SETTINGS, cwd=tmp_path) as picker:
+        options = ["--render", "-H", f"X-Api-Key: {KEY}", "-s", LAUNCH, *SETTINGS]
+        with picking(f"{own}/", *options, cwd=tmp_path) as picker:
             copy = shown_copy(picker).text
             assert picker.stop() == 0
             assert "Traceback" not in picker.log
