@@ -13,8 +13,6 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.resolver import HostResolution
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IHostnameResolver, IResolutionReceiver
-from zope.interface import implementer
 
 from scrapy_templates.crawling.meta import NAMED_BY
 from scrapy_templates.picker.fetching.reactor import running_reactor
@@ -37,9 +35,8 @@ def is_public(host: str) -> bool:
     return address.is_global and not address.is_multicast
 
 
-@implementer(IResolutionReceiver)
 class _Lookup:
-    """One answer of the resolver, which any number of callers can wait for."""
+    """An ``IResolutionReceiver``: one answer of the resolver, which any number of callers can wait for."""
 
     def __init__(self) -> None:
         self.addresses: list[Any] = []
@@ -66,9 +63,11 @@ class _Lookup:
             self._waiting.pop().callback(self.addresses)
 
 
-@implementer(IHostnameResolver)
 class PinnedResolver:
-    """Looks each name up once, so a name cannot be public when it is checked and private when it is used."""
+    """An ``IHostnameResolver`` that looks each name up once.
+
+    So a name cannot be public when it is checked, and private when it is connected to.
+    """
 
     def __init__(self, resolver: Any) -> None:
         self._resolver = resolver

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 from scrapy.utils.defer import maybe_deferred_to_future
-from scrapy_templates.picker.copy import copy_of, rewrite_css
 from twisted.internet.threads import deferToThread
 
 from scrapy_templates.markup import Page
+from scrapy_templates.picker.copy import copy_of, rewrite_css
 from scrapy_templates.picker.fetching.downloader import Downloader
 from scrapy_templates.picker.server.replies import Reply, refusal
 from scrapy_templates.urls import has_web_scheme

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from scrapy.utils.defer import maybe_deferred_to_future
-from scrapy_templates.picker.session import Session
 from twisted.internet.threads import deferToThread
 
 from scrapy_templates.errors import TemplatesError
@@ -16,6 +15,7 @@ from scrapy_templates.picker.server.admission import Address
 from scrapy_templates.picker.server.replies import INTERFACE_POLICY, Reply, copy_policy, json_reply, refusal
 from scrapy_templates.picker.server.resources import Resources
 from scrapy_templates.picker.server.worker import Worker
+from scrapy_templates.picker.session import Session
 
 _STATIC = Path(__file__).parents[1] / "static"
 # Not from ``mimetypes``: on Windows it may call a script plain text, which a browser then refuses.

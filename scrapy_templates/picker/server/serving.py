@@ -9,7 +9,6 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.ossignal import install_shutdown_handlers
-from scrapy_templates.picker.session import Fetcher, Project, Session
 
 from scrapy_templates.crawling import compat
 from scrapy_templates.crawling.downloads import run_look
@@ -24,6 +23,7 @@ from scrapy_templates.picker.server.resources import Resources
 from scrapy_templates.picker.server.routes import Routes
 from scrapy_templates.picker.server.site import Site
 from scrapy_templates.picker.server.worker import Worker
+from scrapy_templates.picker.session import Fetcher, Project, Session
 
 _SECONDS_TO_CLOSE = 2
 

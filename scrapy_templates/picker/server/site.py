@@ -53,10 +53,11 @@ class _Exchange(http.Request):
     def handleContentChunk(self, data: bytes) -> None:
         self._body_size += len(data)
         if self._body_size <= MAX_BODY_SIZE:
-            super().handleContentChunk(data)
+            super().handleContentChunk(data)  # type: ignore[no-untyped-call]
 
     def process(self) -> None:
-        deferred_from_coro(self._send_reply(self.channel.site))
+        channel: Any = self.channel
+        deferred_from_coro(self._send_reply(channel.site))
 
     async def _send_reply(self, site: Site) -> None:
         if self.channel is None:  # The browser has gone.
@@ -66,9 +67,9 @@ class _Exchange(http.Request):
             return
         self.setResponseCode(reply.status)
         for name, value in reply.headers.items():
-            self.setHeader(name, value)
-        self.write(reply.body)
-        self.finish()
+            self.setHeader(name, value)  # type: ignore[no-untyped-call]
+        self.write(reply.body)  # type: ignore[no-untyped-call]
+        self.finish()  # type: ignore[no-untyped-call]
 
     async def _reply(self, site: Site) -> Reply:
         if self._body_size > MAX_BODY_SIZE:
