@@ -68,3 +68,30 @@ def test_a_list_in_the_data_whose_first_values_are_in_the_markup_by_chance():
     page = "<h1>Lamp 1</h1>" + state({"items": [item(1), item(2), item(3)]})
     template = learn([(page, [{"name": "Lamp 1", "id": 101}, {"name": "Lamp 2", "id": 102}])])
     assert [record["id"] for record in template.extract(page)] == [101, 102, 103]
+
+
+def steps_page(name, steps, before=()):
+    return linked(*before, {"@type": "HowTo", "name": name, "step": steps})
+
+
+def as_objects(*texts):
+    return [{"@type": "HowToStep", "text": text} for text in texts]
+
+
+def test_a_list_is_read_past_a_node_that_only_sums_the_page_up():
+    shown = {"name": "Fix a tap", "steps": ["Shut the valve", "Change the washer"]}
+    template = learn([(steps_page("Fix a tap", as_objects(*shown["steps"])), shown)])
+    summary = {"@type": "HowTo", "name": "Hang a door"}
+    page = steps_page("Hang a door", as_objects("Fit the hinges", "Lift it in"), before=[summary])
+    assert template.extract(page) == [{"name": "Hang a door", "steps": ["Fit the hinges", "Lift it in"]}]
+
+
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_a_list_of_objects_that_another_page_has_as_texts(is_shown):
+    first = {"name": "Fix a tap", "steps": ["Shut the valve", "Change the washer"]}
+    second = {"name": "Hang a door", "steps": ["Fit the hinges", "Lift it in"]}
+    examples = [(steps_page(first["name"], as_objects(*first["steps"])), first)]
+    page = steps_page(second["name"], second["steps"])
+    template = learn([*examples, (page, second)]) if is_shown else learn(examples, pages=[page])
+    assert template.extract(page) == [second]
+    assert template.extract(examples[0][0]) == [first]

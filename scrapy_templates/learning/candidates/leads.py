@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scrapy_templates.learning.candidates.labels import LONGEST_LABEL, could_label
+from scrapy_templates.learning.candidates.labels import LONGEST_LABEL, could_be_label
 from scrapy_templates.learning.candidates.pieces import Attributes, Piece, element
 from scrapy_templates.learning.candidates.tags import Traits, tags_of
 from scrapy_templates.learning.page.names import tells_of
@@ -23,7 +23,7 @@ class Lead(NamedTuple):
 
 
 def as_label(node: Node, field: str) -> Lead | None:
-    if not (node.has_end and 0 < node.size <= LONGEST_LABEL and could_label(node.text)):
+    if not could_be_label(node):
         return None
     has_colon = node.text.endswith((":", "："))
     is_marked = has_colon or node.name in ("th", "dt") or "label" in node.attributes.get("class", "").lower()

@@ -62,6 +62,9 @@ def _merged(left: _Merged, right: _Merged, pages: Sequence[PageData]) -> _Merged
     if not isinstance(strict, JsonObject):
         return None
     place = shared[0][0].place
+    # A page may sum its subject up in an earlier node, which has the name and none of the long lists.
+    if is_subject(place) and any(_gives_list(fit) for pair in shared for fit in pair):
+        return None
     order = {key: index for index, key in enumerate(place.value)}
     members = sorted(strict.members, key=lambda each: (not _is_literal(each), order.get(each.key, 0)))
     strict = JsonObject(0, tuple(members))
@@ -71,6 +74,10 @@ def _merged(left: _Merged, right: _Merged, pages: Sequence[PageData]) -> _Merged
         if all(_gives_the_same(fit, pair) for fit, pair in zip(first_fits, pairs, strict=True)):
             return _Merged(strict, written, first_fits)
     return None
+
+
+def _gives_list(fit: Fit) -> bool:
+    return any(isinstance(value, list) for value in fit.values.values())
 
 
 def _keys_to_require(pattern: JsonObject, is_of_subject: bool) -> list[set[str]]:

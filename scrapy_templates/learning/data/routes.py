@@ -228,7 +228,7 @@ def _for_all_members(route: Route, field: str, reading: Reading, shown: Collecti
             both = capture(field, f"|jmespath:{expression}|pick{reading.filters}")
             yield from _leading_to(both, way, shown, (*traits, "data_with_headings"))
         member = _nested(leaf, inside)
-        if len(inside) == 1 and TEXT_OR_OBJECT.get(way[-1].key) == inside[0].key:
+        if len(inside) == 1 and _stands_for_its_object(inside[0], way[-1].key):
             either = build_json.choice(member, _leaf(field, reading, takes_any_shape=True))
             yield from _leading_to([either], way, shown, (*traits, "data_text_or_object"))
         yield from _leading_to([member], way, shown, traits)
@@ -236,6 +236,11 @@ def _for_all_members(route: Route, field: str, reading: Reading, shown: Collecti
             kind = inside[0].holder.value.get(key)
             if isinstance(kind, str) and key != inside[0].key and _is_wordy(kind):
                 yield from _leading_to([{key: kind, **member}], way, shown, (*traits, "data_inner_type"))
+
+
+def _stands_for_its_object(step: Step, outer_key: str) -> bool:
+    """Whether another page may have just this key's text where this one has an object."""
+    return TEXT_OR_OBJECT.get(outer_key) == step.key or (step.key == "text" and is_linked(step.holder))
 
 
 def _with_headings(inside: Route) -> str | None:

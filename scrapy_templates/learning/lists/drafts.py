@@ -15,6 +15,7 @@ from scrapy_templates.learning.lists.roster import Roster
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.weights import doubt_of
+from scrapy_templates.markup.names import HEADINGS
 from scrapy_templates.template.syntax.nodes import Nodes
 
 _NEEDS = {
@@ -59,9 +60,14 @@ def drafts_of(rules: Sequence[FieldRule], roster: Roster) -> list[Draft]:
         is_named = not all(map(is_vague, [*tags, holder.tag] if holder else tags))
         for arrangement, own in options:
             is_told = is_named or any(_is_telling(rule, arrangement) for rule in rules)
-            features = {**outer, **own, "list_fits_any_page": not is_told}
+            features = {**outer, **own, "list_fits_any_page": 0 if is_told else _openness(holder)}
             drafts.append(Draft(writer, arrangement, tags, holder, features))
     return sorted(drafts, key=lambda draft: draft.doubt)
+
+
+def _openness(holder: Holder | None) -> float:
+    """How far a list that names nothing is open to a menu or a banner. Those are rarely numbered."""
+    return 0.2 if holder and holder.node.name == "ol" else 1
 
 
 def _is_telling(rule: FieldRule, arrangement: Arrangement) -> bool:
@@ -95,5 +101,6 @@ def _outer_features(
         features["list_holder"] = 1
         features["list_holder_doubt"] = holder.tag.doubt
         features["list_holder_after_title"] = holder.title is not None
+        features["list_holder_after_divider"] = holder.title is not None and holder.title.name not in HEADINGS
         features["list_levels_to_holder"] = max(0, rows[0].first.depth - holder.node.depth)
     return features

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from math import log
 from statistics import fmean
 
@@ -17,7 +17,7 @@ from scrapy_templates.markup.names import HEADINGS
 
 Features = dict[str, float]
 
-_FAULTS = ("layout_value_in_no_row", "layout_marks_clash", "layout_rows_nested")
+_FAULTS = ("layout_value_in_no_row", "layout_marks_clash", "layout_rows_nested", "layout_run_cuts_a_record")
 _FURNITURE = ("nav", "head", "footer", "aside")
 # So many elements may lie between the repeated one and a row inside it.
 _MOST_WRAPPERS = 6
@@ -46,6 +46,7 @@ def own_features(layout: Layout) -> Features:
         "layout_in_page_furniture": any(each.name in _FURNITURE for each in model.first.ancestors()),
         "layout_run": model.is_run,
         "layout_run_starts_late": model.is_run and _starts_late(layout),
+        "layout_run_cuts_a_record": model.is_run and _cuts_a_record(layout),
         "layout_run_by_count": is_by_count,
         "layout_run_irregular": is_by_count and _irregularity(model, layout.partition.neighbours()),
     }
@@ -111,8 +112,28 @@ def _starts_late(layout: Layout) -> bool:
     starters = [row.first for row in layout.distinct_rows]
     for route in layout.routes:
         for top in first.before[-len(layout.model.tops) :]:
+            # A bullet may have a value's tag. It is then more like the bullet that ends each run.
+            twins = [each for each in layout.model.tops if _has_same_tag(each, top)]
+            if twins and not _has_same_tag(route[0], top):
+                continue
             if route[0] not in starters and are_kin(top, route[0]) and has_counterpart([top], route):
                 return True
+    return False
+
+
+def _has_same_tag(one: Node, other: Node) -> bool:
+    return one.name == other.name and one.attributes.keys() == other.attributes.keys()
+
+
+def _cuts_a_record(layout: Layout) -> bool:
+    """Whether two adjoining runs were shown for different fields, and one has no place for the other's."""
+    fields: dict[Row, set[str]] = {}
+    for name, row, _ in layout.held:
+        fields.setdefault(row, set()).add(name)
+    for one, other in permutations(fields, 2):
+        adjoin = one.tree is other.tree and one.end == other.start
+        if adjoin and fields[one].isdisjoint(fields[other]) and min(map(layout.fit_of, (one, other))) < 1:
+            return True
     return False
 
 

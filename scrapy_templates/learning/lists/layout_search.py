@@ -10,7 +10,13 @@ from scrapy_templates.learning.lists.layout_features import (
     is_sound,
     own_features,
 )
-from scrapy_templates.learning.lists.partitions import STARTER_KEYS, ByElements, ByRuns, Partition
+from scrapy_templates.learning.lists.partitions import (
+    STARTER_KEYS,
+    ByElements,
+    ByLookAlikes,
+    ByRuns,
+    Partition,
+)
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node
@@ -70,6 +76,8 @@ def _best_layout(lead: Places, layout_by: Callable[[Partition], Layout | None]) 
     layouts = list(layouts_by(_partitions(lead)))
     if not any(is_sound(each) and not each.outside and each.repeats for each in layouts):
         layouts += layouts_by(_partitions_by_count(lead))
+        apart = layouts_by(map(ByLookAlikes, _elements_around(lead)))
+        layouts += [each for each in apart if each.has_several_parts and each.repeats and not each.outside]
     for layout in layouts:
         layout.features |= features_among(layout, layouts)
     return min(layouts, key=lambda each: (doubt_of(each.features), each.model.first.depth), default=None)

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scrapy_templates.learning.candidates.labels import could_label
+from scrapy_templates.learning.candidates.pieces import element, nodes_of
 from scrapy_templates.learning.candidates.tags import Tag, bare_tag, tags_of
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import HEADINGS
 from scrapy_templates.template.syntax import build
-from scrapy_templates.template.syntax.nodes import Element, Group, Nodes
+from scrapy_templates.template.syntax.nodes import Nodes
 
 _MOST_ROW_TAGS = 4
 _MOST_NAMED_HOLDERS, _MOST_VAGUE_HOLDERS = 4, 2
 # Tags of these kinds say how an element looks, if anything, and not what it is.
 _VAGUE_KINDS = ("bare_tag", "telling_tag", "utility_class", "looks")
+# Elements that may end the top of a page.
+_DIVIDERS = ("hr", "header", "nav", "form", "center", "table")
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,17 @@ class Holder:
 
     node: Node
     tag: Tag
-    # A heading in it that comes before the rows, and after such look-alikes as a menu.
+    # A heading or a divider in it that comes before the rows, and after such look-alikes as a menu.
     title: Node | None = None
 
     def around(self, *alternatives: Nodes) -> Nodes:
-        content: list[Element | Group] = [build.group("each", *alternatives)]
+        before: Nodes = ()
         if self.title:
-            # A page has one h1, whatever it says.
-            words = [] if self.title.name == "h1" else [self.title.text]
-            content.insert(0, build.pair(self.title.name, *words))
-        return (build.pair(self.node.name, *content, attributes=dict(self.tag.attributes)),)
+            # A page has one h1, whatever it says, and a divider is known by its tag.
+            words = [self.title.text] if self.title.name in HEADINGS - {"h1"} else []
+            before = nodes_of(element(self.title, (), *words))
+        rows = build.group("each", *alternatives)
+        return (build.pair(self.node.name, *before, rows, attributes=dict(self.tag.attributes)),)
 
     def holds(self, node: Node) -> bool:
         """Whether the node is in an element that the holder fits, and after the title on the title's page."""
@@ -91,6 +95,7 @@ def holders_of(model: Row, rows: Sequence[Row]) -> list[Holder]:
         *nearest((each for each in tagged if is_vague(each.tag)), _MOST_VAGUE_HOLDERS),
         *nearest((Holder(node, bare_tag(node)) for node in plain), _MOST_VAGUE_HOLDERS),
         *nearest(_with_titles(model, around), 1),
+        *nearest(_with_dividers(model), 1),
     ]
     # Also the nearest of all, even if it leaves out some rows: the user may have rejected their like.
     return list(dict.fromkeys([*holders, *tagged[:1]]))
@@ -110,3 +115,18 @@ def _with_titles(model: Row, around: Sequence[Node]) -> Iterator[Holder]:
                 and (tag.attributes or node.name != "div")
             ):
                 yield Holder(node, tag, title)
+
+
+def _with_dividers(model: Row) -> Iterator[Holder]:
+    """For a list with no element of its own: an earlier sibling, such as an ``<hr>``, told by its name."""
+    parent = model.first.parent
+    if parent is None or not parent.has_end or parent.name in ("html", "div", "span"):
+        return
+    seen = {node.name for node in model.nodes()} | HEADINGS
+    dividers = []
+    for sibling in parent.children[: model.first.index]:
+        if sibling.name not in seen and sibling.name in _DIVIDERS:
+            dividers.append(sibling)
+        seen |= {sibling.name, *(node.name for node in sibling.descendants())}
+    for divider in reversed(dividers):
+        yield Holder(parent, bare_tag(parent), divider)

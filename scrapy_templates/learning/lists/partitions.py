@@ -68,6 +68,33 @@ class ByElements:
         return [Row((node,)) for node in namesakes if node in known]
 
 
+class ByLookAlikes(ByElements):
+    """The model stands apart, as a thread's first post does. The later rows are built like it."""
+
+    def neighbours(self) -> list[Row]:
+        own = self.model.first
+        return [row for row in self.rows_on(own.tree, ()) if row.start >= own.end][:_NEIGHBOURS]
+
+    def rows_on(self, tree: Tree, shown: Sequence[Row]) -> list[Row]:
+        own = self.model.first
+        rows: list[Row] = []
+        for node in tree.nodes:
+            is_other = node.name == own.name and not (node.holds(own) or own.holds(node))
+            is_free = not rows or node.start >= rows[-1].end
+            if node is own or (is_other and is_free and _is_look_alike(node, own)):
+                rows.append(Row((node,)))
+        return rows
+
+
+def _is_look_alike(node: Node, model: Node) -> bool:
+    """A mere wrapper has the same parts too, but one level further down."""
+    return is_built_like(node, model) and any(
+        own.name == other.name and has_same_classes(own, other)
+        for own in node.children[:3]
+        for other in model.children[:3]
+    )
+
+
 def _is_twin(node: Node, model: Node) -> bool:
     if not has_same_classes(node, model):
         return False

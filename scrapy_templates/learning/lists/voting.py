@@ -6,6 +6,7 @@ from math import inf
 
 from scrapy_templates.learning.candidates.columns import Columns
 from scrapy_templates.learning.candidates.proposing import Proposal, best_rule
+from scrapy_templates.learning.candidates.rule import Rule
 from scrapy_templates.learning.lists.fields import Candidate, FieldRule, ShownField
 from scrapy_templates.learning.lists.places import Expectation, Place, expectation_of, shape_of
 from scrapy_templates.learning.lists.proposals import propose_in_rows
@@ -144,6 +145,7 @@ class _Ballot:
         if len(candidate.rules) == 1:
             others = [each.stretch for each in [*self._shown.rows, *self._others] if each != row]
             features |= wording_features(rule, sample, others)
+        features["row_bare_div"] = _reads_bare_div(rule)
         if not rule.anchor.startswith("in_column"):
             found = evidence.of_place(candidate.template, rule, Sample(candidate.window(row), sample.value))
             features["row_takes_another_if_missing"] = found.get("takes_another_if_missing", 0)
@@ -219,6 +221,15 @@ class _Ballot:
             best = sorted(joined, key=lambda rule: (rule.shortfall, rule.own_doubt))[:_MOST_FINALISTS]
         finalists = [rule for rule in best if rule.shortfall <= best[0].shortfall + _SAME_SHORTFALL]
         return min(filter(self._vote, finalists), key=lambda rule: rule.doubt, default=None)
+
+
+def _reads_bare_div(rule: Rule) -> bool:
+    """Whether the value is the first ``<div>`` of another tag. A wrapper added there would be read whole."""
+    return any(
+        outer.opens and tag.opens and tag.node and tag.node.name == "div" and not tag.attributes
+        for outer, tag, text in zip(rule.pieces, rule.pieces[1:], rule.pieces[2:], strict=False)
+        if text.parts and text.captures
+    )
 
 
 def _can_be_joined(rule: FieldRule) -> bool:

@@ -160,6 +160,7 @@ TABLE = {
     "layout_tag_doubt": (0.3, 0.3),
     "layout_run": (1.0, 1.0),
     "layout_run_starts_late": (3.0, 3.0),
+    "layout_run_cuts_a_record": (10.0, 10.0),
     "layout_run_by_count": (1.5, 1.5),
     "layout_run_irregular": (4.0, 4.0),
     # Lists: a field's rule.
@@ -172,6 +173,7 @@ TABLE = {
     "row_label_is_plain": (1.1, 1.1),
     "row_label_is_value": (2.5, 2.5),  # a date, a count or a link's text
     "row_lone_paragraph": (1.2, 1.2),
+    "row_bare_div": (1.0, 1.0),  # a wrapper that the site adds would take its place
     "row_after_sibling": (0.4, 0.4),
     "row_inside_link": (1.0, 1.0),
     "row_ignores_class": (0.7, 0.7),
@@ -211,6 +213,7 @@ TABLE = {
     "list_holder": (0.3, 0.3),
     "list_holder_doubt": (0.1, 0.1),
     "list_holder_after_title": (0.5, 0.5),
+    "list_holder_after_divider": (0.7, 0.7),  # besides that, if it is no heading
     "list_levels_to_holder": (0.02, 0.02),
     "list_fits_any_page": (1.0, 1.0),
     "list_run_is_open_ended": (1.5, 1.5),
