@@ -1,7 +1,7 @@
 """Tells the user where a learned template falls short of the examples, and what to show next."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -41,12 +41,38 @@ def warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
 def _shortfalls(template: Template, shown: Sequence[Example]) -> Iterator[_Shortfall]:
     for number, example in enumerate(shown, 1):
         given = Stretch.of(example.tree.root).records(template, len(example.records))
+        if example.is_list and not _has_in_order(given, example.records):
+            # The user may have shown later rows than the first.
+            everything = Stretch.of(example.tree.root).records(template, 0)
+            if _has_in_order(everything, example.records):
+                _warn_of_earlier_record(everything, example, number)
+                continue
         for rank, record in enumerate(example.records):
             place = f"record {rank + 1} of example {number}" if example.is_list else f"example {number}"
             for field, value in record.items():
                 found = given[rank].get(field) if rank < len(given) else None
                 if agreement(found, value) < 1:
                     yield _Shortfall(field, place, example.tree, found, value)
+
+
+def _has_in_order(given: Sequence[Mapping[str, Any]], wanted: Sequence[Mapping[str, Any]]) -> bool:
+    rest = iter(given)
+    return all(any(_gives(each, record) for each in rest) for record in wanted)
+
+
+def _gives(given: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    return all(agreement(given.get(field), value) == 1 for field, value in wanted.items())
+
+
+def _warn_of_earlier_record(given: Sequence[Mapping[str, Any]], example: Example, number: int) -> None:
+    other = next(
+        each for each, record in zip(given, example.records, strict=False) if not _gives(each, record)
+    )
+    warnings.warn(
+        f"the template gives records before or between those of example {number}, such as "
+        f"{str(other)[: 2 * _SHOWN]}; check that they belong to the list",
+        stacklevel=5,
+    )
 
 
 def _advice(shortfall: _Shortfall) -> str:

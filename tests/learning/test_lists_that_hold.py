@@ -2,9 +2,10 @@
 
 import pytest
 
-from scrapy_templates import Template, learn
+from scrapy_templates import Template, infer, learn
 from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.lists import Mark, learn_list_from_marks
+from scrapy_templates.learning.page.names import kind_of_class
 from scrapy_templates.learning.page.spots import find_spots
 from scrapy_templates.learning.page.tree import Tree
 from tests.learning.test_lists import NAMES, PRICED
@@ -52,20 +53,52 @@ def test_a_new_menu_is_no_part_of_a_numbered_list():
 
 def test_a_new_wrapper_is_not_read_in_place_of_a_value():
     def page(opening, closing):
-        row = '<div class="card"><h3>{name}</h3><div class="ml-3">%s<div class="row">{price}</div>'
-        row = (row + '<div class="row">In stock</div>%s</div></div>') % (opening, closing)
+        row = '<div class="card"><h3>{name}</h3><div class="info">%s<div class="row">{price}</div>'
+        row = (row + '<div class="row"><i>In stock</i></div>%s</div></div>') % (opening, closing)
         return "".join(row.format(**each) for each in PRICED)
 
     assert learn([(page("", ""), PRICED[:2])]).extract(page("<div>", "</div>")) == PRICED
 
 
 @pytest.mark.parametrize("date", ["<time>{} Monat her</time>", "<span>{} month ago</span>"])
-def test_a_date_that_the_rows_share_is_no_label(date):
-    def page(months):
-        row = "<li><h3>{name}</h3><i>new</i><p>" + date.format(months) + "<span>{price}</span></p></li>"
-        return "<ul>" + "".join(row.format(**each) for each in PRICED) + "</ul>"
+def test_a_date_that_the_examples_share_is_no_label(date):
+    def page(months, name):
+        return f"<div><p><i>By</i></p><p><b>Hi</b><b>{name}s</b>{date.format(months)}<b>{name}</b></p></div>"
 
-    assert learn([(page(1), PRICED[:2])]).extract(page(2)) == PRICED
+    template = learn([(page(1, name), {"name": name}) for name in NAMES[:2]])
+    assert template.extract(page(2, "Fir box")) == [{"name": "Fir box"}]
+
+
+def test_a_later_row_may_be_the_example():
+    page = "".join('<li class="good"><h3>{name}</h3><b>{price}</b></li>'.format(**each) for each in PRICED)
+    with pytest.warns(UserWarning, match="records before or between .* such as .*Oak desk") as caught:
+        assert learn([(page, [PRICED[2], PRICED[4]])]).extract(page) == PRICED
+    assert len(caught) == 1
+
+
+def test_an_inferred_list_does_not_require_a_button():
+    def page(sold_out):
+        row = '<div class="good"><p class="name">{name}</p><p class="maker">{name} Ltd</p>'
+        button = '<a class="buy" href="/buy/{price}">{price}</a>'
+        rows = [(row + button * (each is not sold_out) + "</div>").format(**each) for each in PRICED]
+        return f"<main>{''.join(rows)}</main>"
+
+    assert [each["name"] for each in infer([page(None)], records=True).extract(page(PRICED[3]))] == NAMES
+
+
+def test_inferred_fields_are_named_after_what_they_are():
+    row = (
+        '<div class="good"><h3>{0}</h3><div itemprop="image" itemscope>'
+        '<meta itemprop="url" content="/{1}.jpg"></div>'
+        '<a href="/a/{1}">{0} Ltd</a><a rel="nofollow" href="/b/{1}">{1} left</a></div>'
+    )
+    fields = infer(["".join(row.format(name, n) for n, name in enumerate(NAMES))], records=True).fields
+    assert "image_url" in fields
+    assert not any("nofollow" in field for field in fields)
+
+
+def test_a_class_for_the_pointer_is_a_state():
+    assert kind_of_class("level-hover") == "state"
 
 
 @pytest.mark.parametrize("text", ["3 days ago", "an hour ago", "5h ago", "vor 2 Tagen", "Yesterday", "3日前"])

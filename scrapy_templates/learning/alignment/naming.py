@@ -8,6 +8,7 @@ from scrapy_templates.learning.alignment import tuning
 from scrapy_templates.learning.alignment.elements import core_of, lineage
 from scrapy_templates.learning.alignment.fields import Field
 from scrapy_templates.learning.alignment.tags import shared_tags
+from scrapy_templates.learning.data.vocabulary import TEXT_OR_OBJECT
 from scrapy_templates.learning.page.tree import Node
 
 _BY_TAG = {"h1": "title", "h2": "title", "h3": "title", "time": "date", "address": "address"}
@@ -50,12 +51,19 @@ def _wishes(field: Field) -> Iterator[str]:
         yield kind
         yield from (name if kind in name else f"{name} {kind}" for name in names_around(nodes))
     else:
-        yield from (tag.value for tag in own if tag.attribute == "itemprop")
+        yield from (f"{_part_around(nodes[0])} {tag.value}" for tag in own if tag.attribute == "itemprop")
         if field.is_headline:
             yield "title"
         if not own and all(_AMOUNT.fullmatch(value) for value, *_ in field.values.values()):
             yield "price"
         yield from names_around(nodes if own else [core_of(node) for node in nodes])
+
+
+def _part_around(node: Node) -> str:
+    """The part of a record, such as its image or author, whose own "url" or "name" an element is; or ""."""
+    scope = next((each for each in node.ancestors() if "itemscope" in each.attributes), None)
+    part = scope.attributes.get("itemprop", "") if scope else ""
+    return part if part in TEXT_OR_OBJECT else ""
 
 
 def names_around(nodes: list[Node], levels: int = tuning.LEVELS_OF_A_NAME) -> Iterator[str]:

@@ -13,6 +13,7 @@ from scrapy_templates.learning.alignment.regions import Regions
 from scrapy_templates.learning.alignment.row_finding import Row, kind_of
 from scrapy_templates.learning.alignment.tables import Headings
 from scrapy_templates.learning.alignment.tags import Tag, bare_tag, shared_tags
+from scrapy_templates.learning.page.spellings import is_mostly_digits
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import VOID
 from scrapy_templates.template.syntax import build
@@ -249,7 +250,9 @@ def _key_of(fields: list[Field], row_count: int) -> Field | None:
     complete = [each for each in fields if len(each.places) == row_count and not each.is_list]
     headlines = [each for each in complete if each.is_headline]
     link_texts = [text for text in complete for link in complete if _is_text_of(text, link)]
-    return next(iter([*headlines, *link_texts]), None)
+    # A link around a price is a button, which a sold-out product lacks.
+    names = [each for each in link_texts if not is_mostly_digits(each.place.value)]
+    return next(iter([*headlines, *names]), None)
 
 
 def _is_text_of(text: Field, link: Field) -> bool:

@@ -17,6 +17,8 @@ Traits = tuple[tuple[str, float], ...]
 _NAMING = re.compile(
     r"name|itemtype|rel|headers|data-(?:test|qa|cy|automation|component|field|label|title|th|role|name|type)[\w-]*"
 )
+# They say how to follow a link, and not what it is.
+_LINK_POLICIES = frozenset({"nofollow", "noopener", "noreferrer", "external", "ugc", "sponsored"})
 _LOOKS = ("type", "role", "color", "size", "bgcolor", "face", "width", "align", "valign", "colspan", "target")
 _TELLING_TAGS = ("title", "h2", "h3", "time", "address", "article", "main")
 _SUBHEADINGS = ("h2", "h3", "h4")
@@ -94,6 +96,8 @@ def _by_name(element: str, attributes: dict[str, str], field: str) -> Iterator[T
             continue
         if name in ("itemprop", "property"):
             yield _tag(name, (value,), name, field)
+        elif name == "rel" and set(value.lower().split()) <= _LINK_POLICIES:
+            yield _tag(name, (value,), "looks")
         elif _NAMING.fullmatch(name):
             yield _tag(name, (value,), "naming_attribute", field)
         elif name == "id":

@@ -11,6 +11,7 @@ from scrapy_templates.learning.lists.fields import FieldRule
 from scrapy_templates.learning.lists.readings import template_of
 from scrapy_templates.learning.lists.record import Arrangement, RecordWriter
 from scrapy_templates.learning.lists.row import Row
+from scrapy_templates.learning.page.spellings import is_mostly_digits
 from scrapy_templates.learning.scoring.samples import agreement
 from scrapy_templates.learning.scoring.weights import doubt_of
 from scrapy_templates.markup.names import HEADINGS
@@ -74,8 +75,7 @@ def _naming(rule: FieldRule, rows: Sequence[Row]) -> int:
 
 
 def _is_number(rule: FieldRule) -> bool:
-    text = str(next(value for sample in rule.shown.samples for value in sample.values))
-    return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
+    return is_mostly_digits(str(next(value for sample in rule.shown.samples for value in sample.values)))
 
 
 def _of_run(row: Row, plain: Arrangement, features: dict[str, float]) -> Iterator[Option]:

@@ -7,7 +7,8 @@ from scrapy_templates.learning.page.tree import Node
 
 _STATE = re.compile(
     r"(?:.*[_-])?(?:odd|even|first|last|active|selected|current|alt|open|hidden|lazy\w*|loaded|new|on|off|"
-    r"online|offline|enabled|disabled|checked|closed|expanded|collapsed|visible|featured|sticky)\d?|(?:is|has|no)-.*",
+    r"online|offline|enabled|disabled|checked|closed|expanded|collapsed|visible|hover|featured|sticky)\d?|"
+    r"(?:is|has|no)-.*",
     re.IGNORECASE,
 )
 _LAYOUT = re.compile(

@@ -85,3 +85,8 @@ def _readings(text: str, value: Any) -> list[tuple[str, str]]:
             if (read(text, argument) if argument else read(text)) == value:
                 found.append((text, f"|{name}:{argument}".removesuffix(":")))
     return found
+
+
+def is_mostly_digits(text: str) -> bool:
+    """Whether a text is an amount, a date or a code, rather than a name."""
+    return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
