@@ -9,11 +9,11 @@ from scrapy_templates.errors import LearnError
 from scrapy_templates.learning.data import data_of, holds, records_template
 from scrapy_templates.learning.data.fragments import as_markup, markup_tree
 from scrapy_templates.learning.examples import Example, Progress, fields_of, read_examples
-from scrapy_templates.learning.lists import ShownRecord, learn_list, warn_of_left_out
+from scrapy_templates.learning.lists import ShownRecord, learn_list
 from scrapy_templates.learning.page.spots import find_spots
 from scrapy_templates.learning.page.tree import Tree, trees_of
 from scrapy_templates.learning.scoring.samples import members
-from scrapy_templates.learning.shortfalls import warn_of_shortfalls
+from scrapy_templates.learning.shortfalls import warn_of_left_out, warn_of_shortfalls
 from scrapy_templates.learning.single_record import learn_page, page_source
 from scrapy_templates.markup import PageLike, collapse
 from scrapy_templates.template import Template
@@ -84,7 +84,7 @@ def _list_source(shown: Sequence[Example], others: Sequence[Tree]) -> str:
         raise LearnError(
             "found the values, but not as rows of one list; show the list's first records, in page order"
         )
-    warn_of_left_out(learned)
+    warn_of_left_out(learned.left_out)
     return learned.source
 
 

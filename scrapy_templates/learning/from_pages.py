@@ -1,6 +1,5 @@
 """infer(): a template from pages alone."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 
 from scrapy_templates.data import is_json_page
@@ -11,6 +10,7 @@ from scrapy_templates.learning.alignment.whole_page import page_pieces
 from scrapy_templates.learning.data import infer_data
 from scrapy_templates.learning.examples import Progress, read_trees
 from scrapy_templates.learning.page.tree import Tree
+from scrapy_templates.learning.shortfalls import warn_of_left_out
 from scrapy_templates.markup import PageLike
 from scrapy_templates.template import Template
 from scrapy_templates.template.syntax.nodes import Node, Nodes, is_anywhere
@@ -71,11 +71,5 @@ def _for_rows(trees: Sequence[Tree]) -> Nodes:
         raise LearnError(
             "found no repeated record: no element of the page has several alike whose text differs"
         )
-    if found.left_out:
-        warnings.warn(
-            f"the template leaves out {len(found.left_out)} of the page's elements that are built like its "
-            f"records, such as {found.left_out[0].text[:60]!r}; if you want them, loosen the template's "
-            "outer tags",
-            stacklevel=3,
-        )
+    warn_of_left_out(found.left_out)
     return found.nodes

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from scrapy_templates.learning.data import holds
 from scrapy_templates.learning.examples import Example
 from scrapy_templates.learning.page.spots import find_spots
-from scrapy_templates.learning.page.tree import Tree
+from scrapy_templates.learning.page.tree import Node, Tree
 from scrapy_templates.learning.scoring.samples import Stretch, agreement, members
 from scrapy_templates.template import Template
 
@@ -36,6 +36,17 @@ def warn_of_shortfalls(template: Template, shown: Sequence[Example]) -> None:
             for each in shortfalls
         ]
         warnings.warn("\n  ".join(["the template does not give back every value:", *lines]), stacklevel=3)
+
+
+def warn_of_left_out(elements: Sequence[Node]) -> None:
+    """Only the user knows whether elements that give no record are more of the list, or another one."""
+    if elements:
+        warnings.warn(
+            f"the template leaves out {len(elements)} of the page's elements that are built like its "
+            f"records, such as {elements[0].text[:_SHOWN]!r}; if you want them, loosen the template's "
+            "outer tags",
+            stacklevel=4,
+        )
 
 
 def _shortfalls(template: Template, shown: Sequence[Example]) -> Iterator[_Shortfall]:

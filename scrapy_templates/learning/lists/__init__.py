@@ -5,7 +5,6 @@ from scrapy_templates.learning.lists.learner import (
     LearnedList,
     learn_list,
     learn_list_from_marks,
-    warn_of_left_out,
 )
 
 __all__ = [
@@ -15,5 +14,4 @@ __all__ = [
     "ShownRecord",
     "learn_list",
     "learn_list_from_marks",
-    "warn_of_left_out",
 ]

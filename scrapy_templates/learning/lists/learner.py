@@ -1,6 +1,5 @@
 """Learns the template of a list: finds its rows, chooses each field's rule, and tries whole templates."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,16 +63,6 @@ def learn_list_from_marks(
     lesson = lesson_of_marks(marks, rejections)
     more_pages = [*pages, *(rejection.node.tree for rejection in rejections)]
     return _learn(lesson, more_pages) if lesson else None
-
-
-def warn_of_left_out(learned: LearnedList) -> None:
-    """Only the user knows whether they are more of the list, or another one."""
-    if nodes := learned.left_out:
-        warnings.warn(
-            f"the template leaves out {len(nodes)} of the page's elements that are built like its records, "
-            f"such as {nodes[0].text[:60]!r}; if you want them, loosen the template's outer tags",
-            stacklevel=4,
-        )
 
 
 def _learn(lesson: Lesson, pages: Sequence[Tree]) -> LearnedList | None:
