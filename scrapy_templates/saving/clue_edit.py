@@ -1,176 +1,22 @@
-"""Changes the clues and themes in a spider's code, and leaves every other character as the user wrote it."""
-
-from __future__ import annotations
+"""Adds, replaces and removes clues in a spider's code."""
 
 import ast
 from collections.abc import Iterator, Sequence
 
-from scrapy_templates.crawling.config.themes import DEFAULT
-from scrapy_templates.errors import TemplatesError
 from scrapy_templates.saving.plan import ClueCall
-from scrapy_templates.saving.spider_source import clue_source, literal, theme_source
+from scrapy_templates.saving.spider_code import SpiderCode
+from scrapy_templates.saving.spider_source import clue_source, literal
 
 _PAGING = ("Click", "Cursor", "Increment", "Marker", "Next", "Relative", "Single")
-_PACKAGE = "scrapy_templates"
-
-
-class SpiderCode:
-    """The ``text`` of a spider's file. A change that cannot be made safely raises ``TemplatesError``."""
-
-    def __init__(self, text: str, class_name: str) -> None:
-        self.text, self._class_name = text, class_name
-
-    def clues_of(self, theme: str, has_clues: bool) -> ClueList:
-        """Return a theme's list of clues. Unless the theme ``has_clues``, one may be started."""
-        if self.clue_list(theme) is None:
-            if has_clues:
-                raise self.by_hand(f'the clues of the theme "{theme}"')
-            if call := self._theme_call(theme):
-                self.append(call, [*call.args, *call.keywords], "clues=[]")
-            elif theme == DEFAULT:
-                self._add_attribute("CLUES = []")
-        return ClueList(self, theme)
-
-    def clue_list(self, theme: str) -> ast.expr | None:
-        """Return the expression that gives a theme's clues."""
-        if call := self._theme_call(theme):
-            return next((each.value for each in call.keywords if each.arg == "clues"), None)
-        return self._attribute("CLUES") if theme == DEFAULT else None
-
-    def add_theme(self, name: str, template: str, *, has_themes: bool) -> None:
-        """Add a theme whose template is a file. Unless the spider ``has_themes``, THEMES may be started."""
-        if self._attribute("THEMES") is None and not has_themes:
-            self._add_attribute("THEMES = {}")
-        themes = self._attribute("THEMES")
-        if not isinstance(themes, ast.Dict):
-            raise self.by_hand("THEMES")
-        self.append(themes, themes.values, theme_source(name, template, ()))
-        self.ensure_import("Theme")
-
-    def ensure_import(self, name: str) -> None:
-        module = self._module()
-        imports = [each for each in module.body if isinstance(each, ast.Import | ast.ImportFrom)]
-        own = [each for each in imports if isinstance(each, ast.ImportFrom) and each.module == _PACKAGE]
-        aliases = [alias for each in own for alias in each.names]
-        if any(alias.name in (name, "*") and not alias.asname for alias in aliases):
-            return
-        if name in _bound_names(module):
-            raise TemplatesError(f'the spider\'s file has a "{name}" of its own; change its clues by hand')
-        if later := [alias for alias in aliases if alias.name > name]:
-            self._insert(self.span(later[0])[0], f"{name}, ")
-        elif aliases:
-            self._insert(self.span(aliases[-1])[1], f", {name}")
-        else:
-            spider = self._class()
-            above = [each for each in imports if each.lineno < spider.lineno]
-            at = self._line_end(above[-1]) if above else 0
-            self._insert(
-                at, f"\n\nfrom {_PACKAGE} import {name}" if above else f"from {_PACKAGE} import {name}\n"
-            )
-
-    def append(self, holder: ast.expr, members: Sequence[ast.expr | ast.keyword], source: str) -> None:
-        """Add a last member to a list, a dict or a call: on a line of its own, if the others have one."""
-        closer = self.span(holder)[1] - 1
-        if not members:
-            self._insert(closer, source)
-            return
-        last = max(members, key=self.span)
-        end = self.span(last)[1]
-        if self.text[end:closer].startswith(",") and "\n" in self.text[end:closer]:
-            line = self.text.split("\n")[last.lineno - 1]
-            self._insert(self._line_end(last), f"\n{_indent_of(line)}{source},")
-        elif ")" in self.text[end:closer].partition("#")[0]:
-            raise self.by_hand("a member in brackets")
-        else:
-            self._insert(end, f", {source}")
-
-    def remove(self, member: ast.expr) -> None:
-        """Take a member out of a list, with its comma, and with its line if nothing else is on that."""
-        start, end = self.span(member)
-        before, after = self.text[:start], self.text[end:]
-        if after.lstrip(" ").startswith(","):
-            after = after.lstrip(" ")[1:].lstrip(" ")
-        elif before.rstrip(" ").endswith(","):
-            before = before.rstrip(" ")[:-1]
-        if after.startswith("\n") and before.rstrip(" \t").endswith("\n"):
-            before, after = before.rstrip(" \t"), after[1:]
-        self.text = before + after
-
-    def replace(self, node: ast.expr, source: str) -> None:
-        start, end = self.span(node)
-        self.text = self.text[:start] + source + self.text[end:]
-
-    def span(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> tuple[int, int]:
-        assert node.end_lineno is not None and node.end_col_offset is not None
-        return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno, node.end_col_offset)
-
-    def by_hand(self, what: str) -> TemplatesError:
-        return TemplatesError(
-            f"cannot find {what} written out in the class {self._class_name}; "
-            "undo the change of links, and make it by hand"
-        )
-
-    def _offset(self, line: int, column: int) -> int:
-        """The parser counts columns in bytes."""
-        lines = self.text.split("\n")
-        return sum(len(each) + 1 for each in lines[: line - 1]) + len(
-            lines[line - 1].encode()[:column].decode()
-        )
-
-    def _line_end(self, node: ast.expr | ast.stmt | ast.keyword) -> int:
-        return (self.text + "\n").index("\n", self.span(node)[1])
-
-    def _insert(self, offset: int, source: str) -> None:
-        self.text = self.text[:offset] + source + self.text[offset:]
-
-    def _module(self) -> ast.Module:
-        try:
-            return ast.parse(self.text)
-        except SyntaxError as error:
-            raise TemplatesError(
-                f"the spider's code has a mistake in line {error.lineno}: {error.msg}"
-            ) from None
-
-    def _class(self) -> ast.ClassDef:
-        for node in reversed(self._module().body):
-            if isinstance(node, ast.ClassDef) and node.name == self._class_name:
-                return node
-        raise TemplatesError(f"the spider's file has no class {self._class_name} at its top level")
-
-    def _attribute(self, name: str) -> ast.expr | None:
-        for node in reversed(self._class().body):
-            if isinstance(node, ast.Assign | ast.AnnAssign):
-                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                if any(isinstance(target, ast.Name) and target.id == name for target in targets):
-                    return node.value
-        return None
-
-    def _add_attribute(self, source: str) -> None:
-        """Put it after the class's last attribute."""
-        body = self._class().body
-        last = next(
-            (each for each in reversed(body) if isinstance(each, ast.Assign | ast.AnnAssign)), body[-1]
-        )
-        indent = _indent_of(self.text.split("\n")[last.lineno - 1])
-        if not indent:
-            raise self.by_hand("a place for a new attribute")
-        self._insert(self._line_end(last), f"\n{indent}{source}")
-
-    def _theme_call(self, theme: str) -> ast.Call | None:
-        themes = self._attribute("THEMES")
-        for key, value in (
-            zip(themes.keys, themes.values, strict=True) if isinstance(themes, ast.Dict) else ()
-        ):
-            if isinstance(key, ast.Constant) and key.value == theme and isinstance(value, ast.Call):
-                return value
-        return None
 
 
 class ClueList:
-    """One theme's clues in a spider's code."""
+    """One theme's clues. If it ``has_clues`` that are inherited or computed, every change raises."""
 
-    def __init__(self, code: SpiderCode, theme: str) -> None:
+    def __init__(self, code: SpiderCode, theme: str, *, has_clues: bool) -> None:
         self._code, self._theme = code, theme
+        if not has_clues and code.clue_list(theme) is None:
+            code.start_clue_list(theme)
 
     def add(self, clue: ClueCall) -> None:
         members = self._list()
@@ -215,18 +61,3 @@ class ClueList:
         for member in self._list().elts:
             if isinstance(member, ast.Call) and ast.unparse(member.func).rpartition(".")[2] in kinds:
                 yield member
-
-
-def _bound_names(module: ast.Module) -> set[str]:
-    """The names that a module gives to its classes and functions, and imports from other packages."""
-    names = set()
-    for node in module.body:
-        if isinstance(node, ast.ClassDef | ast.FunctionDef):
-            names.add(node.name)
-        elif isinstance(node, ast.ImportFrom) and not (node.module or "").startswith(_PACKAGE):
-            names |= {alias.asname or alias.name for alias in node.names}
-    return names
-
-
-def _indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]

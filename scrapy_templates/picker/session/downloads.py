@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scrapy.exporters import BaseItemExporter, JsonItemExporter
 
 from scrapy_templates.clues import Info
-from scrapy_templates.errors import TemplatesError
+from scrapy_templates.errors import TemplatesError, counted
 from scrapy_templates.exporters import SafeCsvItemExporter
-from scrapy_templates.extractor import Record
+from scrapy_templates.extractor import Hit, Record
 from scrapy_templates.picker.session.records import is_empty
 from scrapy_templates.picker.session.workspace import Workspace
 
@@ -23,7 +23,7 @@ def download_of(work: Workspace, kind: str, name: str) -> Download:
     """The first theme's records as a crawl writes them. In CSV, no text of a page becomes a formula."""
     if kind not in ("csv", "json"):
         raise TemplatesError(f'records can be downloaded as csv or json, not as "{kind}"')
-    if not (records := merged_records(work)):
+    if not (records := _merged_records(work)):
         raise TemplatesError("there are no records yet; click a value on the page")
     file = BytesIO()
     exporter: BaseItemExporter
@@ -40,7 +40,16 @@ def download_of(work: Workspace, kind: str, name: str) -> Download:
     return Download(f"{name}.{kind}", content_type, file.getvalue())
 
 
-def merged_records(work: Workspace) -> list[Record]:
+def download_note(work: Workspace) -> str:
+    """Says what a download has, since a crawl will give more."""
+    note = f"This has the records of the {counted(len(work.start.pages), 'page')} open here"
+    if details := work.start.links.details:
+        opened = sum(len(work.named(detail.theme).pages) for detail in details)
+        note += f", and the values of {counted(opened, 'detail page')}"
+    return f"{note}. Run the spider for the whole site."
+
+
+def _merged_records(work: Workspace) -> list[Record]:
     """The records of the first theme's pages, each with the values of its detail pages that are open."""
     start, merged = work.start, []
     for page in start.pages:
@@ -52,7 +61,14 @@ def merged_records(work: Workspace) -> list[Record]:
                 for field in theme.learner.fields:
                     record.setdefault(field.name, [] if field.many else None)
                 for linked in filter(None, (theme.page_at(link.url) for link in found.links)):
-                    for values in theme.records(linked)[:1]:
-                        record.update((name, value) for name, value in values.items() if not is_empty(value))
+                    for row in theme.rows(linked)[:1]:
+                        _complete(record, row.hit)
         merged += records
     return merged
+
+
+def _complete(record: Record, detail: Hit) -> None:
+    """The detail's value wins, unless it is empty or only a default."""
+    for name, value in detail.record.items():
+        if not is_empty(value) and (name not in detail.defaulted or is_empty(record.get(name))):
+            record[name] = value

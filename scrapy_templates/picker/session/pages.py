@@ -14,8 +14,10 @@ from scrapy_templates.saving import FetchedPage
 
 # A page with scripts and fewer letters than this is taken for a shell that the scripts fill.
 _FEW_LETTERS = 200
-# Data is worth a look if it is this long, and so many times as long as the page's text.
-_MUCH_DATA, _MOSTLY_DATA = 2000, 5
+# A header and a footer have up to so many. Such a page is a shell if it has much data, or an empty app.
+_FRAME_LETTERS = 1500
+_MUCH_DATA = 2000
+_APP_IDS = ("app", "root", "__next", "__nuxt")
 _NOT_SHOWN = ("title", "noscript")
 
 
@@ -67,8 +69,9 @@ class OpenPage:
             return None if self.sources else Hint("nothing", "This JSON is empty. Add another URL.")
         letters, names = self._shown_letters, self._tag_names
         data_size = sum(source.span[1] - source.span[0] for source in self.sources)
-        is_shell = letters < _FEW_LETTERS and "script" in names and not is_rendered
-        if self.sources and (is_shell or data_size > max(_MUCH_DATA, _MOSTLY_DATA * letters)):
+        is_bare = letters < _FEW_LETTERS or (letters < _FRAME_LETTERS and self._has_empty_app)
+        is_shell = is_bare and "script" in names and not is_rendered
+        if self.sources and (is_shell or (letters < _FRAME_LETTERS and data_size > _MUCH_DATA)):
             advice = "" if is_rendered else " If it is not there, start the picker again with --render."
             return Hint("data", f"Most of this page is JSON for its scripts. Look in the Data tab.{advice}")
         if is_shell:
@@ -81,6 +84,13 @@ class OpenPage:
     @cached_property
     def _shown_letters(self) -> int:
         return len(self.tree.letters) - sum(node.size for node in self.tree.nodes if node.name in _NOT_SHOWN)
+
+    @cached_property
+    def _has_empty_app(self) -> bool:
+        empty = (node for node in self.tree.nodes if not node.size)
+        return any(
+            node.name in ("main", "app-root") or node.attributes.get("id") in _APP_IDS for node in empty
+        )
 
     @cached_property
     def _tag_names(self) -> set[str]:

@@ -50,14 +50,18 @@ def settle_paging(theme: OpenTheme, fetcher: Fetcher) -> None:
     """If the name of the paging parameter is only a guess, try it and the other usual ones on the site."""
     if _is_guessed(theme) and theme.learner.template:
         first = theme.pages[0]
-        theme.tried_paging = explore(fetcher, choose_paging(first.fetched, theme.learner.template), first)
+        trial = choose_paging(first.fetched, theme.learner.template)
+        theme.paging_trials[theme.source] = explore(fetcher, trial, first)
 
 
 def paging_warning(theme: OpenTheme) -> str | None:
     """What to say if the list seems to go on, and no parameter has led there."""
     tried = theme.tried_paging
     has_failed = tried and not tried.sisters and theme.links.paging == "auto" and theme.learner.is_list
-    return tried.remark.removeprefix("warning: ") if tried and has_failed else None
+    if not (tried and has_failed):
+        return None
+    warning = tried.remark.removeprefix("warning: ")
+    return f"{warning[0].upper()}{warning[1:]}."
 
 
 def next_link(theme: OpenTheme, page: OpenPage) -> Link | None:
@@ -81,7 +85,7 @@ def paging_json(theme: OpenTheme, page: OpenPage) -> Json:
         status = "off"
         text = "The spider follows no next page." if mode == "off" else "One record has no next page."
     elif warning := paging_warning(theme):
-        status, text = "none", f"{warning[0].upper()}{warning[1:]}."
+        status, text = "none", warning
     elif _is_guessed(theme):
         status, text = "found", "There seem to be more records. Fetch the next page to try this guess."
     else:

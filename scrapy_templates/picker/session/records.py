@@ -57,8 +57,7 @@ class ShownRecords:
         for index, row in enumerate(self._rows):
             for capture in row.hit.captures:
                 place = self._place_of(capture) if capture.text else None
-                # A nested record's own fields have the colour of the field that holds it, if that is known.
-                colour = colours.get(capture.field.partition(".")[0], len(colours))
+                colour = colours.get(capture.field, len(colours))  # A nested record's field has none.
                 if place and (capture.field, place) not in marks:
                     mark = {"field": capture.field, "color": colour, "row": index, "place": place_json(place)}
                     marks[capture.field, place] = mark

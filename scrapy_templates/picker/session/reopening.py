@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from scrapy_templates.clues import Clue
@@ -10,7 +11,7 @@ from scrapy_templates.crawling.config.themes import DEFAULT, CompiledTheme, Them
 from scrapy_templates.crawling.login.request import PageRequest
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.filters import UserFilters
-from scrapy_templates.picker.session.saved_spider import SavedSpider, SavedTheme
+from scrapy_templates.picker.session.changes import SavedSpider, SavedTheme
 from scrapy_templates.picker.session.surroundings import Fetcher
 from scrapy_templates.picker.session.themes import Detail, Links, OpenTheme
 from scrapy_templates.picker.session.workspace import Workspace
@@ -82,7 +83,10 @@ def _start_request(themes: Themes) -> PageRequest | None:
 
 
 def _page_of(fixture: Fixture) -> FetchedPage:
-    return FetchedPage(fixture.request or PageRequest(fixture.url), fixture.page)
+    request = fixture.request or PageRequest(fixture.url)
+    with suppress(TemplatesError):  # Without the login's variables, the saved page can still be shown.
+        request = request.filled(os.environ)
+    return FetchedPage(request, fixture.page)
 
 
 def _theme_for(fetched: FetchedPage, themes: Themes, work: Workspace) -> OpenTheme:

@@ -7,8 +7,9 @@ from typing import Any
 from scrapy_templates.errors import TemplateSyntaxError
 from scrapy_templates.learning.interactive.confidence import Question
 from scrapy_templates.learning.interactive.evidence import Field
+from scrapy_templates.picker.session.downloads import download_note
 from scrapy_templates.picker.session.messages import Json
-from scrapy_templates.picker.session.pages import OpenPage
+from scrapy_templates.picker.session.pages import Hint, OpenPage
 from scrapy_templates.picker.session.paging import paging_json
 from scrapy_templates.picker.session.records import ShownRecords, is_empty
 from scrapy_templates.picker.session.themes import OpenTheme
@@ -36,7 +37,7 @@ def state_of(work: Workspace, is_rendered: bool) -> Json:
         ],
         "theme": theme.name,
         "pages": [entry for each in work.themes for entry in _pages(each, questions[each])],
-        "page": page and _page(page, is_rendered),
+        "page": page and _page(page, None if records else page.hint(is_rendered)),
         "isList": theme.learner.is_list,
         "isListChosen": theme.learner.evidence.is_list_chosen,
         "fields": fields,
@@ -47,6 +48,7 @@ def state_of(work: Workspace, is_rendered: bool) -> Json:
         "misses": shown.misses() if shown else [],
         "problems": shown.problems(own) if shown else [],
         "leastSure": least_sure and {"page": theme.pages[least_sure.page].id, "text": _words(least_sure)},
+        "downloadNote": download_note(work),
         "links": {
             "next": paging_json(theme, page) if page and not work.parent_of(theme) else None,
             "details": [detail._asdict() for detail in theme.links.details],
@@ -86,8 +88,7 @@ def _pages(theme: OpenTheme, questions: Sequence[Question]) -> list[Json]:
     ]
 
 
-def _page(page: OpenPage, is_rendered: bool) -> Json:
-    hint = page.hint(is_rendered)
+def _page(page: OpenPage, hint: Hint | None) -> Json:
     return {
         "id": page.id,
         "url": page.url,

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from scrapy.http import TextResponse
+
 from scrapy_templates.clues import Clue
+from scrapy_templates.data import data_in, is_json_page
 from scrapy_templates.errors import LearnError, TemplatesError
 from scrapy_templates.exploring.paging import Paging
 from scrapy_templates.extractor import Record
@@ -11,6 +14,7 @@ from scrapy_templates.filters import UserFilters
 from scrapy_templates.learning.interactive import Evidence, Learner
 from scrapy_templates.learning.interactive.confidence import Question
 from scrapy_templates.learning.interactive.readings import Reading, Row
+from scrapy_templates.markup import Page
 from scrapy_templates.picker.session.pages import OpenPage
 from scrapy_templates.saving import ClueCall, FetchedPage
 from scrapy_templates.saving.redacting import without_secrets
@@ -22,6 +26,9 @@ class Detail(NamedTuple):
 
     field: str
     theme: str
+
+    def clue_call(self) -> ClueCall:
+        return ClueCall("Info", [self.field], {"theme": self.theme, "merge": True})
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,8 @@ class OpenTheme:
         self.draft: str | None = None
         # A reopened spider's own paging clue.
         self.kept_paging: Clue | None = None
-        # What came of trying a guessed paging parameter on the site.
-        self.tried_paging: Paging | None = None
+        # What came of trying a guessed paging parameter on the site, by the template that it was tried with.
+        self.paging_trials: dict[str, Paging] = {}
         # The detail links that have been asked for, so that a dead one does not hold up the rest.
         self.tried_urls: set[str] = set()
         self._colours: dict[str, int] = {}
@@ -77,8 +84,15 @@ class OpenTheme:
     def field_names(self) -> list[str]:
         return [field.name for field in self.learner.fields]
 
+    @property
+    def tried_paging(self) -> Paging | None:
+        """A trial that failed counts only for its own template, which may have read too little."""
+        succeeded = (paging for paging in self.paging_trials.values() if paging.sisters)
+        return next(succeeded, self.paging_trials.get(self.source))
+
     def add_page(self, fetched: FetchedPage, page_id: int) -> OpenPage:
         response = without_secrets(fetched.response, fetched.request)
+        self._check_limits(response)
         try:
             number = self.learner.add_page(response)
         except LearnError as error:
@@ -86,6 +100,14 @@ class OpenTheme:
             raise TemplatesError(f"there is nothing to pick in {response.url}: {cause}") from None
         self.pages.append(OpenPage(page_id, number, fetched, response, self.learner.reading(number).tree))
         return self.pages[-1]
+
+    def _check_limits(self, response: TextResponse) -> None:
+        """Raise ``LimitError`` now, since a page cannot be taken back once the learner has it."""
+        page = Page(response)
+        if is_json_page(page):
+            list(data_in(page, 0, len(page.text)))
+        if self.learner.template:
+            self.learner.template.run(response)
 
     def page_at(self, url: str) -> OpenPage | None:
         """The open page that a plain link to this URL gives."""

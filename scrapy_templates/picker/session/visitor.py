@@ -1,5 +1,6 @@
 """Fetches the pages that an open page links to."""
 
+import os
 from typing import TypeVar
 
 from scrapy.http import TextResponse
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 
 def follow(fetcher: Fetcher, link: Link, source: OpenPage) -> FetchedPage:
+    _check_login(source)
     request = request_for(link, source.fetched.request)
     if request is None:
         raise TemplatesError("that link cannot be sent safely: it would give away a secret, or is not UTF-8")
@@ -32,6 +34,7 @@ def explore(fetcher: Fetcher, job: Visits[T], source: OpenPage) -> T:
         except TemplatesError as error:
             return error
 
+    _check_login(source)
     try:
         requests = next(job)
         while True:
@@ -39,3 +42,8 @@ def explore(fetcher: Fetcher, job: Visits[T], source: OpenPage) -> T:
     except StopIteration as end:
         result: T = end.value
         return result
+
+
+def _check_login(source: OpenPage) -> None:
+    """Raise if the page is a fixture whose login needs environment variables that are not set."""
+    source.fetched.request.filled(os.environ)

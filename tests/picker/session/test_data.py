@@ -60,3 +60,8 @@ def test_a_script_in_a_page_is_a_source(user_at):
     assert (node["kind"], node["text"]) == ("number", "2.50")
     user.do("pick", place=node["place"])
     assert user.column("price") == ["2.5"]
+
+
+def test_json_that_is_too_deep_is_refused_and_loses_nothing(user, site):
+    site.pages["/deep"] = Reply("[" * 5000 + "]" * 5000, content_type="application/json")
+    assert "cannot be read" in user.refused("add_url", url=site.url("/deep"))

@@ -162,6 +162,7 @@ SHELL = '<title>App</title><div id="app"></div><script src="app.js"></script>'
     [
         (SHELL, False, "scripts", "--render"),
         (SHELL + '<script type="application/json">{"a": [1]}</script>', False, "data", "Data tab"),
+        (f"<nav>{'Menu ' * 100}</nav>{SHELL}", False, "scripts", "--render"),
         (SHELL, True, "nothing", "no text"),
         ("<html><body></body></html>", False, "nothing", "no text"),
     ],
@@ -175,6 +176,13 @@ def test_an_ordinary_page_has_no_hint(user_at):
     assert user_at(product("Pen")).state["page"]["hint"] is None
 
 
+def test_the_hint_goes_once_there_are_records(user_at):
+    user = user_at(f"<h1>Pen</h1>{SHELL}")
+    assert user.state["page"]["hint"]
+    user.click("<h1")
+    assert user.state["page"]["hint"] is None
+
+
 def test_plain_text_is_refused(user_at):
     with pytest.raises(TemplatesError, match="nothing to pick"):
         user_at("just words")
@@ -183,6 +191,7 @@ def test_plain_text_is_refused(user_at):
 def test_a_session_with_no_page_asks_for_one(tmp_path, site):
     user = User(tmp_path)
     assert "add a URL" in user.refused("pick", place={"start": 0})
+    assert "add a URL" in user.refused("save", name="shop")
     user.do("add_url", url=site.url())
     assert user.click(NAME) == "name"
 

@@ -86,6 +86,7 @@ def test_the_json_download_has_all_pages_with_the_details_that_are_open(user):
     records = json.loads(user.session.download("json").body)
     assert [record["name"] for record in records] == GOODS
     assert [record["weight"] for record in records[:4]] == ["10 g", "20 g", "30 g", None]
+    assert "2 pages open here, and the values of 3 detail pages" in user.state["downloadNote"]
 
 
 def test_page_text_stays_text_in_a_spreadsheet(user_at):

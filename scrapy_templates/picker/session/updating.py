@@ -1,55 +1,21 @@
-"""A spider that is on disk, and the changes to its files that bring it up to date with a workspace."""
+"""Works out the changes that bring a saved spider's files up to date with a workspace."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from scrapy_templates.crawling.login.secrets import separate
 from scrapy_templates.errors import TemplatesError
+from scrapy_templates.picker.session.changes import Change, SavedSpider, SavedTheme, Saving
 from scrapy_templates.picker.session.paging import paging_call
-from scrapy_templates.picker.session.themes import Detail, Links, OpenTheme
+from scrapy_templates.picker.session.themes import Links, OpenTheme
 from scrapy_templates.picker.session.workspace import Workspace
 from scrapy_templates.saving import ClueCall
-from scrapy_templates.saving.clue_edit import SpiderCode
+from scrapy_templates.saving.clue_edit import ClueList
 from scrapy_templates.saving.fixtures import as_json, fixture_folder, new_fixture, read_fixtures
+from scrapy_templates.saving.spider_code import SpiderCode
 from scrapy_templates.saving.spider_files import template_path
 from scrapy_templates.saving.template_edit import Home, encoded_like, with_string
 from scrapy_templates.spreadsheets import decode
-
-
-class SavedTheme(NamedTuple):
-    """A theme as it was last read or written."""
-
-    source: str
-    links: Links
-    # The paging clue that the picker wrote. A reopened spider's own is in ``OpenTheme.kept_paging``.
-    paging: ClueCall | None
-    # None if the spider computes its template.
-    home: Home | None
-    has_clues: bool
-
-
-@dataclass
-class SavedSpider:
-    name: str
-    file: Path
-    class_name: str
-    is_reopened: bool
-    # Whether a reopened spider has THEMES, which it may inherit.
-    has_themes: bool = False
-    themes: dict[str, SavedTheme] = field(default_factory=dict)
-
-    def is_behind(self, work: Workspace) -> bool:
-        """Whether the workspace has anything that the files lack."""
-        for theme in work.themes:
-            saved = self.themes.get(theme.name)
-            if saved is None or (saved.source, saved.links) != (theme.source, theme.links) or theme.draft:
-                return True
-        return False
-
-
-def merge_call(detail: Detail) -> ClueCall:
-    return ClueCall("Info", [detail.field], {"theme": detail.theme, "merge": True})
 
 
 class Update:
@@ -59,31 +25,34 @@ class Update:
         self._spider = spider
         self._texts: dict[Path, str] = {}
         self._fixture_files: dict[Path, bytes] = {}
-        self.notes: list[str] = []
+        self._notes: list[str] = []
         # The spider as it will be, once the files are written.
-        self.after = replace(spider, themes=dict(spider.themes))
+        self._after = replace(spider, themes=dict(spider.themes))
         for theme in work.themes:
             if theme.name not in spider.themes:
                 self._add_theme(theme)
         for theme in work.themes:
-            saved = self.after.themes[theme.name]
+            saved = self._after.themes[theme.name]
             if theme.source != saved.source:
                 self._change_template(theme, saved)
                 self._renew_fixtures(theme)
             paging = self._change_clues(theme, saved)
             has_clues = saved.has_clues or bool(paging or theme.links.details)
-            self.after.themes[theme.name] = SavedTheme(
+            self._after.themes[theme.name] = SavedTheme(
                 theme.source, theme.links, paging, saved.home, has_clues
             )
 
-    def files(self) -> dict[Path, bytes]:
-        """The content of each file that changes, the spider's own first."""
+    def saving(self) -> Saving:
+        """The files that change, the spider's own first."""
         files = {
             path: encoded_like(text, path.read_bytes() if path.exists() else b"")
             for path, text in sorted(self._texts.items(), key=lambda each: each[0] != self._spider.file)
         }
-        files |= self._fixture_files
-        return {path: new for path, new in files.items() if not path.exists() or path.read_bytes() != new}
+        changes = {}
+        for path, new in (files | self._fixture_files).items():
+            if (old := path.read_bytes() if path.exists() else None) != new:
+                changes[path] = Change(old, new)
+        return Saving(changes, self._notes, self._after)
 
     def _text(self, path: Path) -> str:
         return self._texts[path] if path in self._texts else decode(path.name, path.read_bytes())
@@ -99,13 +68,13 @@ class Update:
         code = self._code()
         code.add_theme(theme.name, relative, has_themes=self._spider.has_themes)
         self._texts[self._spider.file] = code.text
-        self.after.themes[theme.name] = SavedTheme("", Links("off"), None, Home(path, is_code=False), False)
+        self._after.themes[theme.name] = SavedTheme("", Links("off"), None, Home(path, is_code=False), False)
 
     def _change_template(self, theme: OpenTheme, saved: SavedTheme) -> None:
         home = saved.home
         if home and not home.is_code:
             if home.path.exists() and self._text(home.path).strip() != saved.source.strip():
-                self.notes.append(f"{home.path.name} has changed since it was opened. Saving replaces that.")
+                self._notes.append(f"{home.path.name} has changed since it was opened. Saving replaces that.")
             self._texts[home.path] = theme.source.removesuffix("\n") + "\n"
         elif home and (code := with_string(self._text(home.path), saved.source, theme.source)):
             self._texts[home.path] = code
@@ -124,7 +93,7 @@ class Update:
         if not is_repaged and theme.links.details == saved.links.details:
             return paging
         code = self._code()
-        clues = code.clues_of(theme.name, saved.has_clues)
+        clues = ClueList(code, theme.name, has_clues=saved.has_clues)
         if is_repaged:
             clues.set_paging(paging, replaces=was_kept or saved.paging is not None)
         fields = {detail.theme: detail.field for detail in theme.links.details}
@@ -133,7 +102,7 @@ class Update:
                 clues.change_merge(old.field, fields.get(old.theme))
         for new in theme.links.details:
             if all(new.theme != old.theme for old in saved.links.details):
-                clues.add(merge_call(new))
+                clues.add(new.clue_call())
         self._texts[self._spider.file] = code.text
         return paging
 
@@ -146,7 +115,7 @@ class Update:
             if records := template.run(fixture.page, bogus=theme.bogus).records:
                 self._fixture_files |= replace(fixture, records=as_json(records)).files()
             else:
-                self.notes.append(f'The template gives no record of {fixture.url}, so "check" will fail.')
+                self._notes.append(f'The template gives no record of {fixture.url}, so "check" will fail.')
         for page in [] if own else theme.fixture_pages():
             request = separate(page.fetched.request, self._spider.name).request
             fixture = new_fixture(folder, request, theme.name, page.response, theme.records(page))
