@@ -15,12 +15,12 @@ from scrapy_templates.commands.support import fetching
 def answer_with(monkeypatch, answer):
     """Replace each download with ``answer(request)``, which returns the response."""
 
-    def crawl(first, later, process):
-        for requests in chain([first], later):
-            for request in requests:
+    def look(process, spider, requests, later):
+        for one_round in chain([requests], later):
+            for request in one_round:
                 request.callback(answer(request).replace(request=request))
 
-    monkeypatch.setattr(fetching, "_crawl", crawl)
+    monkeypatch.setattr(fetching, "run_look", look)
 
 
 def caller(folder, monkeypatch, capsys):
