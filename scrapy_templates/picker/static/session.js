@@ -3,6 +3,7 @@
 /** @import { Answer, State } from "./types.js" */
 
 const TYPING_PAUSE_MS = 250;
+const UNSENT_KEY = `${location.pathname} unsent`;
 const STOPPED = "The picker has stopped, or does not answer. Look at the terminal where you started it.";
 
 /**
@@ -25,10 +26,13 @@ export class Session {
   #queue = Promise.resolve();
   #queued = 0;
   #typingTimer = 0;
+  /** @type {Map<string, string>} For each theme, typed text that the server has not taken yet. */
+  #unsent = new Map(JSON.parse(sessionStorage.getItem(UNSENT_KEY) ?? "[]"));
 
   /** @param {Feedback} feedback */
   constructor(feedback) {
     this.feedback = feedback;
+    addEventListener("pagehide", () => sessionStorage.setItem(UNSENT_KEY, JSON.stringify([...this.#unsent])));
   }
 
   /** @param {(state: State) => void} listener Is called with each new state. */
@@ -74,7 +78,7 @@ export class Session {
 
   /** What the editor should show: typing that the server has not taken yet, or else the server's text. */
   get templateText() {
-    return this.#unsent ?? this.state?.template.text ?? "";
+    return this.#unsent.get(this.#theme) ?? this.state?.template.text ?? "";
   }
 
   /**
@@ -82,27 +86,16 @@ export class Session {
    * @param {string} text
    */
   type(text) {
-    this.#unsent = text;
+    this.#unsent.set(this.#theme, text);
     this.#sendTypingSoon();
   }
 
   forgetTyping() {
-    this.#unsent = null;
+    this.#unsent.delete(this.#theme);
   }
 
-  /** @type {string | null} */
-  get #unsent() {
-    return sessionStorage.getItem(this.#typingKey);
-  }
-
-  set #unsent(text) {
-    if (text === null) sessionStorage.removeItem(this.#typingKey);
-    else sessionStorage.setItem(this.#typingKey, text);
-  }
-
-  /** Typing belongs to one theme of one run of the picker. */
-  get #typingKey() {
-    return `${location.pathname} template ${this.state?.theme}`;
+  get #theme() {
+    return this.state?.theme ?? "";
   }
 
   #sendTypingSoon() {
@@ -116,10 +109,10 @@ export class Session {
 
   /** @returns {Promise<Answer>} */
   async #sendTyping() {
-    const text = this.#unsent;
-    if (text === null) return {};
+    const text = this.#unsent.get(this.#theme);
+    if (text === undefined) return {};
     const answer = await this.#post("edit", { text });
-    if (!answer.error && this.#unsent === text) this.forgetTyping();
+    if (!answer.error && this.templateText === text) this.forgetTyping();
     return answer;
   }
 

@@ -7,6 +7,7 @@
 
 import { colourOf } from "../colours.js";
 import { byId, element, iconButton } from "../widgets/dom.js";
+import { filterMenu } from "./filter-menu.js";
 
 export class Fields {
   #list = byId("fields", HTMLElement);
@@ -81,7 +82,8 @@ class FieldLine {
     this.session = session;
     this.field = field;
     this.#show = iconButton("target", "Show", onShow);
-    const controls = [this.#name, this.#filter, this.#count, this.#many, this.#show, this.#delete];
+    const filter = element("span", { class: "filter" }, this.#filter, filterMenu(this.#filter));
+    const controls = [this.#name, filter, this.#count, this.#many, this.#show, this.#delete];
     this.item = element("li", {}, element("span", { class: "dot" }), ...controls);
   }
 

@@ -6,6 +6,7 @@
 
 import { colourOf, NEXT_LINK_COLOUR } from "../colours.js";
 import { button, byId, dot, element, onClick, onSubmit, refill } from "../widgets/dom.js";
+import { filterMenu } from "./filter-menu.js";
 
 /**
  * @typedef {{kind: string, label: string, value: string, place: Place, name: string, filter: string, many: boolean}} Offer
@@ -38,6 +39,7 @@ export class OfferDialog {
   constructor(session, viewer) {
     this.session = session;
     this.viewer = viewer;
+    this.#filter.after(filterMenu(this.#filter));
     // What is offered holds only for the state that it was made in.
     session.subscribe(() => this.#dialog.open && this.#close());
     onClick("close-offer", () => this.#close());
@@ -137,7 +139,8 @@ export class OfferDialog {
       const mark = found.fields.find((read) => read.field === field.name) ?? click.marked?.find((read) => read.name === field.name);
       if (!mark) continue;
       const reject = () => this.#run("reject", { field: field.name, place: mark.place });
-      buttons.push(button({ class: "small" }, reject, dot(colourOf(field)), `Not a ${field.name}`));
+      const label = element("span", { class: "clipped" }, "Not a ", element("b", {}, field.name));
+      buttons.push(button({ class: "small" }, reject, dot(colourOf(field)), label));
     }
     refill(byId("rejections", HTMLElement), buttons);
     return buttons.length > 0;
@@ -245,5 +248,6 @@ function chip(opening, name, colour, job) {
  * @param {HTMLElement[]} chips
  */
 function chipLine(opening, chips) {
-  return chips.length > 0 && element("div", { class: "line wrapping" }, element("span", { class: "muted" }, opening), ...chips);
+  const label = element("span", { class: "muted" }, opening);
+  return chips.length > 0 && element("div", {}, label, element("div", { class: "line wrapping" }, ...chips));
 }

@@ -55,12 +55,13 @@ export class Problems {
   }
 
   /** @param {State} state */
-  #drawLeastSure({ leastSure }) {
+  #drawLeastSure({ leastSure, page }) {
     const banner = byId("least-sure", HTMLElement);
     banner.hidden = !leastSure;
     if (!leastSure) return;
     const look = button({ class: "small" }, () => this.#goTo(leastSure.page), "Take a look");
-    refill(banner, [icon("warning"), element("p", { class: "grow", title: leastSure.text }, leastSure.text), look]);
+    const where = element("b", {}, leastSure.page === page?.id ? "Least sure on this page. " : "Least sure on another page. ");
+    refill(banner, [icon("warning"), element("p", { class: "grow", title: leastSure.text }, where, leastSure.text), look]);
   }
 
   /** @param {number} page */

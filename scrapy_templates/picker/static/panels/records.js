@@ -1,7 +1,7 @@
 /** The table of the current page's records. The grid keeps the focus, and the arrow keys select a cell. */
 
 /** @import { Session } from "../session.js" */
-/** @import { Cell, Field, Row, State } from "../types.js" */
+/** @import { Cell, Field, Place, Row, State } from "../types.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 import { colourOf } from "../colours.js";
@@ -12,6 +12,7 @@ import { Tabs } from "../widgets/tabs.js";
 /** @typedef {{row: number, field: string}} Position */
 
 const ROW_HEIGHT = 26;
+const POINTER_REST_MS = 120;
 /** A column's width is judged by this many rows. */
 const MEASURED_ROWS = 50;
 
@@ -33,6 +34,7 @@ export class Records {
   #selected = null;
   /** @type {number | undefined} */
   #pageId;
+  #pointTimer = 0;
 
   /**
    * @param {Session} session
@@ -43,7 +45,7 @@ export class Records {
     this.viewer = viewer;
     session.subscribe((state) => this.#draw(state));
     this.#grid.addEventListener("keydown", (event) => this.#takeKey(event));
-    this.#grid.addEventListener("pointerleave", () => viewer.point(null));
+    this.#grid.addEventListener("pointerleave", () => this.#pointSoon(null));
   }
 
   /**
@@ -122,7 +124,8 @@ export class Records {
       },
       ...contentOf(cell),
     );
-    drawn.addEventListener("pointerenter", () => this.viewer.point(this.#placeOf(position)));
+    const place = this.#placeOf(position);
+    drawn.addEventListener("pointermove", () => this.#pointSoon(place));
     drawn.addEventListener("click", () => this.#select(position));
     return drawn;
   }
@@ -133,6 +136,15 @@ export class Records {
    */
   #placeOf({ row, field }) {
     return this.#rows[row].cells[field].place ?? this.#rows[row].place;
+  }
+
+  /**
+   * Waits for the pointer to rest, so that crossing the table does not scroll the page.
+   * @param {Place | null} place
+   */
+  #pointSoon(place) {
+    clearTimeout(this.#pointTimer);
+    this.#pointTimer = setTimeout(() => this.viewer.point(place), place ? POINTER_REST_MS : 0);
   }
 
   /** @param {Position} position */
@@ -164,7 +176,7 @@ export class Records {
       Enter: {},
     };
     const move = moves[event.key];
-    if (!move) return;
+    if (!move || this.#fields.length === 0) return;
     event.preventDefault();
     const column = this.#fields.findIndex((field) => field.name === this.#selected?.field);
     const row = indexWithin(this.#rows, (this.#selected?.row ?? -1) + (move.down ?? 0));
@@ -204,7 +216,10 @@ function cellId({ row, field }) {
 
 /** @param {Cell} cell */
 function contentOf(cell) {
-  return cell.status === "unreadable" ? [icon("warning"), cell.text || (cell.note ?? "")] : [cell.text];
+  if (cell.status === "unreadable") return [icon("warning"), cell.text || (cell.note ?? "")];
+  // Addresses differ at their ends, so those are what a narrow column shows.
+  if (/^https?:\/\//.test(cell.text)) return [element("div", { class: "clipped address" }, element("bdi", {}, cell.text))];
+  return [cell.text];
 }
 
 /**

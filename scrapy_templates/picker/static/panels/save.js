@@ -28,7 +28,10 @@ export class SaveDialog {
   constructor(session) {
     this.session = session;
     const opener = onClick("open-save", () => this.#open());
-    session.subscribe((state) => (opener.disabled = state.themes.every((theme) => theme.fields === 0)));
+    session.subscribe(({ themes, spider }) => {
+      opener.disabled = themes.every((theme) => theme.fields === 0);
+      opener.classList.toggle("primary", spider.unsaved || !spider.exists);
+    });
     this.#name.addEventListener("input", () => {
       this.#isNameTyped = true;
       clearTimeout(this.#previewTimer);
@@ -112,7 +115,9 @@ function drawChange({ path, status, diff }) {
   const title = [element("code", {}, path), " ", element("span", { class: status === "new" ? "badge" : "badge warning" }, status)];
   if (!diff) return element("p", { class: "file" }, ...title);
   const withoutHeader = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").trimEnd();
-  const lines = withoutHeader.split("\n").map((line) => element("span", { class: DIFF_CLASSES[line[0]] }, `${line}\n`));
+  let lines = withoutHeader.split("\n");
+  if (status === "new") lines = lines.filter((line) => line.startsWith("+")).map((line) => ` ${line.slice(1)}`);
+  const drawn = lines.map((line) => element("span", { class: DIFF_CLASSES[line[0]] }, `${line}\n`));
   const summary = element("summary", { class: "file" }, ...title);
-  return element("details", { open: status === "changed" || !path.includes("fixtures") }, summary, element("pre", {}, ...lines));
+  return element("details", { open: status === "changed" || !path.includes("fixtures") }, summary, element("pre", {}, ...drawn));
 }

@@ -49,7 +49,7 @@ export class TemplateEditor {
     const fields = state?.fields ?? [];
     if (state?.template.error && state.template.text === text) {
       const start = indexOf(state.template.error, text);
-      const faulty = text.slice(start).match(/^[^\s>]*>?/)?.[0] ?? "";
+      const faulty = text.slice(start).match(/^[^\s>}]*>?/)?.[0] ?? "";
       const mark = element("mark", {}, faulty);
       const after = text.slice(start + faulty.length);
       this.#copy.replaceChildren(highlight(text.slice(0, start), fields), mark, highlight(after, fields));
