@@ -47,6 +47,7 @@ export class Problems {
       () => this.viewer.reveal(problem.place),
       element("span", { class: "badge warning" }, KINDS[problem.kind]),
       row !== null && element("span", {}, `Row ${row + 1}`),
+      field !== null && !problem.text.includes(field) && element("b", { class: "text" }, field),
       element("span", { class: "clipped text" }, problem.text),
     );
     const confirm = () => this.session.act("has_none", row === null ? { field } : { field, row });
@@ -60,8 +61,9 @@ export class Problems {
     banner.hidden = !leastSure;
     if (!leastSure) return;
     const look = button({ class: "small" }, () => this.#goTo(leastSure.page), "Take a look");
-    const where = element("b", {}, leastSure.page === page?.id ? "Least sure on this page. " : "Least sure on another page. ");
-    refill(banner, [icon("warning"), element("p", { class: "grow", title: leastSure.text }, where, leastSure.text), look]);
+    const where = element("b", {}, leastSure.page === page?.id ? "Least sure on this page" : "Least sure on another page");
+    const reason = element("p", { class: "clipped", title: leastSure.text }, leastSure.text);
+    refill(banner, [icon("warning"), element("div", { class: "grow" }, where, reason), look]);
   }
 
   /** @param {number} page */

@@ -96,7 +96,7 @@ export class Records {
    * @param {Field} field
    */
   #widthOf(field) {
-    const lengths = this.#rows.slice(0, MEASURED_ROWS).map((row) => row.cells[field.name].text.length);
+    const lengths = this.#rows.slice(0, MEASURED_ROWS).map((row) => textOf(row.cells[field.name]).length);
     return 24 + 7 * Math.min(Math.max(10, field.name.length + 4, ...lengths), 32);
   }
 
@@ -215,8 +215,13 @@ function cellId({ row, field }) {
 }
 
 /** @param {Cell} cell */
+function textOf(cell) {
+  return cell.text || (cell.note ?? "");
+}
+
+/** @param {Cell} cell */
 function contentOf(cell) {
-  if (cell.status === "unreadable") return [icon("warning"), cell.text || (cell.note ?? "")];
+  if (cell.status === "unreadable") return [icon("warning"), textOf(cell)];
   // Addresses differ at their ends, so those are what a narrow column shows.
   if (/^https?:\/\//.test(cell.text)) return [element("div", { class: "clipped address" }, element("bdi", {}, cell.text))];
   return [cell.text];
