@@ -1,9 +1,11 @@
 """A login opens its own site's pages and resources, and goes to no other site."""
 
+import re
+
 import pytest
 
 from tests.picker.running import picking
-from tests.picker.server.steps import PICTURE, add_page
+from tests.picker.server.steps import PICTURE, add_page, resources_in, shown_copy
 from tests.support.server import Site, redirect
 
 KEY, COOKIE = "k3y0f7h3l0g1n9a8b7c6d5", "c00k1e0f7h3l0g1n1a2b3c"
@@ -59,3 +61,14 @@ def test_another_sites_page_cannot_use_it(picker, site, other):
     picker.get(url)
     assert site.paths[-1] == "/logout"
     assert not has_secret(site.visits[-1])
+
+
+def test_a_reopened_spider_brings_its_own(tmp_path):
+    with Site({"/": '<h1>Desk</h1><img src="a.png">'}) as site:
+        with picking(site.url(), "-H", f"X-Api-Key: {KEY}", cwd=tmp_path) as picker:
+            picker.post("api/edit", {"text": "<h1>${name}</h1>"})
+            picker.post("api/save", {"name": "shop"})
+        (variable,) = re.findall(r"\$\{env:(\w+)\}", (tmp_path / "shop.py").read_text())
+        with picking("--spider", "shop", cwd=tmp_path, env={variable: KEY}) as picker:
+            picker.get(*resources_in(shown_copy(picker)))
+    assert (site.paths[-1], site.visits[-1].headers["X-Api-Key"]) == ("/a.png", KEY)
