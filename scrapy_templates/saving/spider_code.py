@@ -45,7 +45,7 @@ class SpiderCode:
         self.ensure_import("Theme")
 
     def ensure_import(self, name: str) -> None:
-        module = self._module()
+        module = self.module()
         imports = [each for each in module.body if isinstance(each, ast.Import | ast.ImportFrom)]
         own = [each for each in imports if isinstance(each, ast.ImportFrom) and each.module == _PACKAGE]
         aliases = [alias for each in own for alias in each.names]
@@ -119,7 +119,8 @@ class SpiderCode:
     def _insert(self, offset: int, source: str) -> None:
         self.text = self.text[:offset] + source + self.text[offset:]
 
-    def _module(self) -> ast.Module:
+    def module(self) -> ast.Module:
+        """Parse the text as it is now."""
         try:
             return ast.parse(self.text)
         except SyntaxError as error:
@@ -128,7 +129,7 @@ class SpiderCode:
             ) from None
 
     def _class(self) -> ast.ClassDef:
-        for node in reversed(self._module().body):
+        for node in reversed(self.module().body):
             if isinstance(node, ast.ClassDef) and node.name == self._class_name:
                 return node
         raise TemplatesError(f"the spider's file has no class {self._class_name} at its top level")

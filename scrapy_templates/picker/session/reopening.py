@@ -59,7 +59,7 @@ def reopen(
     for theme in work.themes:
         own = compiled[theme.name]
         theme.learner.edit(str(own.extractor))
-        theme.kept_paging = next(filter(_is_paging, own.clues), None)
+        theme.kept_paging = _paging_clue_of(own)
         details = [
             Detail(clue.field, clue.theme)
             for clue in own.merge_clues
@@ -71,8 +71,8 @@ def reopen(
     return work, saved
 
 
-def _is_paging(clue: Clue) -> bool:
-    return clue.pages and clue.theme is None
+def _paging_clue_of(theme: CompiledTheme) -> Clue | None:
+    return next((clue for clue in theme.clues if clue.pages and clue.theme in (None, theme.name)), None)
 
 
 def _start_request(themes: Themes) -> PageRequest | None:

@@ -76,13 +76,18 @@ class Update:
             if home.path.exists() and self._text(home.path).strip() != saved.source.strip():
                 self._notes.append(f"{home.path.name} has changed since it was opened. Saving replaces that.")
             self._texts[home.path] = theme.source.removesuffix("\n") + "\n"
-        elif home and (code := with_string(self._text(home.path), saved.source, theme.source)):
+        elif home and (code := self._with_template(home.path, saved.source, theme.source)):
             self._texts[home.path] = code
         else:
             raise TemplatesError(
                 f'the template of the theme "{theme.name}" is neither a file nor one string in the spider; '
                 "copy it from the editor"
             )
+
+    def _with_template(self, path: Path, old: str, new: str) -> str | None:
+        code = SpiderCode(self._text(path), self._spider.class_name)
+        code.module()  # Raises if the user is halfway through a change of their own.
+        return with_string(code.text, old, new)
 
     def _change_clues(self, theme: OpenTheme, saved: SavedTheme) -> ClueCall | None:
         """Write the links that have changed, and return the paging clue that the picker has written."""

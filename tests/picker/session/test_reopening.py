@@ -145,3 +145,15 @@ def test_a_given_page_goes_to_the_theme_that_reads_it(user, site, tmp_path):
 def test_a_spider_with_no_template_is_refused(own):
     with pytest.raises(TemplatesError, match="has no template"):
         reopened(own("    TEMPLATE", "    UNUSED"))
+
+
+def test_code_that_is_broken_for_now_gets_a_message(own):
+    file = own()
+    user = reopened(file)
+    user.click(PRICE)
+    file.write_bytes(file.read_bytes() + b"def (")
+    assert "has a mistake in line" in user.refused("preview_save")
+
+
+def test_a_paging_clue_may_name_its_own_theme(own):
+    assert reopened(own("limit=5", 'theme="default"')).state["links"]["next"]["status"] == "kept"
