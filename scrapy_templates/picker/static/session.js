@@ -25,13 +25,15 @@ export class Session {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #queued = 0;
-  #typingTimer = 0;
+  /** @type {Map<string, number>} The timers of the jobs that wait for a pause in the typing. */
+  #pauses = new Map();
   /** @type {Map<string, string>} For each theme, typed text that the server has not taken yet. */
   #unsent = new Map(JSON.parse(sessionStorage.getItem(UNSENT_KEY) ?? "[]"));
 
   /** @param {Feedback} feedback */
   constructor(feedback) {
     this.feedback = feedback;
+    sessionStorage.removeItem(UNSENT_KEY);
     addEventListener("pagehide", () => sessionStorage.setItem(UNSENT_KEY, JSON.stringify([...this.#unsent])));
   }
 
@@ -94,17 +96,30 @@ export class Session {
     this.#unsent.delete(this.#theme);
   }
 
+  /**
+   * Runs a job once the user stops typing. A later job for the same box replaces it.
+   * @param {string} box
+   * @param {() => unknown} job
+   */
+  afterPause(box, job) {
+    clearTimeout(this.#pauses.get(box));
+    const timer = setTimeout(() => {
+      this.#pauses.delete(box);
+      job();
+      this.#showBusy();
+    }, TYPING_PAUSE_MS);
+    this.#pauses.set(box, timer);
+    this.#showBusy();
+  }
+
   get #theme() {
     return this.state?.theme ?? "";
   }
 
   #sendTypingSoon() {
-    clearTimeout(this.#typingTimer);
-    this.#typingTimer = setTimeout(async () => {
-      this.#typingTimer = 0;
+    this.afterPause("template", async () => {
       this.#report(await this.#enqueue("Trying the template…", () => this.#sendTyping()));
-    }, TYPING_PAUSE_MS);
-    this.#showBusy();
+    });
   }
 
   /** @returns {Promise<Answer>} */
@@ -150,7 +165,7 @@ export class Session {
   }
 
   #showBusy() {
-    document.body.dataset.busy = String(this.#queued > 0 || this.#typingTimer !== 0);
+    document.body.dataset.busy = String(this.#queued > 0 || this.#pauses.size > 0);
     if (this.#queued === 0) this.feedback.wait(null);
   }
 

@@ -11,7 +11,6 @@ import { LongList } from "../widgets/long-list.js";
 import { Branch } from "./data-branch.js";
 
 const ROW_HEIGHT = 24;
-const TYPING_PAUSE_MS = 200;
 
 export class DataTree {
   #tree = byId("data-tree", HTMLElement);
@@ -33,7 +32,6 @@ export class DataTree {
   #selected = -1;
   /** @type {Map<string, Mark>} */
   #marks = new Map();
-  #searchTimer = 0;
 
   /**
    * @param {Session} session
@@ -44,8 +42,7 @@ export class DataTree {
     this.onPick = onPick;
     this.#tree.addEventListener("keydown", (event) => this.#takeKey(event));
     this.#search.addEventListener("input", () => {
-      clearTimeout(this.#searchTimer);
-      this.#searchTimer = setTimeout(() => (this.#loading = this.#fetchRoot()), TYPING_PAUSE_MS);
+      session.afterPause("search", () => (this.#loading = this.#fetchRoot()));
     });
   }
 

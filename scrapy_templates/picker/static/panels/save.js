@@ -6,7 +6,6 @@ import { byId, element, onClick, onSubmit, refill } from "../widgets/dom.js";
 
 /** @typedef {{path: string, status: "new" | "changed", diff: string}} FileChange */
 
-const TYPING_PAUSE_MS = 300;
 /** @type {Record<string, string | undefined>} A line's class, by its first character. */
 const DIFF_CLASSES = { "+": "added", "-": "removed", "@": "muted" };
 
@@ -21,7 +20,6 @@ export class SaveDialog {
   #saved = byId("saved", HTMLElement);
   #command = byId("save-command", HTMLElement);
   #copy = onClick("copy-command", () => this.#copyCommand());
-  #previewTimer = 0;
   #isNameTyped = false;
 
   /** @param {Session} session */
@@ -34,8 +32,7 @@ export class SaveDialog {
     });
     this.#name.addEventListener("input", () => {
       this.#isNameTyped = true;
-      clearTimeout(this.#previewTimer);
-      this.#previewTimer = setTimeout(() => this.#preview(), TYPING_PAUSE_MS);
+      session.afterPause("spider name", () => this.#preview());
     });
   }
 
@@ -76,7 +73,6 @@ export class SaveDialog {
   }
 
   async #save() {
-    clearTimeout(this.#previewTimer);
     this.#saveButton.disabled = true;
     /** @type {{files: string[], command: string, notes: string[]} | undefined} */
     const saved = await this.#send("save");
