@@ -100,6 +100,13 @@ def test_only_style_sheets_are_linked_also_those_that_a_script_switches_on():
     ]
 
 
+def test_a_drawing_uses_only_shapes_of_its_own_page():
+    drawing = parsed('<svg><use xlink:href="#a"/><use href="/all.svg#a"/><image href="/a"/></svg>').find(
+        "body/"
+    )
+    assert [shape.get("href") for shape in drawing] == ["#a", None, "/served/shop.test/a"]
+
+
 def test_a_file_has_only_its_absolute_resources():
     pictures = parsed("<img src=a.png><img src=https://cdn.test/b.png>", "file:///tmp/a.html").iter("img")
     assert [picture.get("src") for picture in pictures] == [None, "/served/cdn.test/b.png"]

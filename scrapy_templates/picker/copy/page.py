@@ -17,6 +17,7 @@ _PLACEHOLDER = "<template></template>"
 # Where scripts are off, a browser loads every picture at once, which on a long list is thousands.
 # So later pictures have "data-picker-src", and static/stage/pictures.js loads them as they come near.
 _PICTURES_LOADED_AT_ONCE = 12
+_BLANK_PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>"
 _LAZY_CLASS = re.compile(r"(?<!\S)lazyload(?!\S)")
 
 
@@ -76,7 +77,7 @@ class _HtmlCopy(RebuiltPage):
             yield self._link(found) if name == "link" else _PLACEHOLDER
         else:
             values = {"data-picker-start": str(tag.start()), **self._attributes(name, found)}
-            closes_itself = tag["empty"] and (name in FOREIGN or name == "a")
+            closes_itself = bool(tag["empty"]) and (name in FOREIGN or name == "a")
             yield opening_tag(own, values, ["/"] if closes_itself else [])
             # Left open, a title or textarea would take the rest of the page for its text.
             holds_no_text = name in ("title", "textarea") and not self._text_inside(tag)
@@ -128,15 +129,17 @@ class _HtmlCopy(RebuiltPage):
         if name == "img" or (name == "source" and "src" not in found):
             addresses = picture_addresses(found, self._resources)
             self._pictures += name == "img"
-            prefix = "data-picker-" if self._pictures > _PICTURES_LOADED_AT_ONCE else ""
-            return {prefix + key: value for key, value in addresses.items()}
-        if name in ("use", "image", "textpath", "pattern", "lineargradient", "radialgradient"):
-            key, written = "href", found.get("href") or found.get("xlink:href", "")
-        else:
-            key = {"video": "poster", "input": "src"}.get(name, "background")
-            written = found.get(key, "")
-        address = self._resources.served(written)
-        return {key: address} if address and (key == "href" or not address.startswith("#")) else {}
+            if self._pictures <= _PICTURES_LOADED_AT_ONCE or not addresses:
+                return addresses
+            waiting = {f"data-picker-{key}": value for key, value in addresses.items()}
+            return {**waiting, "src": _BLANK_PICTURE} if name == "img" else waiting
+        link = found.get("href") or found.get("xlink:href", "")
+        if name in FOREIGN and name != "image":
+            # A browser takes a shape from another file only on the copy's own origin, which resources lack.
+            return {"href": link} if link.startswith("#") else {}
+        key = {"image": "href", "video": "poster", "input": "src"}.get(name, "background")
+        address = self._resources.served(link if key == "href" else found.get(key, ""))
+        return {key: address} if address and not address.startswith("#") else {}
 
 
 def _disarming(name: str, found: dict[str, str]) -> dict[str, str]:

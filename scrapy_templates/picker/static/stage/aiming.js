@@ -29,12 +29,11 @@ export function elementsAt(copy, point) {
  * @returns {Element | null}
  */
 export function elementSeenAt(copy, point) {
-  const stack = elementsAt(copy, point);
+  const stack = elementsAt(copy, point).filter((element) => element.checkVisibility({ checkOpacity: true }));
   for (const element of stack) {
-    const style = copy.styleOf(element);
-    if (style.opacity === "0") continue;
     if (element.matches(SHOWN_WHOLE) || hasTextAt(element, point)) return element;
-    if (style.backgroundColor.startsWith("rgb(")) break; // One that shows through starts with "rgba(".
+    // A background that shows through starts with "rgba(".
+    if (copy.styleOf(element).backgroundColor.startsWith("rgb(")) break;
   }
   // Text straight in the <body> has no other element.
   const body = copy.document.body;

@@ -59,5 +59,8 @@ function prepared(page) {
   if (!isHeard) throw new Error("This browser hides clicks on the page. Open the picker in Chrome or Firefox.");
   const copy = new Copy(page);
   copy.addSheet(copyStyles);
+  // Nearly every site's style sheet changes the body's margin. A saved page has often lost that sheet.
+  const isUnstyled = copy.styleOf(page.body).margin === "8px";
+  page.documentElement.toggleAttribute("data-picker-unstyled", isUnstyled);
   return copy;
 }

@@ -12,6 +12,7 @@ import { rangeOf } from "./letters.js";
 export class MarkPainter {
   #copy;
   #sheet;
+  #css = "";
   /** @type {Marks} */
   #marks = { fields: [] };
   /** @type {Map<Element, string>} The value of each outlined element's "data-picker-mark". */
@@ -69,7 +70,10 @@ export class MarkPainter {
         }
         [data-picker-mark="${number}"] { outline: 2px solid ${tint(100)} !important; }`;
     });
-    this.#sheet.replaceSync(`@layer picker { ${rules.join("")} }`);
+    const css = `@layer picker { ${rules.join("")} }`;
+    // A new sheet makes the browser restyle the whole page.
+    if (css !== this.#css) this.#sheet.replaceSync(css);
+    this.#css = css;
   }
 
   /**
