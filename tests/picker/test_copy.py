@@ -101,8 +101,8 @@ def test_only_style_sheets_are_linked_also_those_that_a_script_switches_on():
 
 
 def test_a_drawing_uses_only_shapes_of_its_own_page():
-    drawing = parsed('<svg><use xlink:href="#a"/><use href="/all.svg#a"/><image href="/a"/></svg>').find(
-        "body/"
+    drawing = parsed('<p><svg><use xlink:href="#a"/><use href="/all.svg#a"/><image href="/a"/></svg>').find(
+        "body/p/"
     )
     assert [shape.get("href") for shape in drawing] == ["#a", None, "/served/shop.test/a"]
 
