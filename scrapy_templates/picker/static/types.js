@@ -61,6 +61,7 @@
  * @property {string[]} filters
  * @property {{text: string, isEdited: boolean, error: TemplateError | null}} template
  * @property {Row[]} rows
+ * @property {string} downloadNote What a download holds, and what it lacks.
  * @property {Mark[]} marks
  * @property {Place[]} misses
  * @property {Problem[]} problems

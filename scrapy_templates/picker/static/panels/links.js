@@ -4,7 +4,7 @@
 /** @import { NextLink, State } from "../types.js" */
 /** @import { Click, Viewer } from "./viewer.js" */
 
-import { button, byId, element, icon, iconButton, onClick, refill } from "../widgets/dom.js";
+import { address, button, byId, element, icon, iconButton, onClick, refill } from "../widgets/dom.js";
 
 export class Links {
   #prompt = byId("choosing-next", HTMLElement);
@@ -53,7 +53,7 @@ export class Links {
     const summary = element(
       "div",
       { class: "line" },
-      element("p", { class: "grow summary", title: next.url, "data-testid": "next-page" }, next.text),
+      element("div", { class: "grow summary", "data-testid": "next-page" }, next.text, next.url !== null && address(next.url)),
       next.place && iconButton("target", "Show the next link", () => this.viewer.reveal(next.place)),
       next.url !== null && iconButton("forward", "Go to the next page", () => this.session.act("fetch_next", {}, "Fetching the next page…")),
     );

@@ -212,19 +212,20 @@ export class OfferDialog {
   }
 
   /**
-   * Puts the dialog below the clicked element or, failing that, above or beside it.
+   * Puts the dialog below the clicked element or, failing that, above or beside it. The side panels stay clear.
    * @param {Click["box"]} box
    */
   #position(box) {
     const { width, height } = this.#dialog.getBoundingClientRect();
-    const lastLeft = innerWidth - width - GAP;
+    const lastLeft = byId("views-area", HTMLElement).getBoundingClientRect().right - width - GAP;
     const lastTop = innerHeight - height - GAP;
     let left = box.left;
     let top = box.bottom + GAP;
     if (top > lastTop) top = box.top - GAP - height;
     if (top < GAP) {
       top = box.top;
-      left = box.right + GAP <= lastLeft ? box.right + GAP : box.left - GAP - width;
+      const fitsOnLeft = box.left - GAP - width >= GAP;
+      left = box.right + GAP > lastLeft && fitsOnLeft ? box.left - GAP - width : box.right + GAP;
     }
     this.#dialog.style.left = `${Math.max(GAP, Math.min(left, lastLeft))}px`;
     this.#dialog.style.top = `${Math.max(GAP, Math.min(top, lastTop))}px`;

@@ -5,7 +5,7 @@
 /** @import { Viewer } from "./viewer.js" */
 
 import { colourOf } from "../colours.js";
-import { button, byId, counted, dot, element, icon, onClick, refill, saveFile } from "../widgets/dom.js";
+import { address, button, byId, counted, dot, element, icon, onClick, refill, saveFile } from "../widgets/dom.js";
 import { LongList } from "../widgets/long-list.js";
 import { Tabs } from "../widgets/tabs.js";
 
@@ -205,7 +205,9 @@ export class Records {
   /** @param {"csv" | "json"} format */
   async #download(format) {
     const file = await this.session.download(format);
-    if (file) saveFile(file);
+    if (!file || !this.session.state) return;
+    saveFile(file);
+    this.session.feedback.notify(this.session.state.downloadNote);
   }
 }
 
@@ -222,8 +224,7 @@ function textOf(cell) {
 /** @param {Cell} cell */
 function contentOf(cell) {
   if (cell.status === "unreadable") return [icon("warning"), textOf(cell)];
-  // Addresses differ at their ends, so those are what a narrow column shows.
-  if (/^https?:\/\//.test(cell.text)) return [element("div", { class: "clipped address" }, element("bdi", {}, cell.text))];
+  if (/^https?:\/\//.test(cell.text)) return [address(cell.text)];
   return [cell.text];
 }
 

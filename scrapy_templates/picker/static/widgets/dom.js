@@ -81,6 +81,14 @@ export function dot(colour) {
 }
 
 /**
+ * A URL on one line. Addresses differ at their ends, so it loses its start if there is no room.
+ * @param {string} url
+ */
+export function address(url) {
+  return element("div", { class: "clipped address", title: url }, element("bdi", {}, url));
+}
+
+/**
  * Replaces an element's children. If one of its controls had the focus, the new one in that position gets it.
  * @param {HTMLElement} parent
  * @param {Child[]} children
