@@ -11,7 +11,7 @@ const STOPPED = "The picker has stopped, or does not answer. Look at the termina
  * @property {(label: string | null) => void} wait Shows what is being waited for; null ends the wait.
  * @property {(text: string) => void} fail
  * @property {(text: string) => void} notify
- * @property {() => void} clearFailure
+ * @property {() => void} clear Takes away the last failure and notice.
  * @property {(isOffline: boolean) => void} setOffline
  */
 
@@ -54,7 +54,7 @@ export class Session {
    * @param {string} [label] What to show while it runs.
    */
   async act(action, values = {}, label = undefined) {
-    this.feedback.clearFailure();
+    this.feedback.clear();
     return this.#report(await this.request(action, values, label));
   }
 

@@ -37,10 +37,12 @@ export class Fields {
     const filters = state.filters.filter(Boolean).map((filter) => new Option(filter));
     byId("filters", HTMLDataListElement).replaceChildren(...filters);
     byId("first-steps", HTMLElement).hidden = state.fields.length > 0;
+    byId("field-count", HTMLElement).textContent = state.fields.length > 0 ? String(state.fields.length) : "";
     this.viewer.stage.emphasise(null);
 
     const hadFocus = this.#list.contains(document.activeElement);
     const earlier = this.#lines;
+    const known = new Set(earlier.values());
     this.#lines = new Map();
     for (const field of state.fields) {
       const key = `${state.theme} ${field.color}`;
@@ -54,6 +56,7 @@ export class Fields {
       const occupant = this.#list.children.item(position);
       if (occupant !== line.item) this.#list.insertBefore(line.item, occupant);
     }
+    [...this.#lines.values()].find((line) => !known.has(line))?.item.scrollIntoView({ block: "nearest" });
     if (hadFocus && !this.#list.contains(document.activeElement)) this.viewer.focus();
   }
 

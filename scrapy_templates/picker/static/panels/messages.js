@@ -18,12 +18,13 @@ export class Messages {
 
   /** @param {string} text */
   fail(text) {
-    const dismiss = iconButton("close", "Dismiss", () => this.clearFailure());
+    const dismiss = iconButton("close", "Dismiss", () => this.clear());
     this.#failure.replaceChildren(icon("warning"), element("p", {}, text), dismiss);
     this.#failure.hidden = false;
   }
 
-  clearFailure() {
+  clear() {
+    this.#notice.hidden = true;
     this.#failure.hidden = true;
   }
 
