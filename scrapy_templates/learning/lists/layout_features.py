@@ -7,7 +7,7 @@ from math import log
 from statistics import fmean
 
 from scrapy_templates.learning.candidates.tags import tags_of
-from scrapy_templates.learning.lists.kinship import are_kin, has_counterpart, stands_as
+from scrapy_templates.learning.lists.kinship import are_kin, class_words, has_counterpart, stands_as
 from scrapy_templates.learning.lists.layout import Layout
 from scrapy_templates.learning.lists.partitions import ByRuns
 from scrapy_templates.learning.lists.row import Row
@@ -63,9 +63,18 @@ def clashes_of_marks(layout: Layout) -> int:
     for (name, row, spot), (other_name, other_row, other_spot) in combinations(layout.held, 2):
         if name == other_name:
             clashes += row == other_row and name not in layout.list_fields
-        elif row != other_row and spot.is_whole:
-            clashes += _position(row, spot) == _position(other_row, other_spot)
+        elif row != other_row and spot.is_whole and _position(row, spot) == _position(other_row, other_spot):
+            clashes += _are_one_part(spot.node, other_spot.node) or not _share_a_field(row, other_row, layout)
     return clashes
+
+
+def _are_one_part(one: Node, other: Node) -> bool:
+    """An optional part, such as an old price, may have the position that the price has in another row."""
+    return one.name == other.name and class_words(one) == class_words(other)
+
+
+def _share_a_field(one: Row, other: Row, layout: Layout) -> bool:
+    return any(has_counterpart(one.tops, way) and has_counterpart(other.tops, way) for way in layout.routes)
 
 
 def features_among(layout: Layout, layouts: Sequence[Layout]) -> Features:
