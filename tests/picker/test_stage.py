@@ -121,7 +121,7 @@ def test_the_sandbox_has_nothing_to_refuse(stage):
         '<script>run()</script><body onload="run()"><a href="javascript:run()" onclick="run()">Pen</a>'
     )
     stage.tab.mouse.click(14, 14)
-    assert (stage.last_pick()["text"], stage.errors) == ("Pen", [])
+    assert (stage.last_pick()["place"], stage.errors) == (stage.place("<a"), [])
 
 
 def test_what_is_no_copy_is_refused_with_a_message(stage):
@@ -136,7 +136,7 @@ def test_hovering_outlines_and_a_click_picks(stage):
     assert stage.tab.locator(".stage-label:visible").inner_text() == "b"
     outline, box = stage.tab.locator(".stage-aim").bounding_box(), picked["box"]
     assert outline["width"] == pytest.approx(box["right"] - box["left"] + 4, abs=0.1)
-    assert (picked["place"], picked["text"]) == (stage.place("<b>"), "Pen")
+    assert picked["place"] == stage.place("<b>")
     assert picked["link"] == stage.place("<a", attribute="href")
 
 
@@ -163,10 +163,10 @@ def test_the_keyboard_alone_is_enough_and_other_keys_reach_the_picker(stage):
     stage.show(ROWS)
     for key in ("Tab", "ArrowDown", "Enter", "Control+z"):
         stage.tab.keyboard.press(key)
-    assert stage.last_pick()["text"] == "Pen"
+    assert stage.last_pick()["place"] == stage.place("<b>")
     assert stage.tab.evaluate("keys.pop()") == ["z", True]
     stage.tab.keyboard.press("Tab")
-    assert stage.tab.evaluate("document.activeElement.textContent") == "Hide overlays"
+    assert stage.tab.evaluate("document.activeElement.textContent") == "Show hidden content"
 
 
 @pytest.mark.parametrize("tag", ["p", 'a href="/"'])
@@ -195,9 +195,9 @@ def test_what_lies_under_a_transparent_cover_can_be_picked(stage):
         <a href="/pen" style="position: absolute; inset: 0"></a></div>"""
     )
     assert stage.click("p:first-of-type a")["link"] == stage.place('<a href="/maker"', attribute="href")
-    assert stage.click("img")["image"] == stage.place("<img")
+    assert stage.click("img")["place"] == stage.place("<img")
     price, cover = stage.click("b"), stage.place('<a href="/pen"')
-    assert (price["text"], price["link"]["start"]) == ("£2", cover["start"])
+    assert (price["place"], price["link"]["start"]) == (stage.place("<b"), cover["start"])
     for key in "u", "u", "u", "Enter":
         stage.tab.keyboard.press(key)
     assert stage.last_pick()["place"] == cover
@@ -207,7 +207,7 @@ def test_a_menu_that_cannot_be_seen_is_not_picked(stage):
     stage.show(
         '<nav style="position: absolute; opacity: 0; pointer-events: none"><i>Menu</i></nav><b>Pen</b>'
     )
-    assert stage.click("b")["text"] == "Pen"
+    assert stage.click("b")["place"] == stage.place("<b>")
 
 
 def test_marks_are_painted_and_replaced_and_move_nothing(stage):
@@ -226,7 +226,7 @@ def test_marks_are_painted_and_replaced_and_move_nothing(stage):
     assert style(stage, "li:last-child", "outlineStyle") == "dashed"
     assert stage.in_page(layout) == before
     picked = stage.click("li:first-child b")
-    assert (picked["fields"], picked["row"]) == (["name", "url"], stage.place("<li"))
+    assert [mark["name"] for mark in picked["marked"]] == ["name", "url"]
 
     stage.call("mark", {"fields": fields[1:2]})
     assert stage.highlighted() == [["2.50"]]
@@ -277,6 +277,8 @@ def test_overlays_are_hidden_and_come_back(stage):
     assert visible() == []
     stage.tab.get_by_role("button", name="Show overlays (3)").click()
     assert visible() == ["header", "#shade", "#ask"]
+    stage.tab.get_by_role("button", name="Hide overlays").click()
+    assert visible() == ["header"]
 
 
 def test_a_fixed_box_that_holds_the_page_is_no_overlay(stage):

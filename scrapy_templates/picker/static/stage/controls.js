@@ -23,7 +23,6 @@ export function part(parent, name, className = "") {
 }
 
 export class Controls {
-  #help;
   #spoken;
 
   /** @param {HTMLElement} container */
@@ -39,27 +38,28 @@ export class Controls {
     const stage = part(container, "div", "stage");
     this.view = part(stage, "div", "stage-view");
     const bar = part(stage, "div", "stage-bar");
-    this.#help = part(bar, "span", "stage-help");
+    const help = part(bar, "span", "stage-help");
     for (const [key, meaning] of KEYS) {
-      part(this.#help, "kbd").textContent = key;
-      this.#help.append(meaning);
+      part(help, "kbd").textContent = key;
+      help.append(meaning);
     }
     this.overlaysButton = part(bar, "button");
-    this.overlaysButton.title = "Banners and dialogs that lie over the page. Press H to hide any other element.";
+    this.overlaysButton.title = "Banners and dialogs over the page, and what you hid with H";
     this.hiddenButton = part(bar, "button");
     this.hiddenButton.textContent = "Show hidden content";
     this.hiddenButton.title = "Closed tabs, menus and other parts that the page's scripts would open";
     this.#spoken = part(bar, "span", "stage-spoken");
     this.#spoken.ariaLive = "polite";
-    this.update(0, false);
+    this.update({ count: 0, wereFound: false }, false);
   }
 
   /**
-   * @param {number} hiddenOverlays
+   * @param {{count: number, wereFound: boolean}} overlays
    * @param {boolean} showsHidden
    */
-  update(hiddenOverlays, showsHidden) {
-    this.overlaysButton.textContent = hiddenOverlays ? `Show overlays (${hiddenOverlays})` : "Hide overlays";
+  update({ count, wereFound }, showsHidden) {
+    this.overlaysButton.hidden = !(count || wereFound);
+    this.overlaysButton.textContent = count ? `Show overlays (${count})` : "Hide overlays";
     this.hiddenButton.ariaPressed = String(showsHidden);
   }
 

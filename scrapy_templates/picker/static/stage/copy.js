@@ -71,7 +71,7 @@ export function pickableAround(node) {
  * An element's name as the page wrote it.
  * @param {Element} element
  */
-export function tagOf(element) {
+function tagOf(element) {
   return element.getAttribute("data-picker-xml") ?? element.localName.replace(/^x-/, "");
 }
 

@@ -13,7 +13,8 @@ const TREMBLE = 4;
 /**
  * @typedef {object} Listener
  * @property {(element: Element | null, byKey: boolean) => void} aim
- * @property {(element: Element, place: Place, stack: Element[]) => void} pick `stack` is all under the pointer.
+ * @property {(element: Element, place: Place, stack: Element[]) => void} pick
+ *   `stack` is all that lies under the pointer.
  * @property {(element: Element) => void} hide
  * @property {() => void} restore
  * @property {(event: KeyboardEvent) => void} otherKey

@@ -56,7 +56,9 @@ function prepared(page) {
     isHeard = true;
   });
   page.dispatchEvent(new Event("picker-test"));
-  if (!isHeard) throw new Error("This browser hides clicks on the page. Open the picker in Chrome or Firefox.");
+  if (!isHeard) {
+    throw new Error("This browser hides clicks on the page. Open the picker in Chrome or Firefox.");
+  }
   const copy = new Copy(page);
   copy.addSheet(copyStyles);
   // Nearly every site's style sheet changes the body's margin. A saved page has often lost that sheet.

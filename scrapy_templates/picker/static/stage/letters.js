@@ -94,7 +94,9 @@ export function placeOfSelection(range) {
   if (part === letters) return { element, place: { start: startOf(element) } };
   const before = lettersBefore(element, first.node) + lettersOf(first.node.data.slice(0, first.from)).length;
   let occurrence = 0;
-  for (let at = letters.indexOf(part); at >= 0 && at < before; at = letters.indexOf(part, at + 1)) occurrence++;
+  for (let at = letters.indexOf(part); at >= 0 && at < before; at = letters.indexOf(part, at + 1)) {
+    occurrence++;
+  }
   return { element, place: { start: startOf(element), text, occurrence } };
 }
 

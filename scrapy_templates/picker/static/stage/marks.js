@@ -82,22 +82,9 @@ export class MarkPainter {
    */
   marksAt(target) {
     return this.#marks.fields.flatMap(({ name, places }) => {
-      const place = this.#around(target, places);
+      const place = places.findLast((each) => this.#copy.elementAt(each)?.contains(target));
       return place ? [{ name, place }] : [];
     });
-  }
-
-  /** @param {Element} target */
-  rowAt(target) {
-    return this.#around(target, this.#marks.rows);
-  }
-
-  /**
-   * @param {Element} target
-   * @param {Place[]} [places]
-   */
-  #around(target, places = []) {
-    return places.findLast((place) => this.#copy.elementAt(place)?.contains(target)) ?? null;
   }
 
   /** @param {Place[]} [places] */

@@ -10,6 +10,8 @@ const OVERLAY_NAME = /cookie|consent|gdpr|onetrust|didomi|modal|pop-?up|paywall|
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 export class Overlays {
+  /** Whether the page has any that `hideAll` finds. */
+  wereFound = false;
   #copy;
   /** @type {Set<Element>} */
   #hidden = new Set();
@@ -33,6 +35,7 @@ export class Overlays {
     for (let layer = 0; layer < 3; layer++) {
       const overlays = floating.filter((element) => this.#isOverlay(element, pageLength));
       for (const overlay of overlays) {
+        this.wereFound = true;
         if (!overlay.closest(`[${HIDDEN}]`)) this.hide(overlay);
       }
     }
@@ -77,7 +80,8 @@ export class Overlays {
   #floats(element) {
     if (!element.checkVisibility()) return false;
     const { position, visibility } = this.#copy.styleOf(element);
-    return visibility === "visible" && (position === "fixed" || (position === "absolute" && isNamed(element)));
+    if (visibility !== "visible") return false;
+    return position === "fixed" || (position === "absolute" && isNamed(element));
   }
 
   /**

@@ -17,7 +17,7 @@ export function loadPicturesInView(copy) {
       if (loading >= AT_ONCE) return;
       near.delete(picture);
       observer.unobserve(picture);
-      for (const source of picture.closest("picture")?.querySelectorAll("source") ?? []) giveAddresses(source);
+      picture.closest("picture")?.querySelectorAll("source").forEach(giveAddresses);
       giveAddresses(picture);
       loading++;
       picture.decode().then(finish, finish);

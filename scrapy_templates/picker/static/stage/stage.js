@@ -4,7 +4,7 @@
 /** @import { Marks, Picked, Place } from "./types.js" */
 
 import { Controls } from "./controls.js";
-import { boxOf, isDrawn, labelOf, startOf, tagOf } from "./copy.js";
+import { boxOf, isDrawn, labelOf, startOf } from "./copy.js";
 import { Cursor } from "./cursor.js";
 import { copyIn, newFrame } from "./frame.js";
 import { HiddenContent } from "./hidden.js";
@@ -14,14 +14,14 @@ import { Outline } from "./outline.js";
 import { Overlays } from "./overlays.js";
 import { loadPicturesInView } from "./pictures.js";
 
-const LONGEST_TEXT = 200;
+const LONGEST_SPOKEN_TEXT = 200;
 
 /**
  * A copy, with all that the stage keeps about it.
  * @typedef {{copy: Copy, painter: MarkPainter, overlays: Overlays, hidden: HiddenContent}} Shown
  */
 
-/** Sends "pick" events, whose detail is a `Picked`, and "scroll" events. */
+/** Sends "pick" events, whose detail is a `Picked`. */
 export class Stage extends EventTarget {
   #controls;
   #outlines;
@@ -186,11 +186,7 @@ export class Stage extends EventTarget {
         if (!frame.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
       },
     });
-    const onScroll = () => {
-      this.#moveOutlines();
-      this.dispatchEvent(new CustomEvent("scroll"));
-    };
-    copy.document.addEventListener("scroll", onScroll, { capture: true });
+    copy.document.addEventListener("scroll", () => this.#moveOutlines(), { capture: true });
     // A picture that arrives may move what is under it.
     copy.document.addEventListener("load", () => this.#moveOutlines(), { capture: true });
   }
@@ -202,7 +198,8 @@ export class Stage extends EventTarget {
   #change(change) {
     if (!this.#shown) return;
     change(this.#shown);
-    this.#controls.update(this.#shown.overlays.count, this.#shown.hidden.isShown);
+    const { overlays, hidden } = this.#shown;
+    this.#controls.update(overlays, hidden.isShown);
     this.#moveOutlines();
   }
 
@@ -221,7 +218,7 @@ export class Stage extends EventTarget {
     if (byKey) {
       const box = boxOf(element);
       if (box.bottom < 0 || box.top > this.#controls.view.clientHeight) this.#scrollTo(element, element);
-      this.#controls.say(`${label}: ${textOf(element).slice(0, LONGEST_TEXT)}`);
+      this.#controls.say(`${label}: ${textOf(element).slice(0, LONGEST_SPOKEN_TEXT)}`);
     } else if (!document.activeElement?.closest("input, textarea, select, dialog, [role=dialog]")) {
       // The keys work on what the pointer is over, unless the user is in the middle of something else.
       if (document.hasFocus() && document.activeElement !== this.#frame) this.focus();
@@ -236,22 +233,14 @@ export class Stage extends EventTarget {
    */
   #pick(element, place, stack) {
     if (!this.#shown) return;
-    const { painter } = this.#shown;
     const link = element.closest("a[href]") ?? stack.find((other) => other.matches("a[href]"));
-    const image = [element, ...stack].find((other) => other.localName === "img");
-    const marked = painter.marksAt(element);
     const { left, top, right, bottom } = boxOf(rangeOf(element, place) ?? element);
     const view = this.#controls.view.getBoundingClientRect();
     /** @type {Picked} */
     const detail = {
       place,
-      tag: tagOf(element),
-      text: (place.text ?? textOf(element)).slice(0, LONGEST_TEXT),
       link: link ? { start: startOf(link), attribute: "href" } : null,
-      image: image ? { start: startOf(image) } : null,
-      fields: marked.map((mark) => mark.name),
-      marked,
-      row: painter.rowAt(element),
+      marked: this.#shown.painter.marksAt(element),
       box: {
         left: view.left + Math.max(left, 0),
         top: view.top + Math.max(top, 0),

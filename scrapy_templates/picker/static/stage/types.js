@@ -31,13 +31,8 @@
  * The detail of a "pick" event.
  * @typedef {object} Picked
  * @property {Place} place
- * @property {string} tag
- * @property {string} text The start of its text.
  * @property {Place | null} link The link that it is in, or that lies over or under it.
- * @property {Place | null} image The picture that it is, or that lies under the pointer.
- * @property {string[]} fields The fields that are marked here.
- * @property {{name: string, place: Place}[]} marked Those fields, with the places of their marks.
- * @property {Place | null} row The marked row that holds it.
+ * @property {{name: string, place: Place}[]} marked The fields that are marked here, with their marks' places.
  * @property {Box} box Where it is in the picker's window.
  */
 
