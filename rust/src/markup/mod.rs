@@ -1,0 +1,1 @@
+//! Reading markup: tags, attributes, text, and where elements end.
