@@ -91,7 +91,7 @@ class _HtmlCopy(RebuiltPage):
         css = self._text_inside(tag).replace("<![CDATA[", "").replace("]]>", "").replace("<!--", "")
         # No tag can start in it, even inside an <svg>. The "<" of "(width < 40em)" starts none.
         css = re.sub(r"<(?=[a-zA-Z/!?])", r"\\3c ", self._css(css))
-        kept = {key: found[key] for key in ("media", "type") if key in found}
+        kept = {key: value for key, value in found.items() if key in ("media", "type")}
         return f"{opening_tag('style', kept)}{css}</style>"
 
     def _link(self, found: dict[str, str]) -> str:
