@@ -8,3 +8,5 @@
 mod bindings;
 pub mod engine;
 pub mod markup;
+pub mod matches;
+pub mod program;
