@@ -30,7 +30,7 @@ nav:
   - index.md
   - tutorial.md
   - recipes.md
-  - Extracting: [templates.md, json.md, json-sources.md, tables.md, filters.md, debugging.md, frames.md, learning.md, inferring.md, interactive.md]
+  - Extracting: [templates.md, json.md, json-sources.md, tables.md, filters.md, debugging.md, frames.md, learning.md, inferring.md, interactive.md, accuracy.md]
   - Crawling: [spiders.md, clues.md, clue-store.md, javascript.md, monitoring.md, deployment.md]
   - Searching: [search.md, sherlock.md, canonical.md]
   - Reference: [commands.md, reference.md, api.md, performance.md, example-project.md]

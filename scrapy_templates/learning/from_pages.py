@@ -53,7 +53,7 @@ def _for_responses(trees: Sequence[Tree], records: bool) -> Nodes:
     if data is None:
         raise LearnError("the responses have no values that could be fields")
     if records and not data.is_list:
-        raise LearnError("found no repeated record: the response is about one thing; leave out records=True")
+        raise LearnError("found no repeated record: the response is about one thing")
     return data.nodes
 
 

@@ -84,6 +84,13 @@ def test_a_field_that_cannot_be_learned_is_named_and_the_others_are_written(call
     assert len(template().extract(listing("Aa", "Bb"))) == 2
 
 
+def test_a_page_with_no_list_and_no_values_asks_for_values(call, site):
+    site.pages["/about"] = "<h1>About us</h1>"
+    status, _, said = call(f"new shop {SITE}/about")
+    assert status == 2
+    assert "found no repeated record" in said and "FIELD=VALUE" in said
+
+
 def test_a_few_sister_pages_are_fetched_and_one_that_fails_does_no_harm(call, site):
     links = "".join(f'<a href="{path}">More</a>' for path in ["/about", *(f"/p/{n}" for n in range(2, 9))])
     site.pages["/p/1"] = product("Oak desk", "120", "wood") + links

@@ -76,7 +76,10 @@ def template_for(page: TextResponse, values: Record, is_list: bool | None) -> Le
     With ``is_list=None``, the page is a list if other rows on it have the same fields.
     """
     if not values:
-        return learn_quietly(page, [])
+        try:
+            return learn_quietly(page, [])
+        except LearnError as error:
+            raise LearnError(f"{error}. Show the values that you want, as FIELD=VALUE") from None
     as_list = None if is_list is False else _best_list(page, values)
     if as_list and (is_list or not as_list.missing):
         return as_list
