@@ -86,19 +86,15 @@ export class OfferDialog {
   }
 
   /**
-   * The element's offers, with those of a link or an image that only lies under it.
+   * The element's offers, with that of a link that only covers it or lies under it.
    * @param {Click} click
    */
   async #offersFor(click) {
     /** @type {Offers | undefined} */
     const found = (await this.session.act("offers", { place: click.place })).result;
-    if (!found) return null;
-    for (const kind of /** @type {const} */ (["image", "link"])) {
-      const place = click[kind];
-      if (!place || found.offers.some((offer) => offer.kind === kind)) continue;
-      /** @type {Offer[]} */
-      const others = (await this.session.request("offers", { place: { start: place.start } })).result?.offers ?? [];
-      found.offers.push(...others.filter((offer) => offer.kind === kind));
+    if (found && click.link && !found.offers.some(isLink)) {
+      const { result } = await this.session.request("offers", { place: { start: click.link.start } });
+      found.offers.push(...(result?.offers ?? []).filter(isLink));
     }
     return found;
   }
@@ -251,4 +247,9 @@ function chip(opening, name, colour, job) {
 function chipLine(opening, chips) {
   const label = element("span", { class: "muted" }, opening);
   return chips.length > 0 && element("div", {}, label, element("div", { class: "line wrapping" }, ...chips));
+}
+
+/** @param {Offer} offer */
+function isLink(offer) {
+  return offer.kind === "link";
 }

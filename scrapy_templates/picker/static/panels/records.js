@@ -117,7 +117,6 @@ export class Records {
         id: cellId(position),
         class: cell.status === "empty" ? "no-value" : cell.status,
         title: cell.note ?? cell.text,
-        "aria-label": cell.status === "empty" && "no value",
         "aria-selected": String(this.#selected !== null && cellId(this.#selected) === cellId(position)),
         "data-row": position.row,
         "data-field": position.field,
@@ -223,6 +222,7 @@ function textOf(cell) {
 
 /** @param {Cell} cell */
 function contentOf(cell) {
+  if (cell.status === "empty") return ["no value"];
   if (cell.status === "unreadable") return [icon("warning"), textOf(cell)];
   if (/^https?:\/\//.test(cell.text)) return [address(cell.text)];
   return [cell.text];

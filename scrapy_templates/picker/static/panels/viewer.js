@@ -14,7 +14,6 @@ import { DataTree } from "./data-tree.js";
  * @property {Place} place
  * @property {{left: number, top: number, right: number, bottom: number}} box Where it is in the window.
  * @property {Place | null} [link] The link around it, or under it.
- * @property {Place | null} [image] The image that it is, or that lies under it.
  * @property {{name: string, place: Place}[]} [marked] The marks that are there.
  */
 
