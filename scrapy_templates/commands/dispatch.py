@@ -49,10 +49,10 @@ def dispatch(arguments: list[str], process: Any) -> int:
 
     ``process`` is Scrapy's crawler process, which has the settings and the spider loader.
     """
-    if not arguments or arguments[0] == "--help":
-        print(_overview())
-        return Status.SUCCESS if arguments else Status.MISTAKE
     try:
+        if not arguments or arguments[0] == "--help":
+            print(_overview())
+            return Status.SUCCESS if arguments else Status.MISTAKE
         return int(_run(arguments[0], arguments[1:], process))
     except (TemplatesError, OSError) as error:
         say(f"scrapy templates: {error}")
@@ -75,8 +75,11 @@ def _run(name: str, arguments: list[str], process: Any) -> Any:
 
 
 def _overview() -> str:
+    from scrapy_templates.template import engine
+
     rows = "\n".join(f"  {name:<8} {subcommand.summary}" for name, subcommand in SUBCOMMANDS.items())
     return (
         f"usage: scrapy templates SUBCOMMAND [options]\n\n{rows}\n\n"
-        '"scrapy templates SUBCOMMAND --help" shows its options and an example.'
+        '"scrapy templates SUBCOMMAND --help" shows its options and an example.\n\n'
+        f"Template engine: {engine.description()}"
     )

@@ -28,7 +28,7 @@ def is_json_page(page: Page) -> bool:
 
 def body_of(page: Page) -> list[Source | Broken]:
     """The data of a JSON response; empty for any other page. Raises LimitError if it is too deep."""
-    opening = _OPENING.match(page.text)
+    opening = None if page.opening == "<" else _OPENING.match(page.text)
     if opening is None:
         return []
     if page not in _BODIES:

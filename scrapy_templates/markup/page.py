@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urljoin
 from weakref import WeakKeyDictionary
@@ -25,6 +25,9 @@ _PLAIN_LINK = re.compile(
     r"(https?://[\w.:-]+/|/|(?:\.\./)*)[\w%-][\w%.,+-]*(?:/[\w%-][\w%.,+-]*)*/?(?:\?[\w%.,=&+-]+)?"
 )
 _BASE = TagFinder("base", ["href"])
+_BASE_IN_BYTES = re.compile(rb"<[bB][aA][sS][eE]")
+_OPENING = re.compile(r"[\s\ufeff]*(.?)")
+_ASCII_OPENING = re.compile(rb"\s*([!-~])")
 _BASE_URLS: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
@@ -35,22 +38,61 @@ class Page:
     """
 
     def __init__(self, page: PageLike, url: str | None = None) -> None:
-        text, own_url = (page, None) if isinstance(page, str) else _text_and_url(page)
-        self.text: str = _within_limit(text)
-        self.url = url or own_url
-        self.document = Document(text, None if isinstance(page, str) else _served_as(page))
-        self.elements = Elements(self.document)
+        # The body of a response that is in UTF-8. If these bytes are valid, ``text`` is just their decoding.
+        self.utf8: bytes | None = None
+        self.served_as: ServedAs = None
+        # What the compiled engine has found out about the page. Only that engine uses it.
+        self.index: Any = None
         # Each folder that a link has begun with, resolved.
         self._folders: dict[str, str] = {}
+        own_url: str | None = None
+        if isinstance(page, str):
+            self.text = _within_limit(page)
+        elif _is_plain_utf8(page):
+            self._response, self.utf8, own_url = page, _within_limit(page.body), page.url
+            self.served_as = _served_as(page)
+        else:
+            text, own_url = _text_and_url(page)
+            self.text, self.served_as = _within_limit(text), _served_as(page)
+        self.url = url or own_url
+
+    @cached_property
+    def text(self) -> str:
+        """The page's text. A response in UTF-8 is decoded only when this is asked for."""
+        return str(self._response.text)
+
+    @cached_property
+    def document(self) -> Document:
+        """Finds the page's real tags."""
+        return Document(self.text, self.served_as)
+
+    @cached_property
+    def elements(self) -> Elements:
+        """Finds where the page's elements end."""
+        return Elements(self.document)
+
+    @property
+    def opening(self) -> str:
+        """The first character that is neither white space nor a BOM; empty if there is none."""
+        if self.utf8 and (in_bytes := _ASCII_OPENING.match(self.utf8)):
+            return in_bytes[1].decode()
+        found = _OPENING.match(self.text)
+        return found[1] if found else ""
 
     @cached_property
     def base(self) -> str:
         """The URL that the page's links are relative to; empty if it is not known."""
-        if found := _BASE.find(self.document, 0, self.document.size):
+        if self._may_have_base() and (found := _BASE.find(self.document, 0, self.document.size)):
             _, (href,) = found
             with suppress(ValueError):  # browsers ignore a malformed base
                 return urljoin(self.url or "", decode_attribute(href).strip())
         return self.url or ""
+
+    def _may_have_base(self) -> bool:
+        """False if it is plain, without decoding the page, that it has no ``<base>``."""
+        if self.index is not None:
+            return bool(self.index.mentions_tag(b"base"))
+        return self.utf8 is None or bool(_BASE_IN_BYTES.search(self.utf8))
 
     @cached_property
     def grids(self) -> Grids:
@@ -86,6 +128,22 @@ def _within_limit(content: Any) -> Any:
     if len(content) > MAX_PAGE_SIZE:
         raise LimitError(f"the page is {len(content) / 2**20:.1f} MB; the limit is {MAX_PAGE_SIZE >> 20} MB")
     return content
+
+
+def _is_plain_utf8(page: PageLike) -> bool:
+    """Whether it is a response that Scrapy would decode as UTF-8, from its first byte on."""
+    if not _decodes_as_scrapy_does(type(page)) or page.encoding.lower() not in ("utf-8", "utf8"):
+        return False
+    # A BOM, or the zeros of UTF-16, can overrule the declared encoding.
+    start = page.body[:4]
+    return start.isascii() and 0 not in start
+
+
+@cache
+def _decodes_as_scrapy_does(kind: type) -> bool:
+    """Whether it is Scrapy's ``TextResponse``, or a subclass that has no ``text`` of its own."""
+    getter = getattr(getattr(kind, "text", None), "fget", None)
+    return getter is not None and getter.__module__ == "scrapy.http.response.text"
 
 
 def _served_as(page: PageLike) -> ServedAs:

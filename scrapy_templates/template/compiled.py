@@ -68,7 +68,6 @@ class CompiledTemplate:
         a template that is run only once. Near misses in JSON go to ``data_misses``. ``data_page`` is
         the JSON response, if ``page`` is the markup in its strings.
         """
-        end = len(page.text) if end is None else end
         search = self._search(page, data_page or page, start, end, data_misses, shortcuts=shortcuts)
         located: dict[Taken, Capture] = {}
         for position, match in enumerate(self._builder.one_per_record(search.matches()), 1):
@@ -81,7 +80,7 @@ class CompiledTemplate:
         page: Page,
         data_page: Page,
         start: int,
-        end: int,
+        end: int | None,
         data_misses: list[DataMiss] | None = None,
         *,
         shortcuts: bool = True,
@@ -93,6 +92,7 @@ class CompiledTemplate:
         )
         if self._pieces is None:
             return search
+        end = len(page.text) if end is None else end
         return MixedSearch(
             self._pieces, self._builder, search, page, data_page, (start, end), data_misses, not records_only
         )
@@ -105,7 +105,7 @@ class CompiledTemplate:
 
     def stalls(self, page: Page) -> list[Stall]:
         """Internal: the failures that are no one record's, at the first tag or in a top-level group."""
-        return engine.search(self._program, page, 0, len(page.text)).stalls()
+        return engine.search(self._program, page, 0, None).stalls()
 
     @property
     def shape(self) -> Shape:

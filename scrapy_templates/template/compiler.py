@@ -96,6 +96,7 @@ def compile_with_pieces(source: str, filters: UserFilters | None = None) -> tupl
     program = with_tables(holders, pieces.markup_alternatives())
     if shared := pieces.shared_groups():
         pieces.shared_program = with_tables((), [shared])
+    program = replace(program, uses=specs.uses())
     if not (repeats or points or pieces.has_json or any(chain.calls for chain in specs.chains)):
         program = replace(program, plain_fields=tuple(layout.shape))
     builder = RecordBuilder(layout, specs.chains, repeats, points, has_defaults(pieces.alternatives))

@@ -44,6 +44,16 @@ class Taken(NamedTuple):
     part: Part | None
 
 
+class Cut(NamedTuple):
+    """What a capture took, cut from the page. Where only records are wanted, it may replace a ``Taken``."""
+
+    capture: int
+    # White space is collapsed if the capture's ``Form`` is "text" or "looks", and otherwise as written.
+    text: str
+    # The stretch without its holes, if it is markup and that form calls for it.
+    markup: str | None
+
+
 class Round(NamedTuple):
     """One round of a ``<repeat>``."""
 
@@ -74,7 +84,7 @@ class Read(NamedTuple):
     is_record: bool = False
 
 
-Event = Taken | Round | Reached | Read
+Event = Taken | Cut | Round | Reached | Read
 
 
 @dataclass(slots=True)

@@ -297,6 +297,21 @@ class Variant(NamedTuple):
     opening_tags: tuple[TagSpec, ...]
 
 
+# What a capture's filters are given:
+#   "text"     its text, with white space collapsed
+#   "written"  its text, with white space as it is written
+#   "looks"    its text and, if tags stand in it, its markup
+#   "markup"   its markup
+Form = Literal["text", "written", "looks", "markup"]
+
+
+class Use(NamedTuple):
+    """What becomes of a capture. An engine needs this only to give a ``Cut`` or a finished record."""
+
+    field: str
+    form: Form
+
+
 @dataclass(frozen=True)
 class Program:
     """A whole template."""
@@ -314,6 +329,8 @@ class Program:
     # that attribute, and this program is run. Otherwise ``by_heading`` is, in which they stand for columns.
     under_tags: tuple[TagSpec, ...] = ()
     by_heading: "Program | None" = None
+    # By the captures' numbers. Only the outermost program has them, and it may do without.
+    uses: tuple[Use, ...] = ()
 
 
 def literals_of(parts: PartSpecs) -> list[str]:

@@ -8,7 +8,7 @@ from ..markup import Fragment, Page, Span, Verbatim, collapse, decode_attribute,
 from .fields import Layout, is_empty, unwrap_defaults
 from .json.places import Address
 from .json.values import NOTES, RecordPlace, Traced
-from .matches import Event, Match, Part, Reached, Read, Round, Taken
+from .matches import Cut, Event, Match, Part, Reached, Read, Round, Taken
 from .points import Point, value_of
 from .sources import count_visible, source_of
 from .spans import locate
@@ -64,7 +64,7 @@ class RecordBuilder:
                 yield each
             elif isinstance(each, Read):
                 yield from (note for note in each.values.get(NOTES, ()) if isinstance(note, Traced))
-            else:
+            elif not isinstance(each, Cut):
                 yield from self.captures(each.taken)
 
     def chain_of(self, taken: Taken) -> Chain:
@@ -112,6 +112,18 @@ class RecordBuilder:
         rounds: dict[int, list[Record]] = {}
         givens: tuple[Given, ...] = ()
         for each in taken:
+            if isinstance(each, Cut):
+                capture, text, markup = each
+                chain = self._chains[capture].of_member if layout.in_list else self._chains[capture]
+                known = record[chain.field]
+                if known is not None and not is_empty(known):
+                    continue
+                if chain.calls:
+                    source = Verbatim(text) if markup is None else Fragment(markup)
+                    record[chain.field] = chain.apply(source, page, refusals, mark_default=True)
+                else:
+                    record[chain.field] = text or None
+                continue
             if not isinstance(each, Taken):
                 if isinstance(each, Round):
                     inner = self._record(each.taken, self._repeats[each.repeat], page, refusals, position)

@@ -1,7 +1,8 @@
 """Turns a parsed template's tags and texts into the plain data that a program holds."""
 
 from ..filters import Chain
-from .program import AttributeSpec, CaptureSpec, GapSpec, PartSpecs, TagSpec, TextSpec
+from ..filters.registry import DEFAULT
+from .program import AttributeSpec, CaptureSpec, Form, GapSpec, PartSpecs, TagSpec, TextSpec, Use
 from .syntax.nodes import Attribute, Element, Gap, Parts, Text
 
 
@@ -36,6 +37,9 @@ class Specs:
     def parts(self, parts: Parts) -> PartSpecs:
         return tuple([part if isinstance(part, str) else self._gap(part) for part in parts])
 
+    def uses(self) -> tuple[Use, ...]:
+        return tuple([Use(chain.field, _form_for(chain)) for chain in self.chains])
+
     def _gap(self, gap: Gap) -> GapSpec:
         if gap not in self._gaps:
             capture = None
@@ -44,3 +48,11 @@ class Specs:
                 self.chains.append(chain)
             self._gaps[gap] = GapSpec(capture, gap.greedy)
         return self._gaps[gap]
+
+
+def _form_for(chain: Chain) -> Form:
+    """Return what the first filter reads. A ``default`` passes the source on unread."""
+    for call in chain.calls:
+        if call.filter is not DEFAULT:
+            return "looks" if call.filter.convert_runs else call.filter.reads
+    return "text"

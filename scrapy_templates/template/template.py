@@ -29,7 +29,7 @@ class Template(CompiledTemplate):
         """Every record of the page, in page order."""
         page, refusals = page if isinstance(page, Page) else Page(page, url), Refusals()
         markup = self.markup_of(page)
-        matches = self._search(markup, page, 0, len(markup.text), records_only=True).matches()
+        matches = self._search(markup, page, 0, None, records_only=True).matches()
         records = [
             match.record or self._builder.build(match, markup, refusals, position)
             for position, match in enumerate(self._builder.one_per_record(matches), 1)
@@ -41,7 +41,7 @@ class Template(CompiledTemplate):
         """The page's first record, or None."""
         page, refusals = Page(page, url), Refusals()
         markup = self.markup_of(page)
-        matches = self._search(markup, page, 0, len(markup.text), records_only=True).matches()
+        matches = self._search(markup, page, 0, None, records_only=True).matches()
         match = next(self._builder.one_per_record(matches), None)
         record = self._builder.build(match, markup, refusals) if match else None
         refusals.warn(page.url, self._warned)
@@ -63,7 +63,7 @@ class Template(CompiledTemplate):
         """Internal: the records, with what went wrong on the way. See ``Extractor.run``."""
         page = page if isinstance(page, Page) else Page(page, url)
         markup, data_misses = self.markup_of(page), list[DataMiss]()
-        search = self._search(markup, page, 0, len(markup.text), data_misses, records_only=not spans)
+        search = self._search(markup, page, 0, None, data_misses, records_only=not spans)
         hits, refusals = list[Hit](), Refusals()
         located: dict[Taken, Capture] = {}
         # Bogus hits at the start of the page are not among its records.

@@ -1,5 +1,9 @@
 """The seam between a compiled template and whatever runs it. docs/engine.md describes it."""
 
+import os
+from typing import Literal
+
+from ...errors import TemplatesError
 from ...markup import Page
 from ...markup.headings import Header
 from ..matches import Search
@@ -8,18 +12,58 @@ from .python.pattern import TextPattern
 from .python.search import ProgramSearch
 from .python.tables import fitting_columns
 
-__all__ = ["columns_under", "search"]
+__all__ = ["choose", "columns_under", "description", "search"]
+
+EngineName = Literal["python", "rust"]
+
+_VARIABLE = "SCRAPY_TEMPLATES_ENGINE"
+_HOW_TO_BUILD = "to build it, install Rust and then reinstall scrapy-templates"
+
+try:
+    from .rust.search import search as rust_search
+
+    has_rust = True
+except ImportError:
+    has_rust = False
+
+
+def choose(wanted: str) -> EngineName:
+    """Return the engine for a value of SCRAPY_TEMPLATES_ENGINE. With none, it is the fastest one there is."""
+    name = wanted.strip().lower()
+    if name not in ("", "python", "rust"):
+        raise TemplatesError(f'{_VARIABLE} is "{wanted}", but it must be "python" or "rust"')
+    if name == "rust" and not has_rust:
+        raise TemplatesError(f'{_VARIABLE} is "{wanted}", but that engine is not installed; {_HOW_TO_BUILD}')
+    return "rust" if name == "rust" else "python"
+
+
+# The engine that ``search`` runs.
+current = choose(os.environ.get(_VARIABLE, ""))
+
+
+def description() -> str:
+    """Say which engine runs, and how to get the faster one if that is missing."""
+    return current if has_rust else f"{current} (the rust engine is faster; {_HOW_TO_BUILD})"
 
 
 def search(
-    program: Program, page: Page, start: int, end: int, *, shortcuts: bool = True, records_only: bool = False
+    program: Program,
+    page: Page,
+    start: int,
+    end: int | None,
+    *,
+    shortcuts: bool = True,
+    records_only: bool = False,
 ) -> Search:
-    """Begin a search of the page's text between two places.
+    """Begin a search of the page's text between two places. With no ``end``, it goes to the page's end.
 
     ``shortcuts=False`` says that the program will hardly be run again, so that it does not pay to prepare
-    anything for it. With ``records_only``, a match whose fields have no filters may hold its finished
-    ``record`` in place of ``taken``. Neither argument changes a record.
+    anything for it. With ``records_only``, a match may hold its finished ``record`` in place of ``taken``,
+    and a ``Cut`` in place of a ``Taken``. Neither argument changes a record.
     """
+    if current == "rust":
+        return rust_search(program, page, start, end, records_only)
+    end = len(page.text) if end is None else end
     return ProgramSearch(program, page, start, end, shortcuts, records_only)
 
 

@@ -1,0 +1,30 @@
+"""Hands programs and pages to the compiled engine, each only once."""
+
+import weakref
+
+from ....markup import Page
+from ...matches import Search
+from ...program import Program
+from ._native import Index, LinkedProgram, is_utf8
+
+# By the ``id`` of the program. Hashing a whole program for every page would cost more than most searches.
+_linked: dict[int, LinkedProgram] = {}
+
+
+def search(program: Program, page: Page, start: int, end: int | None, records_only: bool) -> Search:
+    """Begin a search. The arguments are those of ``engine.search``."""
+    linked = _linked.get(id(program))
+    if linked is None:
+        linked = _linked[id(program)] = LinkedProgram(program)
+        weakref.finalize(program, _linked.pop, id(program), None)
+    if page.index is None:
+        page.index = Index(_utf8_of(page), page.served_as)
+    return linked.search(page.index, start, end, records_only)
+
+
+def _utf8_of(page: Page) -> bytes | str:
+    """Return the page in UTF-8, with no copy if it already is: a response's body, or a text in ASCII."""
+    if page.utf8 is not None and is_utf8(page.utf8):
+        return page.utf8
+    text = page.text
+    return text if text.isascii() else text.encode("utf-8", "surrogatepass")
