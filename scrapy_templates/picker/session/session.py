@@ -20,6 +20,8 @@ from scrapy_templates.picker.session.surroundings import Fetcher, Project
 from scrapy_templates.picker.session.workspace import Workspace
 from scrapy_templates.saving import FetchedPage
 
+_MOVED_ON = "another tab has moved on to this page; nothing was changed"
+
 
 class _Action(NamedTuple):
     """``run`` may return more for the answer, such as a ``result`` or a ``notice``."""
@@ -91,13 +93,21 @@ class Session:
             if name not in self._actions:
                 raise TemplatesError(f'there is no action "{name}"')
             action = self._actions[name]
-            answer = self._run(action, Arguments(arguments)) or {}
+            given = Arguments(arguments)
+            if action.kind != "move" and self._is_for_another_page(given):
+                return {"error": _MOVED_ON, "state": self.state()}
+            answer = self._run(action, given) or {}
         except TemplatesError as error:
             return {"error": str(error)}
         if action.kind == "question":
             return answer
         self._revision += 1
         return {**answer, "state": self.state()}
+
+    def _is_for_another_page(self, arguments: Arguments) -> bool:
+        """Whether the sender shows a page that is no longer the current one, as a second tab may."""
+        shown = arguments.optional("shownPage", int)
+        return shown is not None and shown != self._work.page.id
 
     def _run(self, action: _Action, arguments: Arguments) -> Json | None:
         work = self._work

@@ -175,7 +175,8 @@ export class Session {
    */
   #post(action, values) {
     const headers = { "Content-Type": "application/json" };
-    return this.#exchange(`api/${action}`, { method: "POST", headers, body: JSON.stringify(values) });
+    const body = JSON.stringify({ ...values, shownPage: this.state?.page?.id });
+    return this.#exchange(`api/${action}`, { method: "POST", headers, body });
   }
 
   /**

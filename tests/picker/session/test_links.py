@@ -16,6 +16,16 @@ def test_it_shows_what_next_found_and_fetches_it(user, site):
     assert "no next page" in user.refused("fetch_next")
 
 
+def test_a_click_in_a_tab_that_shows_an_earlier_page_changes_nothing(user):
+    user.click(NAME)
+    stale = {"shownPage": user.state["page"]["id"], "place": user.at('<b class="price"')}
+    user.do("fetch_next")
+    answer = user.session.act("pick", stale)
+    assert "another tab" in answer["error"]
+    assert answer["state"]["page"]["id"] == user.state["page"]["id"] != stale["shownPage"]
+    assert user.fields == ["name"]
+
+
 def test_a_click_on_another_link_overrides_next(user, site):
     user.click(NAME)
     user.do("set_next", place=user.at('<a href="/archive"'))
