@@ -39,17 +39,25 @@ pub struct Dialect {
 impl Dialect {
     /// The dialect of a whole page.
     pub fn new(served_as: ServedAs) -> Dialect {
-        Dialect { served_as, ..Dialect::default() }
+        Dialect {
+            served_as,
+            ..Dialect::default()
+        }
     }
 
     /// The dialect of a text that may be cut from a larger page.
     pub fn excerpt() -> Dialect {
-        Dialect { is_excerpt: true, ..Dialect::default() }
+        Dialect {
+            is_excerpt: true,
+            ..Dialect::default()
+        }
     }
 
     /// Whether the page keeps XML's rules. XHTML does only if it was served as XML, as in a browser.
     pub fn is_xml(&self, text: &[u8]) -> bool {
-        *self.is_xml.get_or_init(|| self.served_as == ServedAs::Xml || self.looks_like_xml(text))
+        *self
+            .is_xml
+            .get_or_init(|| self.served_as == ServedAs::Xml || self.looks_like_xml(text))
     }
 
     fn looks_like_xml(&self, text: &[u8]) -> bool {
@@ -70,7 +78,8 @@ impl Dialect {
 
     /// The name of the first element; "html" after HTML's doctype.
     fn root(&self, text: &[u8]) -> &str {
-        self.root.get_or_init(|| first_element(text).unwrap_or_else(|| "html".to_owned()))
+        self.root
+            .get_or_init(|| first_element(text).unwrap_or_else(|| "html".to_owned()))
     }
 
     /// Where tags count again, after an opening tag of a `TEXT_ONLY` name that ends at `start`.
@@ -86,7 +95,10 @@ impl Dialect {
         if end == text.len() && SHOWN_TEXT.contains(name) {
             return start;
         }
-        if name == Name::Title && memchr(b'<', &text[start..end]).is_some() && !self.is_page_title(text, start) {
+        if name == Name::Title
+            && memchr(b'<', &text[start..end]).is_some()
+            && !self.is_page_title(text, start)
+        {
             return start;
         }
         end
@@ -100,7 +112,10 @@ impl Dialect {
             Name::Textarea => (&self.end_tags[2], b"</textarea"),
             _ => (&self.end_tags[3], b"</xmp"),
         };
-        if let Some(known) = last_search.get().filter(|known| (known.start..=known.end).contains(&start)) {
+        if let Some(known) = last_search
+            .get()
+            .filter(|known| (known.start..=known.end).contains(&start))
+        {
             return known.end;
         }
         let rest = &text[start..];
@@ -117,10 +132,14 @@ impl Dialect {
             return false;
         }
         let svg_tags = self.svg_tags.get_or_init(|| {
-            memchr_iter(b'<', text).filter(|&at| starts_with_svg_tag(&text[at..])).collect()
+            memchr_iter(b'<', text)
+                .filter(|&at| starts_with_svg_tag(&text[at..]))
+                .collect()
         });
         let before = &svg_tags[..svg_tags.partition_point(|&at| at <= start)];
-        before.last().is_none_or(|&at| text[at..].starts_with(b"</"))
+        before
+            .last()
+            .is_none_or(|&at| text[at..].starts_with(b"</"))
     }
 }
 
@@ -132,7 +151,11 @@ fn end_of_script(text: &[u8], mut at: usize) -> usize {
     let mut in_inner_script = false;
     loop {
         let rest = &text[at..];
-        let Some(distance) = (if in_comment { memchr2(b'<', b'>', rest) } else { memchr(b'<', rest) }) else {
+        let Some(distance) = (if in_comment {
+            memchr2(b'<', b'>', rest)
+        } else {
+            memchr(b'<', rest)
+        }) else {
             return text.len();
         };
         at += distance;
@@ -165,7 +188,9 @@ fn has_xml_declaration(text: &[u8]) -> bool {
         return false;
     };
     characters(&text[..at]).all(|each| is_space(each) || each == '\u{feff}')
-        && characters(&text[at + "<?xml".len()..]).next().is_some_and(is_space)
+        && characters(&text[at + "<?xml".len()..])
+            .next()
+            .is_some_and(is_space)
 }
 
 /// The name of the first element in lower case, or None if there is none or HTML's doctype comes first.
@@ -176,8 +201,12 @@ fn first_element(mut text: &[u8]) -> Option<String> {
             text = &comment[memmem::find(comment, b"-->")?..];
         } else if is_html_doctype(text) {
             return None;
-        } else if characters(text).next().is_some_and(|first| first.is_alphabetic() || first == '_') {
-            let name = characters(text).take_while(|&each| !is_space(each) && !"/<>".contains(each));
+        } else if characters(text)
+            .next()
+            .is_some_and(|first| first.is_alphabetic() || first == '_')
+        {
+            let name =
+                characters(text).take_while(|&each| !is_space(each) && !"/<>".contains(each));
             return Some(name.collect::<String>().to_lowercase());
         }
     }
@@ -186,25 +215,34 @@ fn first_element(mut text: &[u8]) -> Option<String> {
 /// Whether what follows a "<" is HTML's doctype.
 fn is_html_doctype(text: &[u8]) -> bool {
     let mut rest = characters(text).map(|each| each.to_ascii_lowercase());
-    if !rest.by_ref().take("!doctype".len()).eq("!doctype".chars()) || !rest.next().is_some_and(is_space) {
+    if !rest.by_ref().take("!doctype".len()).eq("!doctype".chars())
+        || !rest.next().is_some_and(is_space)
+    {
         return false;
     }
     let mut rest = rest.skip_while(|&each| is_space(each));
     rest.by_ref().take("html".len()).eq("html".chars())
-        && !rest.next().is_some_and(|next| next.is_alphanumeric() || next == '_')
+        && !rest
+            .next()
+            .is_some_and(|next| next.is_alphanumeric() || next == '_')
 }
 
 fn tail_of(text: &[u8]) -> String {
-    let starts = (0..text.len()).rev().filter(|&at| !is_continuation(text[at]));
+    let starts = (0..text.len())
+        .rev()
+        .filter(|&at| !is_continuation(text[at]));
     characters(&text[starts.take(TAIL).last().unwrap_or(0)..]).collect()
 }
 
 /// The characters of a text, decoded only as far as they are asked for.
 fn characters(text: &[u8]) -> impl Iterator<Item = char> + '_ {
-    text.chunk_by(|_, &next| is_continuation(next)).map(|bytes| {
-        let decoded = std::str::from_utf8(bytes).ok().and_then(|one| one.chars().next());
-        decoded.unwrap_or(char::REPLACEMENT_CHARACTER)
-    })
+    text.chunk_by(|_, &next| is_continuation(next))
+        .map(|bytes| {
+            let decoded = std::str::from_utf8(bytes)
+                .ok()
+                .and_then(|one| one.chars().next());
+            decoded.unwrap_or(char::REPLACEMENT_CHARACTER)
+        })
 }
 
 fn is_continuation(byte: u8) -> bool {

@@ -69,12 +69,20 @@ impl Document {
     }
 
     pub(super) fn tags(&self) -> Tags<'_> {
-        Tags { text: self.text(), dialect: &self.dialect, index: self.index.borrow_mut() }
+        Tags {
+            text: self.text(),
+            dialect: &self.dialect,
+            index: self.index.borrow_mut(),
+        }
     }
 }
 
 /// A tag as it reads in a range that ends at `end`, which a caller may have put inside it.
 #[inline]
 pub(super) fn cut_at(text: &[u8], tag: Token, end: usize) -> Option<Token> {
-    if tag.end <= end { Some(tag) } else { token_at(&text[..end], tag.start) }
+    if tag.end <= end {
+        Some(tag)
+    } else {
+        token_at(&text[..end], tag.start)
+    }
 }

@@ -32,7 +32,10 @@ impl<'d> Elements<'d> {
     /// None if it has no end, as on a truncated page.
     pub fn end(self, opening: &Token, limit: usize) -> Option<Span> {
         let mut tags = self.document.tags();
-        let opening = Numbered { number: tags.number_at(opening.start), tag: *opening };
+        let opening = Numbered {
+            number: tags.number_at(opening.start),
+            tag: *opening,
+        };
         self.findings.borrow_mut().end(&mut tags, opening, limit)
     }
 
@@ -43,14 +46,23 @@ impl<'d> Elements<'d> {
         }
         let mut tags = self.document.tags();
         let number = tags.number_at(tag.start);
-        self.findings.borrow_mut().outline.is_empty(&mut tags, Numbered { number, tag: *tag })
+        self.findings
+            .borrow_mut()
+            .outline
+            .is_empty(&mut tags, Numbered { number, tag: *tag })
     }
 
     /// Where the element around `start` ends, or sooner an opening tag that `stops` accepts.
-    pub fn end_of_text(self, start: usize, limit: usize, mut stops: impl FnMut(&Token) -> bool) -> usize {
+    pub fn end_of_text(
+        self,
+        start: usize,
+        limit: usize,
+        mut stops: impl FnMut(&Token) -> bool,
+    ) -> usize {
         let text = self.document.text();
         let mut opened: HashMap<TagName, usize> = HashMap::new();
-        let tokens = scan(text, start, limit, self.document.dialect()).filter_map(|scanned| scanned.token);
+        let tokens =
+            scan(text, start, limit, self.document.dialect()).filter_map(|scanned| scanned.token);
         for tag in tokens.filter(Token::is_tag) {
             let (name, is_void) = (TagName::of(text, &tag), VOID.contains(tag.name));
             if tag.is_opening() {
@@ -62,7 +74,9 @@ impl<'d> Elements<'d> {
                 }
             } else if let Some(count) = opened.get_mut(&name).filter(|count| **count > 0) {
                 *count -= 1;
-            } else if BLOCK.contains(tag.name) || (!is_void && self.last_open(&tag, start).is_some()) {
+            } else if BLOCK.contains(tag.name)
+                || (!is_void && self.last_open(&tag, start).is_some())
+            {
                 return tag.start;
             }
         }
@@ -80,16 +94,26 @@ impl<'d> Elements<'d> {
         if !BLOCK.contains(opening.name) {
             return false;
         }
-        let Some(paragraph) = self.last_open(&Token { name: Name::P, ..*opening }, start) else {
+        let Some(paragraph) = self.last_open(
+            &Token {
+                name: Name::P,
+                ..*opening
+            },
+            start,
+        ) else {
             return false;
         };
         let mut tags = self.document.tags();
         let ending = self.findings.borrow_mut().own_end(&mut tags, paragraph);
-        ending.span(&tags).is_some_and(|end| end.start == opening.start)
+        ending
+            .span(&tags)
+            .is_some_and(|end| end.start == opening.start)
     }
 
     fn last_open(self, namesake: &Token, at: usize) -> Option<Numbered> {
-        self.findings.borrow_mut().last_open(&mut self.document.tags(), namesake, at)
+        self.findings
+            .borrow_mut()
+            .last_open(&mut self.document.tags(), namesake, at)
     }
 }
 
@@ -111,13 +135,21 @@ impl Findings {
         if self.outline.is_empty(tags, opening) {
             return Some(no_content);
         }
-        let own = self.own_end(tags, opening).span(tags).filter(|end| end.end <= limit);
+        let own = self
+            .own_end(tags, opening)
+            .span(tags)
+            .filter(|end| end.end <= limit);
         own.or_else(|| self.end_without_end_tag(tags, opening, limit))
             .or(opening.tag.has_slash.then_some(no_content))
     }
 
     /// The end of an element that has no end tag of its own before `limit`.
-    fn end_without_end_tag(&mut self, tags: &mut Tags, opening: Numbered, limit: usize) -> Option<Span> {
+    fn end_without_end_tag(
+        &mut self,
+        tags: &mut Tags,
+        opening: Numbered,
+        limit: usize,
+    ) -> Option<Span> {
         let name = opening.tag.name;
         let end_of_parent = (limit < tags.text.len()).then_some(Span::empty_at(limit));
         if VOID.contains(name) {
@@ -127,17 +159,29 @@ impl Findings {
             return end_of_parent;
         }
         if name == Name::P {
-            return next_block(tags, opening, limit).span(tags).or(end_of_parent);
+            return next_block(tags, opening, limit)
+                .span(tags)
+                .or(end_of_parent);
         }
-        let first = self.outline.namesakes.next_end_tag(tags, opening).map(|tag| tag.span());
+        let first = self
+            .outline
+            .namesakes
+            .next_end_tag(tags, opening)
+            .map(|tag| tag.span());
         let first = first.filter(|end| end.end <= limit);
         if tags.is_xml() {
             return first;
         }
-        match self.outline.end(tags, opening.number).filter(|end| end.end <= limit) {
+        match self
+            .outline
+            .end(tags, opening.number)
+            .filter(|end| end.end <= limit)
+        {
             Some(implied) if INLINE.contains(name) => Some(implied),
             Some(implied) => Some(first.map_or(implied, |first| first.min(implied))),
-            None if matches!(name, Name::Html | Name::Body) => first.or(Some(Span::empty_at(limit))),
+            None if matches!(name, Name::Html | Name::Body) => {
+                first.or(Some(Span::empty_at(limit)))
+            }
             None if INLINE.contains(name) => first.or(end_of_parent),
             None => first,
         }
@@ -206,26 +250,46 @@ impl Findings {
 
     /// The last tag before `at` that has the name of `namesake`, if such an element is open there.
     fn last_open(&mut self, tags: &mut Tags, namesake: &Token, at: usize) -> Option<Numbered> {
-        let depths = self.nestings.entry(TagName::of(tags.text, namesake)).or_default();
+        let depths = self
+            .nestings
+            .entry(TagName::of(tags.text, namesake))
+            .or_default();
         let following = tags.number_at(at);
-        let count = self.outline.namesakes.before(tags, namesake, following).len();
+        let count = self
+            .outline
+            .namesakes
+            .before(tags, namesake, following)
+            .len();
         while depths.len() < count {
-            let number = self.outline.namesakes.before(tags, namesake, following)[depths.len()] as usize;
+            let number =
+                self.outline.namesakes.before(tags, namesake, following)[depths.len()] as usize;
             let tag = tags.known(number);
             // Paragraphs do not nest, so any tag of theirs ends the open one.
-            let depth = depths.last().copied().filter(|_| tag.name != Name::P).unwrap_or(0);
+            let depth = depths
+                .last()
+                .copied()
+                .filter(|_| tag.name != Name::P)
+                .unwrap_or(0);
             depths.push(if tag.is_closing() {
                 depth.saturating_sub(1)
             } else {
                 depth + u32::from(!self.outline.is_empty(tags, Numbered { number, tag }))
             });
         }
-        let number = *self.outline.namesakes.before(tags, namesake, following).last()? as usize;
-        (depths[count - 1] > 0).then(|| Numbered { number, tag: tags.known(number) })
+        let number = *self
+            .outline
+            .namesakes
+            .before(tags, namesake, following)
+            .last()? as usize;
+        (depths[count - 1] > 0).then(|| Numbered {
+            number,
+            tag: tags.known(number),
+        })
     }
 }
 
 /// Just before the next block tag, which is where an unclosed paragraph ends.
 fn next_block(tags: &mut Tags, paragraph: Numbered, limit: usize) -> Ending {
-    tags.find(BLOCK, paragraph.number + 1, limit).map_or(Ending::Never, |block| Ending::Before(block.number))
+    tags.find(BLOCK, paragraph.number + 1, limit)
+        .map_or(Ending::Never, |block| Ending::Before(block.number))
 }

@@ -22,7 +22,8 @@ impl Needle {
     /// Where it next occurs between two places.
     fn find(&self, text: &[u8], mut start: usize, end: usize) -> Option<usize> {
         let is_in_a_word = |at: usize| {
-            text.get(at).is_some_and(|byte| byte.is_ascii_alphabetic() || b"_-/".contains(byte))
+            text.get(at)
+                .is_some_and(|byte| byte.is_ascii_alphabetic() || b"_-/".contains(byte))
         };
         loop {
             let hit = start + self.finder.find(text.get(start..end)?)?;
@@ -41,8 +42,15 @@ impl TagFinder {
     pub fn new(name: &[u8], closing: bool, needle: &[u8], is_word: bool) -> TagFinder {
         TagFinder {
             name: TagName::new(name),
-            kind: if closing { Kind::Closing } else { Kind::Opening },
-            needle: (!needle.is_empty()).then(|| Needle { finder: Finder::new(needle).into_owned(), is_word }),
+            kind: if closing {
+                Kind::Closing
+            } else {
+                Kind::Opening
+            },
+            needle: (!needle.is_empty()).then(|| Needle {
+                finder: Finder::new(needle).into_owned(),
+                is_word,
+            }),
         }
     }
 
@@ -71,7 +79,11 @@ impl TagFinder {
         while start < end {
             let mut stop = end;
             if let Some(needle) = &self.needle {
-                stop = if start < tags.reached() { end.min(tags.reached()) } else { needle.find(text, start, end)? + 1 };
+                stop = if start < tags.reached() {
+                    end.min(tags.reached())
+                } else {
+                    needle.find(text, start, end)? + 1
+                };
             }
             let mut number = tags.number_at(start);
             while let Some(found) = tags.find(names, number, stop) {
@@ -89,6 +101,8 @@ impl TagFinder {
     }
 
     fn has_needle(&self, text: &[u8], tag: &Token) -> bool {
-        self.needle.as_ref().is_none_or(|needle| needle.find(text, tag.start, tag.end).is_some())
+        self.needle
+            .as_ref()
+            .is_none_or(|needle| needle.find(text, tag.start, tag.end).is_some())
     }
 }

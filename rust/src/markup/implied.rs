@@ -22,15 +22,21 @@ const LIST: Family = Family {
     containers: &[Name::Ul, Name::Ol, Name::Menu, Name::Dir, Name::Table],
     parents: PARENTS,
 };
-const DEFINITIONS: Family =
-    Family { levels: &[&[Name::Dt, Name::Dd]], containers: &[Name::Dl, Name::Table], parents: PARENTS };
+const DEFINITIONS: Family = Family {
+    levels: &[&[Name::Dt, Name::Dd]],
+    containers: &[Name::Dl, Name::Table],
+    parents: PARENTS,
+};
 const OPTIONS: Family = Family {
     levels: &[&[Name::Optgroup], &[Name::Option]],
     containers: &[Name::Select, Name::Datalist],
     parents: PARENTS,
 };
-const RUBY: Family =
-    Family { levels: &[&[Name::Rb, Name::Rt, Name::Rp]], containers: &[Name::Ruby], parents: PARENTS };
+const RUBY: Family = Family {
+    levels: &[&[Name::Rb, Name::Rt, Name::Rp]],
+    containers: &[Name::Ruby],
+    parents: PARENTS,
+};
 const TABLE: Family = Family {
     levels: &[
         &[Name::Thead, Name::Tbody, Name::Tfoot],
@@ -46,7 +52,10 @@ pub(super) const TABLE_PARTS: Names = TABLE.items_to(TABLE.levels.len());
 
 /// The containers of all families.
 pub(super) fn containers() -> impl Iterator<Item = Name> {
-    FAMILIES.iter().flat_map(|family| family.containers).copied()
+    FAMILIES
+        .iter()
+        .flat_map(|family| family.containers)
+        .copied()
 }
 
 impl Family {
@@ -80,7 +89,11 @@ static ITEMS_BY_NAME: [Option<Item>; Name::COUNT] = {
             let rivals = family.items_to(level).with(Names::of(family.containers));
             let mut names = family.levels[level - 1];
             while let [name, rest @ ..] = names {
-                items[*name as usize] = Some(Item { family, level: level as u8, rivals });
+                items[*name as usize] = Some(Item {
+                    family,
+                    level: level as u8,
+                    rivals,
+                });
                 names = rest;
             }
             level += 1;
@@ -119,12 +132,22 @@ struct OpenItem {
 
 impl OpenItem {
     fn new(opening: Numbered, level: u8) -> OpenItem {
-        OpenItem { name: opening.tag.name, number: opening.number, level, blocks: Vec::new(), end_of_parent: None }
+        OpenItem {
+            name: opening.tag.name,
+            number: opening.number,
+            level,
+            blocks: Vec::new(),
+            end_of_parent: None,
+        }
     }
 
     /// Take note of a tag with a parent's name: it is a block inside the item, or ends the item's parent.
     fn meet_parent_tag(&mut self, tag: &Token, number: usize, is_empty: bool) {
-        let count = self.blocks.iter_mut().find(|(name, _)| *name == tag.name).map(|(_, count)| count);
+        let count = self
+            .blocks
+            .iter_mut()
+            .find(|(name, _)| *name == tag.name)
+            .map(|(_, count)| count);
         if tag.is_opening() && !TABLE_PARTS.contains(tag.name) {
             match count {
                 Some(count) => *count += u32::from(!is_empty),
@@ -139,20 +162,34 @@ impl OpenItem {
 }
 
 /// Record in `ends` where this item ends, and where the items inside it do.
-pub(super) fn find_implied_end(tags: &mut Tags, outline: &mut Outline, ends: &mut Endings, opening: Numbered, item: &Item) {
+pub(super) fn find_implied_end(
+    tags: &mut Tags,
+    outline: &mut Outline,
+    ends: &mut Endings,
+    opening: Numbered,
+    item: &Item,
+) {
     let family = item.family;
-    let (items, containers) = (family.items_to(family.levels.len()), Names::of(family.containers));
+    let (items, containers) = (
+        family.items_to(family.levels.len()),
+        Names::of(family.containers),
+    );
     let bearing = items.with(containers).with(family.parents);
     let mut stack = vec![OpenItem::new(opening, item.level)];
     let mut following = Some(opening.number + 1);
     while !stack.is_empty() {
-        let Some(found @ Numbered { number, tag }) = following.and_then(|from| tags.next(bearing, from)) else {
+        let Some(found @ Numbered { number, tag }) =
+            following.and_then(|from| tags.next(bearing, from))
+        else {
             break;
         };
         following = Some(number + 1);
         let mut end_items = |from_level: u8| {
             while let Some(open) = stack.pop_if(|open| open.level >= from_level) {
-                ends.set(open.number, Ending::Before(open.end_of_parent.unwrap_or(number)));
+                ends.set(
+                    open.number,
+                    Ending::Before(open.end_of_parent.unwrap_or(number)),
+                );
             }
         };
         match item_named(tag.name).filter(|_| items.contains(tag.name)) {
@@ -186,6 +223,9 @@ pub(super) fn find_implied_end(tags: &mut Tags, outline: &mut Outline, ends: &mu
         }
     }
     for open in stack.iter().filter(|open| open.level > 0) {
-        ends.set(open.number, open.end_of_parent.map_or(Ending::Never, Ending::Before));
+        ends.set(
+            open.number,
+            open.end_of_parent.map_or(Ending::Never, Ending::Before),
+        );
     }
 }

@@ -18,8 +18,20 @@ struct Entry {
 
 impl Entry {
     fn token(self) -> Token {
-        let Entry { start, end, kind, name, has_slash } = self;
-        Token { start: start as usize, end: end as usize, kind, name, has_slash }
+        let Entry {
+            start,
+            end,
+            kind,
+            name,
+            has_slash,
+        } = self;
+        Token {
+            start: start as usize,
+            end: end as usize,
+            kind,
+            name,
+            has_slash,
+        }
     }
 }
 
@@ -59,16 +71,30 @@ impl Tags<'_> {
 
     /// Read every tag that starts before this place.
     pub fn read_to(&mut self, place: usize) {
-        let Index { entries, reached, .. } = &mut *self.index;
+        let Index {
+            entries, reached, ..
+        } = &mut *self.index;
         let (text, mut at) = (self.text, *reached);
         while at < place.min(text.len()) {
             let Some(token) = next_token(text, at) else {
                 at = text.len();
                 break;
             };
-            let Token { start, end, kind, name, has_slash } = token;
+            let Token {
+                start,
+                end,
+                kind,
+                name,
+                has_slash,
+            } = token;
             if token.is_tag() {
-                entries.push(Entry { start: start as u32, end: end as u32, kind, name, has_slash });
+                entries.push(Entry {
+                    start: start as u32,
+                    end: end as u32,
+                    kind,
+                    name,
+                    has_slash,
+                });
             }
             at = token.resume_after(text, self.dialect);
         }
@@ -100,7 +126,11 @@ impl Tags<'_> {
         if place > self.reached() {
             self.read_to(place);
         }
-        let Index { entries, last_number, .. } = &mut *self.index;
+        let Index {
+            entries,
+            last_number,
+            ..
+        } = &mut *self.index;
         let is_before = |entry: &Entry| (entry.start as usize) < place;
         // Widen a range around the last answer until it holds this one.
         let (mut low, mut high, mut step) = (*last_number, *last_number, 1);
@@ -130,7 +160,8 @@ impl Tags<'_> {
                 if names.contains(entry.name) {
                     let tag = entry.token();
                     // A last tag that a truncated download cut short does not count.
-                    let is_cut_short = tag.end == self.text.len() && end >= tag.end && !self.text.ends_with(b">");
+                    let is_cut_short =
+                        tag.end == self.text.len() && end >= tag.end && !self.text.ends_with(b">");
                     return (!is_cut_short).then_some(Numbered { number, tag });
                 }
                 number += 1;
@@ -149,7 +180,12 @@ impl Tags<'_> {
 
     /// The first tag from this number on that has this name, or else one of the `rivals`.
     #[inline]
-    pub fn next_named(&mut self, name: &super::TagName, rivals: Names, mut number: usize) -> Option<Numbered> {
+    pub fn next_named(
+        &mut self,
+        name: &super::TagName,
+        rivals: Names,
+        mut number: usize,
+    ) -> Option<Numbered> {
         let names = rivals.with(Names::of(&[name.known()]));
         loop {
             let found = self.next(names, number)?;

@@ -63,7 +63,8 @@ const OTHER_HTML_ELEMENTS: &str = "audio button canvas colgroup datalist framese
 /// Whether HTML has an element of this name, which is in lower case.
 pub fn is_html_element(name: &str) -> bool {
     let has_rules = TEXT_ONLY.with(VOID).with(INLINE).with(BLOCK);
-    has_rules.contains(Name::of(name.as_bytes())) || OTHER_HTML_ELEMENTS.split(' ').any(|other| other == name)
+    has_rules.contains(Name::of(name.as_bytes()))
+        || OTHER_HTML_ELEMENTS.split(' ').any(|other| other == name)
 }
 
 impl Name {
@@ -76,9 +77,15 @@ impl Name {
         let name = BY_SLOT[slot_of(key)];
         let is_spelled_so = match written.len() {
             0..KEY_LENGTH => KEYS[name as usize] == key && written.last() != Some(&0),
-            _ => KNOWN.get(name as usize).is_some_and(|(_, known)| known.as_bytes().eq_ignore_ascii_case(written)),
+            _ => KNOWN
+                .get(name as usize)
+                .is_some_and(|(_, known)| known.as_bytes().eq_ignore_ascii_case(written)),
         };
-        if is_spelled_so { name } else { Name::Other }
+        if is_spelled_so {
+            name
+        } else {
+            Name::Other
+        }
     }
 }
 
@@ -119,7 +126,10 @@ static BY_SLOT: [Name; 1 << SLOT_BITS] = {
     while index < KNOWN.len() {
         let (name, spelling) = KNOWN[index];
         let slot = slot_of(key_of(spelling.as_bytes()));
-        assert!(matches!(slots[slot], Name::Other), "two names share a slot: change MULTIPLIER");
+        assert!(
+            matches!(slots[slot], Name::Other),
+            "two names share a slot: change MULTIPLIER"
+        );
         slots[slot] = name;
         index += 1;
     }
@@ -194,19 +204,24 @@ impl TagName {
     /// Whether a tag in `text` has this name.
     #[inline]
     pub fn matches(&self, text: &[u8], tag: &Token) -> bool {
-        tag.name == self.known && (self.known != Name::Other || folds_to(tag.written_name(text), &self.other))
+        tag.name == self.known
+            && (self.known != Name::Other || folds_to(tag.written_name(text), &self.other))
     }
 }
 
 impl From<Name> for TagName {
     fn from(known: Name) -> TagName {
-        TagName { known, other: Vec::new() }
+        TagName {
+            known,
+            other: Vec::new(),
+        }
     }
 }
 
 /// Whether a name as it is written is this folded name.
 #[inline]
 pub fn folds_to(written: &[u8], folded: &[u8]) -> bool {
-    let is_alike = |(&byte, &wanted): (&u8, &u8)| byte == wanted || byte.to_ascii_lowercase() == wanted;
+    let is_alike =
+        |(&byte, &wanted): (&u8, &u8)| byte == wanted || byte.to_ascii_lowercase() == wanted;
     written.len() == folded.len() && written.iter().zip(folded).all(is_alike)
 }

@@ -43,7 +43,12 @@ pub(super) struct Namesakes {
 impl Namesakes {
     /// The tags that have the name of `tag`. It sorts until `is_enough`, given them and how many tags
     /// have been sorted, says so or the page ends.
-    fn of(&mut self, tags: &mut Tags, tag: &Token, is_enough: impl Fn(&OfOneName, usize) -> bool) -> &OfOneName {
+    fn of(
+        &mut self,
+        tags: &mut Tags,
+        tag: &Token,
+        is_enough: impl Fn(&OfOneName, usize) -> bool,
+    ) -> &OfOneName {
         let name = self.place_for(tags.text, tag);
         while !is_enough(&self.by_name[name], self.sorted) {
             let Some(Numbered { number, tag }) = tags.next(Names::ALL, self.sorted) else {
@@ -92,9 +97,16 @@ impl Namesakes {
         self.next_in(tags, after, |namesakes| &namesakes.end_tags)
     }
 
-    fn next_in(&mut self, tags: &mut Tags, after: Numbered, list: fn(&OfOneName) -> &[u32]) -> Option<Token> {
+    fn next_in(
+        &mut self,
+        tags: &mut Tags,
+        after: Numbered,
+        list: fn(&OfOneName) -> &[u32],
+    ) -> Option<Token> {
         let is_later = |&number: &u32| number as usize > after.number;
-        let numbers = list(self.of(tags, &after.tag, |namesakes, _| list(namesakes).last().is_some_and(is_later)));
+        let numbers = list(self.of(tags, &after.tag, |namesakes, _| {
+            list(namesakes).last().is_some_and(is_later)
+        }));
         let next = numbers.get(numbers.partition_point(|number| !is_later(number)))?;
         Some(tags.known(*next as usize))
     }

@@ -14,7 +14,13 @@ const FOREIGN: &[Name] = &[Name::Svg, Name::Math];
 /// Inside these parts of an SVG picture or a formula, HTML's rules hold again.
 const HTML_IN_FOREIGN: &[Name] = &[Name::Foreignobject, Name::Desc, Name::Mtext];
 /// A tag inside one of these ends nothing outside it.
-const WALLS: &[Name] = &[Name::Table, Name::Td, Name::Th, Name::Caption, Name::Template];
+const WALLS: &[Name] = &[
+    Name::Table,
+    Name::Td,
+    Name::Th,
+    Name::Caption,
+    Name::Template,
+];
 const EACH_HEADING: &[Name] = &[Name::H1, Name::H2, Name::H3, Name::H4, Name::H5, Name::H6];
 
 /// Where an open element is in the stack. None, which is less than any depth, stands for no element.
@@ -46,13 +52,18 @@ impl Outline {
     /// The element's end tag, or an empty span where something else ends it; None if nothing does.
     pub fn end(&mut self, tags: &mut Tags, opening: usize) -> Option<Span> {
         while self.ends.get(opening).is_none() && self.read_tag(tags) {}
-        self.ends.get(opening).filter(|&ending| ending != Ending::At(opening))?.span(tags)
+        self.ends
+            .get(opening)
+            .filter(|&ending| ending != Ending::At(opening))?
+            .span(tags)
     }
 
     /// Whether a tag is its whole element. `<a/>` is in XML, but in HTML its text follows.
     #[inline]
     pub fn is_empty(&mut self, tags: &mut Tags, Numbered { number, tag }: Numbered) -> bool {
-        tag.has_slash && tag.is_opening() && (VOID.contains(tag.name) || tags.is_xml() || self.is_self_closed(tags, number))
+        tag.has_slash
+            && tag.is_opening()
+            && (VOID.contains(tag.name) || tags.is_xml() || self.is_self_closed(tags, number))
     }
 
     /// Whether the slash of a tag such as `<div/>` ends its element.
@@ -91,21 +102,32 @@ impl Outline {
             return;
         }
         let outer_namesake = self.depths[name].replace(self.stack.len() as u32);
-        self.stack.push(Open { number: number as u32, name: name as u32, outer_namesake });
+        self.stack.push(Open {
+            number: number as u32,
+            name: name as u32,
+            outer_namesake,
+        });
     }
 
     /// End the open elements that an opening tag of this name ends, as `<li>` ends the last item.
     fn end_what_gives_way_to(&mut self, tags: &mut Tags, name: Name, at: usize) {
         if let Some(item) = item_named(name) {
             let container = self.innermost(item.family.containers);
-            for &other in item.family.levels[usize::from(item.level) - 1..].iter().copied().flatten() {
+            for &other in item.family.levels[usize::from(item.level) - 1..]
+                .iter()
+                .copied()
+                .flatten()
+            {
                 let depth = self.innermost(&[other]);
                 if depth > container {
                     self.end_from(depth, at);
                 }
             }
         }
-        if BLOCK.contains(name) && self.innermost(&[Name::P]).is_some() && !self.is_wrapped(tags, name) {
+        if BLOCK.contains(name)
+            && self.innermost(&[Name::P]).is_some()
+            && !self.is_wrapped(tags, name)
+        {
             self.end_within_walls(Name::P, at);
         }
         if name == Name::A {
@@ -114,22 +136,33 @@ impl Outline {
             self.end_within_walls(Name::Head, at);
         } else if HEADINGS.contains(name) {
             let heading = self.innermost(EACH_HEADING);
-            self.end_from(heading.filter(|&depth| depth as usize + 1 == self.stack.len()), at);
+            self.end_from(
+                heading.filter(|&depth| depth as usize + 1 == self.stack.len()),
+                at,
+            );
         }
     }
 
     /// Whether a block stays in its paragraph, as the list is meant to in `<p><font><ul>…</font>`.
     fn is_wrapped(&mut self, tags: &mut Tags, name: Name) -> bool {
-        let first_inside = self.innermost(&[Name::P]).and_then(|depth| self.stack.get(depth as usize + 1));
+        let first_inside = self
+            .innermost(&[Name::P])
+            .and_then(|depth| self.stack.get(depth as usize + 1));
         let Some(wrapper) = first_inside.map(|open| tags.known(open.number as usize)) else {
             return false;
         };
-        name != Name::P && INLINE.contains(wrapper.name) && self.namesakes.count_spare_end_tags(tags, &wrapper) >= 0
+        name != Name::P
+            && INLINE.contains(wrapper.name)
+            && self.namesakes.count_spare_end_tags(tags, &wrapper) >= 0
     }
 
     /// End the innermost element of this name, unless a cell or table that is still open lies between.
     fn meet_end_tag(&mut self, Numbered { number, tag }: Numbered, name: usize) {
-        let depth = if HEADINGS.contains(tag.name) { self.innermost(EACH_HEADING) } else { self.depths[name] };
+        let depth = if HEADINGS.contains(tag.name) {
+            self.innermost(EACH_HEADING)
+        } else {
+            self.depths[name]
+        };
         let wall = match tag.name {
             Name::Table | Name::Template | Name::Body | Name::Html => None,
             part if TABLE_PARTS.contains(part) => self.innermost(&[Name::Table]),
@@ -147,7 +180,8 @@ impl Outline {
     /// HTML ignores the slash. We obey it where the page has no end tag for the element.
     fn slash_closes(&mut self, tags: &mut Tags, opening: Numbered, name: usize) -> bool {
         let tag = opening.tag;
-        if FOREIGN.contains(&tag.name) || self.innermost(FOREIGN) > self.innermost(HTML_IN_FOREIGN) {
+        if FOREIGN.contains(&tag.name) || self.innermost(FOREIGN) > self.innermost(HTML_IN_FOREIGN)
+        {
             return true;
         }
         // These never nest: the next of their kind ends them. So the slash of <a/> or <li/> is always ignored.
@@ -160,13 +194,19 @@ impl Outline {
         match self.namesakes.next(tags, opening) {
             None => true,
             Some(following) if following.is_closing() => false,
-            Some(_) => TEXT_ONLY.contains(tag.name) || self.namesakes.count_spare_end_tags(tags, &tag) <= 0,
+            Some(_) => {
+                TEXT_ONLY.contains(tag.name) || self.namesakes.count_spare_end_tags(tags, &tag) <= 0
+            }
         }
     }
 
     /// The innermost open element that has one of these names.
     fn innermost(&self, names: &[Name]) -> Depth {
-        names.iter().map(|&name| self.depths[name as usize]).max().flatten()
+        names
+            .iter()
+            .map(|&name| self.depths[name as usize])
+            .max()
+            .flatten()
     }
 
     /// End the innermost element of this name, unless one of `WALLS` is open inside it.

@@ -72,17 +72,25 @@ impl Token {
         }
         let start = self.start + CDATA_START.len();
         let is_closed = text[start..self.end].ends_with(CDATA_END);
-        Span::new(start, self.end - if is_closed { CDATA_END.len() } else { 0 })
+        Span::new(
+            start,
+            self.end - if is_closed { CDATA_END.len() } else { 0 },
+        )
     }
 
     /// A tag's attributes, in the order in which they are written.
     pub fn attributes<'t>(&self, text: &'t [u8]) -> Attributes<'t> {
-        Attributes { text: &text[..self.end], at: self.span_of_name(text).end }
+        Attributes {
+            text: &text[..self.end],
+            at: self.span_of_name(text).end,
+        }
     }
 
     /// The value of a tag's attribute, as it is written. Of two with one name, the first counts.
     pub fn attribute(&self, text: &[u8], folded_name: &[u8]) -> Option<Span> {
-        let found = self.attributes(text).find(|each| folds_to(each.name.of(text), folded_name));
+        let found = self
+            .attributes(text)
+            .find(|each| folds_to(each.name.of(text), folded_name));
         found.map(|attribute| attribute.value)
     }
 
@@ -150,8 +158,11 @@ pub(super) fn skip_spaces(text: &[u8], at: usize) -> usize {
 
 /// Whether a text starts with this whole name of a tag, in any letter case.
 pub(super) fn starts_with_name(text: &[u8], name: &[u8]) -> bool {
-    text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
-        && text.get(name.len()).is_none_or(|&next| is_in(next, END_OF_NAME))
+    text.get(..name.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(name))
+        && text
+            .get(name.len())
+            .is_none_or(|&next| is_in(next, END_OF_NAME))
 }
 
 /// The first token that starts at `from` or later.
@@ -191,7 +202,13 @@ pub fn token_at(text: &[u8], start: usize) -> Option<Token> {
             // A tag that lacks its ">" ends at the next "<", so that the next tag is not lost.
             _ => (stop, false),
         };
-        return Some(Token { start, end, kind, name, has_slash });
+        return Some(Token {
+            start,
+            end,
+            kind,
+            name,
+            has_slash,
+        });
     }
 }
 
@@ -199,20 +216,40 @@ pub fn token_at(text: &[u8], start: usize) -> Option<Token> {
 fn other_token_at(text: &[u8], start: usize) -> Token {
     let rest = &text[start..];
     let (kind, length) = if let Some(inside) = rest.strip_prefix(b"<!--") {
-        (Kind::Comment, length_of_comment(inside).map(|length| length + 4))
+        (
+            Kind::Comment,
+            length_of_comment(inside).map(|length| length + 4),
+        )
     } else if rest.starts_with(CDATA_START) {
-        (Kind::Cdata, memmem::find(rest, CDATA_END).map(|at| at + CDATA_END.len()))
+        (
+            Kind::Cdata,
+            memmem::find(rest, CDATA_END).map(|at| at + CDATA_END.len()),
+        )
     } else {
         let bracket = memchr2(b'<', b'>', &rest[1..]).map(|at| at + 1);
-        (Kind::Comment, bracket.map(|at| at + usize::from(rest[at] == b'>')))
+        (
+            Kind::Comment,
+            bracket.map(|at| at + usize::from(rest[at] == b'>')),
+        )
     };
     let end = start + length.unwrap_or(rest.len());
-    Token { start, end, kind, name: Name::Other, has_slash: false }
+    Token {
+        start,
+        end,
+        kind,
+        name: Name::Other,
+        has_slash: false,
+    }
 }
 
 /// How much of what follows a "<!--" belongs to the comment; None if that never ends.
 fn length_of_comment(inside: &[u8]) -> Option<usize> {
-    let is_end = |&at: &usize| matches!(inside[..at], [] | [b'-'] | [.., b'-', b'-'] | [.., b'-', b'-', b'!']);
+    let is_end = |&at: &usize| {
+        matches!(
+            inside[..at],
+            [] | [b'-'] | [.., b'-', b'-'] | [.., b'-', b'-', b'!']
+        )
+    };
     memchr_iter(b'>', inside).find(is_end).map(|at| at + 1)
 }
 
@@ -228,10 +265,16 @@ fn value_after(text: &[u8], equals: usize) -> Value {
     let start = skip_spaces(text, equals + 1);
     if let Some(&quote @ (b'"' | b'\'')) = text.get(start) {
         let closing = memchr(quote, &text[start + 1..]).map_or(text.len(), |at| start + 1 + at);
-        return Value { inside: Span::new(start + 1, closing), end: text.len().min(closing + 1) };
+        return Value {
+            inside: Span::new(start + 1, closing),
+            end: text.len().min(closing + 1),
+        };
     }
     let end = skip_until(text, start, SPACE | BRACKET);
-    Value { inside: Span::new(start, end), end }
+    Value {
+        inside: Span::new(start, end),
+        end,
+    }
 }
 
 /// The attributes of one tag.
@@ -255,12 +298,18 @@ impl Iterator for Attributes<'_> {
             let name = Span::new(start, skip_until(text, start, END_OF_NAME | EQUALS));
             self.at = skip_spaces(text, name.end);
             if text.get(self.at) != Some(&b'=') {
-                return Some(Attribute { name, value: Span::empty_at(name.end) });
+                return Some(Attribute {
+                    name,
+                    value: Span::empty_at(name.end),
+                });
             }
             let value = value_after(text, self.at);
             self.at = value.end;
             if !name.is_empty() {
-                return Some(Attribute { name, value: value.inside });
+                return Some(Attribute {
+                    name,
+                    value: value.inside,
+                });
             }
         }
     }
@@ -288,7 +337,11 @@ pub fn scan<'t>(
         let token = next_token(&markup[..end], start);
         if let Some(token) = token {
             start = token.resume_after(markup, dialect).min(end);
-            text_start = Some(if RAW_TEXT.contains(token.name) { start } else { token.end });
+            text_start = Some(if RAW_TEXT.contains(token.name) {
+                start
+            } else {
+                token.end
+            });
         }
         let text = Span::new(since, token.map_or(end, |token| token.start));
         Some(Scanned { text, token })
