@@ -7,7 +7,7 @@ from html.entities import html5
 
 from .dialect import Dialect
 from .names import BLOCK, INLINE, RAW_TEXT
-from .syntax import COMMENT, END_OF_NAME, FLAGS, Token, caseless, scan
+from .syntax import COMMENT, END_OF_NAME, FLAGS, Token, caseless, fold, name_of, scan
 
 # Bounded, because html.unescape raises on a number of thousands of digits.
 ENTITY = re.compile(r"&(?:#[0-9]{1,20}|#[xX][0-9a-fA-F]{1,20}|[A-Za-z][A-Za-z0-9]{0,31});?")
@@ -86,7 +86,7 @@ def lines_of(markup: str) -> list[str]:
     lines: list[list[str]] = [[]]
     for piece, token in pieces(markup):
         lines[-1].append(piece)
-        name = (token["name"] or "").lower() if token else ""
+        name = name_of(token) if token else ""
         if name == "br" or name in BLOCK:
             lines.append([])
     texts = [collapse("".join(line)) for line in lines]
@@ -112,7 +112,7 @@ def pieces(
                 piece = " " + piece
             after_digit, raised = piece[-1].isdigit(), False
         if token and name:
-            name = name.lower()
+            name = fold(name)
             in_xmp = name == "xmp" and not (token["closing"] or token["empty"])
             if name not in _SILENT:
                 piece += " "

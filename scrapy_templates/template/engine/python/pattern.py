@@ -36,7 +36,8 @@ class TextPattern:
         if self.raw:
             self.reading = "title" if self.holder in ("title", "textarea") else "script"
         self.flags = 0 if exact_case else re.IGNORECASE
-        self._keeps_spaces = any(capture.reads_json for capture in captures)
+        # A gap takes a JSON value, so the text keeps its white space.
+        self.reads_json = any(capture.reads_json for capture in captures)
         self._joined: dict[TextPattern, TextPattern] = {}
 
     @cached_property
@@ -75,7 +76,7 @@ class TextPattern:
 
     def text_in(self, source: Fragment) -> str:
         """Return the text that the pattern is compared with."""
-        return source.written().strip() if self._keeps_spaces else source.text()
+        return source.written().strip() if self.reads_json else source.text()
 
     def fits(self, text: str) -> bool:
         return self.fits_anything or self.spans(text) is not None
@@ -100,7 +101,7 @@ class TextPattern:
         spans: list[Span] = []
         for index in range(first, len(self.gaps)):
             gap, seeker, after = self.gaps[index], self._seekers[index + 1], at
-            if self._keeps_spaces and gap.capture and gap.capture.reads_json:
+            if gap.capture and gap.capture.reads_json:
                 at, after = self._json_value(text, index, at, spans)
             if gap.greedy and not lazily:
                 literal = self._last_that_leaves_enough(text, index + 1, after)

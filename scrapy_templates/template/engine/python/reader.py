@@ -42,7 +42,9 @@ class Reader:
     def test(self, pattern: TextPattern, start: int, end: int, holes: Holes | None) -> TextOutcome:
         if self._budget < 0 and end - start > SHORT and holes is None and not pattern.raw:
             self._index = self._index or _TextIndex(self._text)
-            if outcome := self._index.test(pattern, start, end):
+            outcome = self._index.test(pattern, start, end)
+            # A JSON value may swallow a literal that the index has seen, so only reading proves a fit.
+            if outcome and not (outcome is TextOutcome.FITS and pattern.reads_json):
                 return outcome
         if end - start > SHORT and pattern.literals[0] and holes is None and not pattern.raw:
             beginning = self._beginning(start, end, len(pattern.literals[0]))
