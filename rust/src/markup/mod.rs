@@ -1,5 +1,10 @@
 //! Reading markup: tags, attributes, text, and where elements end.
 
+pub mod characters;
+pub mod entities;
+pub mod host;
+pub mod spaces;
+pub mod text;
 mod dialect;
 mod document;
 mod endings;
