@@ -16,7 +16,10 @@ pub struct RunningPython;
 impl Host for RunningPython {
     fn named_entities(&self) -> Vec<Entity> {
         let entities: Vec<(Vec<u8>, Vec<u8>)> = ask(|py| call(py, "named_entities", ())?.extract());
-        entities.into_iter().map(|(name, text)| Entity { name, text }).collect()
+        entities
+            .into_iter()
+            .map(|(name, text)| Entity { name, text })
+            .collect()
     }
 
     fn numbered_entities(&self, numbers: Range<u32>) -> Vec<Vec<u8>> {
@@ -26,15 +29,33 @@ impl Host for RunningPython {
     fn characters(&self, code_points: Range<u32>) -> Vec<Character> {
         let characters: Vec<(u32, bool, Vec<u8>)> =
             ask(|py| call(py, "characters", (code_points.start, code_points.end))?.extract());
-        characters.into_iter().map(|(caseless, is_digit, casefolded)| Character { caseless, is_digit, casefolded }).collect()
+        characters
+            .into_iter()
+            .map(|(caseless, is_digit, casefolded)| Character {
+                caseless,
+                is_digit,
+                casefolded,
+            })
+            .collect()
     }
 
     fn length_of_value(&self, text: &[u8], notation: Notation) -> Option<usize> {
-        ask(|py| call(py, "length_of_value", (PyBytes::new(py, text), notation == Notation::Json))?.extract())
+        ask(|py| {
+            call(
+                py,
+                "length_of_value",
+                (PyBytes::new(py, text), notation == Notation::Json),
+            )?
+            .extract()
+        })
     }
 }
 
-fn call<'py>(py: Python<'py>, function: &str, arguments: impl PyCallArgs<'py>) -> PyResult<Bound<'py, PyAny>> {
+fn call<'py>(
+    py: Python<'py>,
+    function: &str,
+    arguments: impl PyCallArgs<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
     py.import(MODULE)?.call_method1(function, arguments)
 }
 

@@ -9,12 +9,23 @@ use crate::markup::host::{host, Notation};
 const SURE_DEPTH: usize = 200;
 const SURE_DIGITS: usize = 640;
 
-const CONSTANTS: [&[u8]; 6] = [b"null", b"true", b"false", b"NaN", b"Infinity", b"-Infinity"];
+const CONSTANTS: [&[u8]; 6] = [
+    b"null",
+    b"true",
+    b"false",
+    b"NaN",
+    b"Infinity",
+    b"-Infinity",
+];
 
 /// The place after the value that starts at `start`, if one does.
 pub fn end_of_value(text: &[u8], start: usize, notation: Notation) -> Option<usize> {
     if notation == Notation::Json {
-        let mut scanner = Scanner { text, place: start, is_outsized: false };
+        let mut scanner = Scanner {
+            text,
+            place: start,
+            is_outsized: false,
+        };
         scanner.value()?;
         if !scanner.is_outsized {
             return Some(scanner.place);
@@ -93,7 +104,10 @@ impl Scanner<'_> {
                 Some(())
             }
             _ => {
-                self.place += CONSTANTS.iter().find(|constant| rest.starts_with(constant))?.len();
+                self.place += CONSTANTS
+                    .iter()
+                    .find(|constant| rest.starts_with(constant))?
+                    .len();
                 Some(())
             }
         }
@@ -124,7 +138,9 @@ impl Scanner<'_> {
             self.place += 1;
             self.digits();
         }
-        if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = self.text[self.place..] {
+        if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] =
+            self.text[self.place..]
+        {
             self.place += 2;
             self.digits();
         }
@@ -132,7 +148,10 @@ impl Scanner<'_> {
 
     /// Passes any digits, and returns how many there were.
     fn digits(&mut self) -> usize {
-        let count = self.text[self.place..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let count = self.text[self.place..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         self.place += count;
         count
     }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 
-use crate::markup::characters::{caseless, characters, count_characters, next_place, previous_place};
+use crate::markup::characters::{
+    caseless, characters, count_characters, next_place, previous_place,
+};
 use crate::markup::spaces::{follows_space, next_space, skip_spaces, skip_spaces_back};
 
 /// Whether letter case counts.
@@ -36,7 +38,10 @@ impl Literal {
             words: words.to_vec(),
             starts_with_space: words.len() < text.len(),
             case,
-            visible: words.split(|&byte| byte == b' ').map(count_characters).sum(),
+            visible: words
+                .split(|&byte| byte == b' ')
+                .map(count_characters)
+                .sum(),
         }
     }
 
@@ -67,7 +72,9 @@ impl Literal {
             }
             let found = *text.get(place)?;
             if self.case == Case::Exact || (wanted | found).is_ascii() {
-                if wanted != found && (self.case == Case::Exact || !wanted.eq_ignore_ascii_case(&found)) {
+                if wanted != found
+                    && (self.case == Case::Exact || !wanted.eq_ignore_ascii_case(&found))
+                {
                     return None;
                 }
                 (index, place) = (index + 1, place + 1);
@@ -109,7 +116,9 @@ impl Literal {
     /// Where an occurrence must start to end with a trimmed text.
     pub fn start_to_end_with(&self, text: &[u8]) -> usize {
         // Whatever its spaces stand for, it covers as many visible characters as it has.
-        (0..self.visible).fold(text.len(), |start, _| previous_place(text, skip_spaces_back(text, start)))
+        (0..self.visible).fold(text.len(), |start, _| {
+            previous_place(text, skip_spaces_back(text, start))
+        })
     }
 
     /// The first place in a text where a character might equal `first`.

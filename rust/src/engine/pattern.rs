@@ -10,7 +10,9 @@ use super::literal::{Case, Literal};
 use super::sources::{text_at, written_at};
 use crate::markup::characters::next_place;
 use crate::markup::host::Notation;
-use crate::markup::spaces::{collapse, into_trimmed, push_collapsed, skip_spaces, space_at, trim, word_spans};
+use crate::markup::spaces::{
+    collapse, into_trimmed, push_collapsed, skip_spaces, space_at, trim, word_spans,
+};
 use crate::matches::{Hole, Reading};
 use crate::program::{AttributeSpec, CaptureSpec, GapSpec, PartSpec, TextSpec};
 
@@ -73,8 +75,15 @@ impl TextPattern {
 
     /// The pattern of an attribute that has gaps, which fits only in its exact letter case.
     pub fn of_attribute(attribute: &AttributeSpec) -> Self {
-        let mut pattern = Self::in_case(markup_spec(attribute.offset, attribute.parts.clone()), Case::Exact);
-        let is_one_word = !pattern.fits_anything && !pattern.literals.iter().any(|literal| literal.contains(&b' '));
+        let mut pattern = Self::in_case(
+            markup_spec(attribute.offset, attribute.parts.clone()),
+            Case::Exact,
+        );
+        let is_one_word = !pattern.fits_anything
+            && !pattern
+                .literals
+                .iter()
+                .any(|literal| literal.contains(&b' '));
         pattern.is_for_a_word = attribute.name == b"class" && is_one_word;
         pattern
     }
@@ -103,7 +112,10 @@ impl TextPattern {
             },
             reads_json: gaps.iter().any(takes_json),
             is_for_a_word: false,
-            seekers: literals.iter().map(|literal| Literal::new(literal, case)).collect(),
+            seekers: literals
+                .iter()
+                .map(|literal| Literal::new(literal, case))
+                .collect(),
             holder: text.holder,
             parts: text.parts,
             gaps,
@@ -116,17 +128,27 @@ impl TextPattern {
 
     /// This pattern, for an element in which no "<" starts a tag.
     pub fn for_text(&self) -> &Self {
-        self.for_text.get_or_init(|| self.read_otherwise(true, self.holder.clone()))
+        self.for_text
+            .get_or_init(|| self.read_otherwise(true, self.holder.clone()))
     }
 
     /// This pattern, for an element that holds tags and entities like any other.
     pub fn for_markup(&self) -> &Self {
-        self.for_markup.get_or_init(|| self.read_otherwise(false, Vec::new()))
+        self.for_markup
+            .get_or_init(|| self.read_otherwise(false, Vec::new()))
     }
 
     fn read_otherwise(&self, raw: bool, holder: Vec<u8>) -> Box<Self> {
-        let text = TextSpec { offset: self.offset, parts: self.parts.clone(), raw, holder };
-        Box::new(Self { origin: self.origin, ..Self::in_case(text, Case::Ignored) })
+        let text = TextSpec {
+            offset: self.offset,
+            parts: self.parts.clone(),
+            raw,
+            holder,
+        };
+        Box::new(Self {
+            origin: self.origin,
+            ..Self::in_case(text, Case::Ignored)
+        })
     }
 
     /// One pattern for two texts that meet, because the group between them was absent.
@@ -136,7 +158,11 @@ impl TextPattern {
             let joined = list.get_or_init(|| {
                 let text = markup_spec(self.offset, join(&self.parts, &following.parts));
                 let pattern = Self::in_case(text, Case::Ignored);
-                Box::new(Joined { following: following.id, pattern, others: OnceLock::new() })
+                Box::new(Joined {
+                    following: following.id,
+                    pattern,
+                    others: OnceLock::new(),
+                })
             });
             if joined.following == following.id {
                 return &joined.pattern;
@@ -146,7 +172,14 @@ impl TextPattern {
     }
 
     /// The text that the pattern is compared with.
-    pub fn text_at<'t>(&self, page: &'t [u8], reading: Reading, start: usize, end: usize, holes: &[Hole]) -> Cow<'t, [u8]> {
+    pub fn text_at<'t>(
+        &self,
+        page: &'t [u8],
+        reading: Reading,
+        start: usize,
+        end: usize,
+        holes: &[Hole],
+    ) -> Cow<'t, [u8]> {
         if self.reads_json {
             into_trimmed(written_at(page, reading, start, end, holes))
         } else {
@@ -157,9 +190,11 @@ impl TextPattern {
     /// Whether an attribute's value fits, or for a class one of its words.
     pub fn fits_value(&self, page: &[u8], start: usize, end: usize) -> bool {
         if self.is_for_a_word {
-            self.fitting_word(&written_at(page, Reading::Attribute, start, end, &[])).is_some()
+            self.fitting_word(&written_at(page, Reading::Attribute, start, end, &[]))
+                .is_some()
         } else {
-            self.fits_anything || self.fits(&self.text_at(page, Reading::Attribute, start, end, &[]))
+            self.fits_anything
+                || self.fits(&self.text_at(page, Reading::Attribute, start, end, &[]))
         }
     }
 
@@ -168,7 +203,14 @@ impl TextPattern {
     }
 
     /// Shares out the text of a stretch that is known to fit.
-    pub fn share_out<'t>(&self, page: &'t [u8], reading: Reading, start: usize, end: usize, holes: &[Hole]) -> Shares<'t> {
+    pub fn share_out<'t>(
+        &self,
+        page: &'t [u8],
+        reading: Reading,
+        start: usize,
+        end: usize,
+        holes: &[Hole],
+    ) -> Shares<'t> {
         let mut text = self.text_at(page, reading, start, end, holes);
         let mut shared = 0..text.len();
         if self.is_for_a_word {
@@ -198,9 +240,15 @@ impl TextPattern {
     /// Whether a text has the literals in their order. Unless the pattern reads JSON, it then fits.
     ///
     /// `find` stands for `Literal::find` in that text.
-    pub fn has_its_literals(&self, text: &[u8], mut find: impl FnMut(&Literal, usize) -> Option<Range<usize>>) -> bool {
+    pub fn has_its_literals(
+        &self,
+        text: &[u8],
+        mut find: impl FnMut(&Literal, usize) -> Option<Range<usize>>,
+    ) -> bool {
         self.fits_anything
-            || self.end_of_head(text).is_some_and(|at| self.has_literals_after(text, 0, at, &mut find))
+            || self
+                .end_of_head(text)
+                .is_some_and(|at| self.has_literals_after(text, 0, at, &mut find))
             || (self.starts_with_two_gaps() && self.has_literals_after(text, 1, 0, &mut find))
     }
 
@@ -216,15 +264,20 @@ impl TextPattern {
             return true;
         };
         // The nearest occurrence of a literal always leaves most for the rest.
-        let after_middle = middle.iter().try_fold(at, |at, literal| Some(find(literal, at)?.end));
+        let after_middle = middle
+            .iter()
+            .try_fold(at, |at, literal| Some(find(literal, at)?.end));
         after_middle.is_some_and(|at| last.find_at_end(text, at).is_some())
     }
 
     /// What each gap takes of a text, or None if the text does not fit.
     pub fn spans(&self, text: &[u8]) -> Option<Vec<Range<usize>>> {
-        let spans = self.end_of_head(text).and_then(|at| self.place(text, 0, at, false));
+        let spans = self
+            .end_of_head(text)
+            .and_then(|at| self.place(text, 0, at, false));
         // Where two gaps with a space between them come first, that space may be the start of the text.
-        let gives_nothing = |spans: &Vec<Range<usize>>| self.gaps[0].capture.is_none() && spans[1].is_empty();
+        let gives_nothing =
+            |spans: &Vec<Range<usize>>| self.gaps[0].capture.is_none() && spans[1].is_empty();
         if self.starts_with_two_gaps() && spans.as_ref().is_none_or(gives_nothing) {
             if let Some(mut from_start) = self.place(text, 1, 0, false) {
                 from_start.insert(0, 0..0);
@@ -240,7 +293,9 @@ impl TextPattern {
 
     /// Where the first literal ends, if the text starts with it. With no gap, it must be the whole text.
     fn end_of_head(&self, text: &[u8]) -> Option<usize> {
-        self.seekers[0].end_from(text, 0).filter(|&end| !self.gaps.is_empty() || end == text.len())
+        self.seekers[0]
+            .end_from(text, 0)
+            .filter(|&end| !self.gaps.is_empty() || end == text.len())
     }
 
     /// The first occurrence of a literal from `from` on. The last literal must end the text.
@@ -253,10 +308,20 @@ impl TextPattern {
     }
 
     /// Gives each gap from `first` on its span. `lazily` makes even the greedy gaps take little.
-    fn place(&self, text: &[u8], first: usize, mut at: usize, lazily: bool) -> Option<Vec<Range<usize>>> {
+    fn place(
+        &self,
+        text: &[u8],
+        first: usize,
+        mut at: usize,
+        lazily: bool,
+    ) -> Option<Vec<Range<usize>>> {
         let mut spans = Vec::with_capacity(self.gaps.len());
         for (index, gap) in self.gaps.iter().enumerate().skip(first) {
-            let least = if takes_json(gap) { self.json_value(text, index, at, spans.last_mut()) } else { at..at };
+            let least = if takes_json(gap) {
+                self.json_value(text, index, at, spans.last_mut())
+            } else {
+                at..at
+            };
             let literal = if gap.greedy && !lazily {
                 self.last_that_leaves_enough(text, index + 1, least.end)?
             } else {
@@ -278,10 +343,17 @@ impl TextPattern {
     }
 
     /// The last occurrence of a literal after which the rest of the pattern still fits.
-    fn last_that_leaves_enough(&self, text: &[u8], index: usize, mut at: usize) -> Option<Range<usize>> {
+    fn last_that_leaves_enough(
+        &self,
+        text: &[u8],
+        index: usize,
+        mut at: usize,
+    ) -> Option<Range<usize>> {
         let mut starts = Vec::new();
         while at <= text.len() {
-            let Some(literal) = self.find(text, index, at) else { break };
+            let Some(literal) = self.find(text, index, at) else {
+                break;
+            };
             starts.push(literal.start);
             at = next_place(text, literal.start);
         }
@@ -306,7 +378,13 @@ impl TextPattern {
     ///
     /// If the literal before the gap occurs again, the value may follow that; the span of the
     /// `previous` gap then grows. Strict JSON at any of these places beats a JavaScript literal.
-    fn json_value(&self, text: &[u8], index: usize, at: usize, previous: Option<&mut Range<usize>>) -> Range<usize> {
+    fn json_value(
+        &self,
+        text: &[u8],
+        index: usize,
+        at: usize,
+        previous: Option<&mut Range<usize>>,
+    ) -> Range<usize> {
         let may_move = previous.is_some() && !self.seekers[index].is_empty();
         for notation in [Notation::Json, Notation::JavaScript] {
             let (mut start, mut end_of_previous) = (at, None);
@@ -322,11 +400,14 @@ impl TextPattern {
                     return start..end;
                 }
                 // Reading a broken literal is slow, so that happens only once.
-                let is_broken = notation == Notation::JavaScript && matches!(text.get(first), Some(b'{' | b'['));
+                let is_broken = notation == Notation::JavaScript
+                    && matches!(text.get(first), Some(b'{' | b'['));
                 if is_broken || !may_move {
                     break;
                 }
-                let Some(before) = self.find(text, index, start) else { break };
+                let Some(before) = self.find(text, index, start) else {
+                    break;
+                };
                 (start, end_of_previous) = (before.end, Some(before.start));
             }
         }
@@ -335,11 +416,18 @@ impl TextPattern {
 }
 
 fn takes_json(gap: &GapSpec) -> bool {
-    gap.capture.as_ref().is_some_and(|capture| capture.reads_json)
+    gap.capture
+        .as_ref()
+        .is_some_and(|capture| capture.reads_json)
 }
 
 fn markup_spec(offset: usize, parts: Vec<PartSpec>) -> TextSpec {
-    TextSpec { offset, parts, raw: false, holder: Vec::new() }
+    TextSpec {
+        offset,
+        parts,
+        raw: false,
+        holder: Vec::new(),
+    }
 }
 
 /// The text before, between and after the gaps, as in `TextPattern::literals`; and the gaps.
@@ -368,11 +456,25 @@ fn literals_and_gaps(parts: &[PartSpec]) -> (Vec<Vec<u8>>, Vec<GapSpec>) {
 
 /// The parts of two texts that meet.
 fn join(left: &[PartSpec], right: &[PartSpec]) -> Vec<PartSpec> {
-    let is_visible = |part: &PartSpec| !matches!(part, PartSpec::Literal(text) if trim(text).is_empty());
-    if let (Some(last), Some(first)) = (left.iter().rposition(is_visible), right.iter().position(is_visible)) {
-        if let (PartSpec::Gap(GapSpec { capture: Some(capture), .. }), PartSpec::Gap(_)) = (&left[last], &right[first]) {
+    let is_visible =
+        |part: &PartSpec| !matches!(part, PartSpec::Literal(text) if trim(text).is_empty());
+    if let (Some(last), Some(first)) = (
+        left.iter().rposition(is_visible),
+        right.iter().position(is_visible),
+    ) {
+        if let (
+            PartSpec::Gap(GapSpec {
+                capture: Some(capture),
+                ..
+            }),
+            PartSpec::Gap(_),
+        ) = (&left[last], &right[first])
+        {
             // Nothing parts the two gaps, so the first takes the text.
-            let greedy = PartSpec::Gap(GapSpec { capture: Some(capture.clone()), greedy: true });
+            let greedy = PartSpec::Gap(GapSpec {
+                capture: Some(capture.clone()),
+                greedy: true,
+            });
             return [&left[..last], &[greedy], &right[first..]].concat();
         }
     }

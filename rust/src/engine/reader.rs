@@ -33,13 +33,24 @@ pub struct Reader {
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { dialect: Dialect::excerpt(), bytes_read: 0, index: None }
+        Self {
+            dialect: Dialect::excerpt(),
+            bytes_read: 0,
+            index: None,
+        }
     }
 }
 
 impl Reader {
     /// `page` is the same at each call. `holes` are those that lie in the stretch or touch it.
-    pub fn test(&mut self, page: &[u8], pattern: &TextPattern, start: usize, end: usize, holes: &[Hole]) -> TextOutcome {
+    pub fn test(
+        &mut self,
+        page: &[u8],
+        pattern: &TextPattern,
+        start: usize,
+        end: usize,
+        holes: &[Hole],
+    ) -> TextOutcome {
         if holes.is_empty() && !pattern.raw && is_longer(&page[start.min(end)..end], SHORT) {
             if let Some(outcome) = self.test_without_reading(page, pattern, start, end) {
                 return outcome;
@@ -57,7 +68,13 @@ impl Reader {
     }
 
     /// The outcome for a long stretch, if the index or the stretch's beginning makes it certain.
-    fn test_without_reading(&mut self, page: &[u8], pattern: &TextPattern, start: usize, end: usize) -> Option<TextOutcome> {
+    fn test_without_reading(
+        &mut self,
+        page: &[u8],
+        pattern: &TextPattern,
+        start: usize,
+        end: usize,
+    ) -> Option<TextOutcome> {
         if self.bytes_read > READINGS * page.len() {
             let index = self.index.get_or_insert_with(|| TextIndex::new(page));
             let stretch = index.stretch(start, end);
@@ -68,7 +85,10 @@ impl Reader {
         }
         let head_length = count_characters(&pattern.literals[0]);
         let is_hopeless = head_length > 0
-            && outlook(pattern, trim(&self.beginning(page, start, end, head_length))) == TextOutcome::Never;
+            && outlook(
+                pattern,
+                trim(&self.beginning(page, start, end, head_length)),
+            ) == TextOutcome::Never;
         is_hopeless.then_some(TextOutcome::Never)
     }
 
@@ -104,5 +124,6 @@ fn outlook(pattern: &TextPattern, beginning: &[u8]) -> TextOutcome {
 /// Whether a text has more than `length` characters. It reads no further than it must.
 fn is_longer(text: &[u8], length: usize) -> bool {
     const LONGEST_CHARACTER: usize = 4;
-    text.len() > length && (text.len() > LONGEST_CHARACTER * length || count_characters(text) > length)
+    text.len() > length
+        && (text.len() > LONGEST_CHARACTER * length || count_characters(text) > length)
 }

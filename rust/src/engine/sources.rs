@@ -8,12 +8,24 @@ use crate::markup::text::written_text;
 use crate::matches::{Hole, Reading};
 
 /// The text between two places, with white space collapsed.
-pub fn text_at<'t>(page: &'t [u8], reading: Reading, start: usize, end: usize, holes: &[Hole]) -> Cow<'t, [u8]> {
+pub fn text_at<'t>(
+    page: &'t [u8],
+    reading: Reading,
+    start: usize,
+    end: usize,
+    holes: &[Hole],
+) -> Cow<'t, [u8]> {
     collapse(written_at(page, reading, start, end, holes))
 }
 
 /// The text between two places, with white space as it is written.
-pub fn written_at<'t>(page: &'t [u8], reading: Reading, start: usize, end: usize, holes: &[Hole]) -> Cow<'t, [u8]> {
+pub fn written_at<'t>(
+    page: &'t [u8],
+    reading: Reading,
+    start: usize,
+    end: usize,
+    holes: &[Hole],
+) -> Cow<'t, [u8]> {
     let markup = markup_at(page, start, end, holes);
     match reading {
         Reading::Markup => written_text(markup),
@@ -30,7 +42,11 @@ pub fn markup_at<'t>(page: &'t [u8], start: usize, end: usize, holes: &[Hole]) -
     }
     let mut markup = Vec::new();
     let (mut place, mut follows_block) = (start, false);
-    let end_as_hole = Hole { start: end, end, is_block: false };
+    let end_as_hole = Hole {
+        start: end,
+        end,
+        is_block: false,
+    };
     for hole in holes.iter().chain([&end_as_hole]) {
         if place < hole.start {
             if follows_block {

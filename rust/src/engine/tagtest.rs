@@ -7,8 +7,9 @@ use crate::markup::{Document, Span, TagFinder, Token};
 use crate::program::{AttributeSpec, PartSpec, TagSpec};
 
 /// Nobody disguises the values of these attributes, or of those that start with "data-".
-const NAMING_ATTRIBUTES: [&str; 10] =
-    ["class", "id", "name", "property", "itemprop", "itemtype", "type", "role", "rel", "for"];
+const NAMING_ATTRIBUTES: [&str; 10] = [
+    "class", "id", "name", "property", "itemprop", "itemtype", "type", "role", "rel", "for",
+];
 const SHORTEST_NEEDLE: usize = 4;
 
 /// What the value of an attribute must be like.
@@ -26,20 +27,29 @@ struct AttributeTest {
 
 impl AttributeTest {
     fn new(attribute: &AttributeSpec) -> Self {
-        let wanted = if attribute.parts.iter().all(|part| matches!(part, PartSpec::Literal(_))) {
+        let wanted = if attribute
+            .parts
+            .iter()
+            .all(|part| matches!(part, PartSpec::Literal(_)))
+        {
             let text: Vec<u8> = literal_parts(attribute).flatten().copied().collect();
             Wanted::Words(words(&text).map(<[u8]>::to_vec).collect())
         } else {
             Wanted::Pattern(Box::new(TextPattern::of_attribute(attribute)))
         };
-        Self { name: attribute.name.clone(), wanted }
+        Self {
+            name: attribute.name.clone(),
+            wanted,
+        }
     }
 
     fn fits(&self, page: &[u8], value: Span) -> bool {
         match &self.wanted {
             Wanted::Words(wanted) => {
                 let value = decode_attribute(value.of(page));
-                wanted.iter().all(|wanted| words(&value).any(|word| word == wanted))
+                wanted
+                    .iter()
+                    .all(|wanted| words(&value).any(|word| word == wanted))
             }
             Wanted::Pattern(pattern) => pattern.fits_value(page, value.start, value.end),
         }
@@ -47,7 +57,8 @@ impl AttributeTest {
 
     /// Whether every value that fits has this as a whole word.
     fn needs_word(&self, word: &[u8]) -> bool {
-        is_naming(&self.name) && matches!(&self.wanted, Wanted::Words(wanted) if wanted.iter().any(|each| each == word))
+        is_naming(&self.name)
+            && matches!(&self.wanted, Wanted::Words(wanted) if wanted.iter().any(|each| each == word))
     }
 }
 
@@ -69,30 +80,47 @@ impl TagTest {
         let tests: Vec<_> = tag.attributes.iter().map(AttributeTest::new).collect();
         let needle = needle_of(tag);
         let is_word = tests.iter().any(|test| test.needs_word(needle));
-        Self { finder: TagFinder::new(&tag.name, tag.closing, needle, is_word), tests }
+        Self {
+            finder: TagFinder::new(&tag.name, tag.closing, needle, is_word),
+            tests,
+        }
     }
 
     /// The first real tag between two places that fits.
     pub fn find(&self, document: &Document, start: usize, end: usize) -> Option<Token> {
         let page = document.text();
-        self.finder.find(document, start, end, |tag| self.fits(page, tag))
+        self.finder
+            .find(document, start, end, |tag| self.fits(page, tag))
     }
 
     /// Whether a tag's attributes fit. Its name is not looked at.
     pub fn fits(&self, page: &[u8], tag: &Token) -> bool {
-        self.tests.iter().all(|test| tag.attribute(page, &test.name).is_some_and(|value| test.fits(page, value)))
+        self.tests.iter().all(|test| {
+            tag.attribute(page, &test.name)
+                .is_some_and(|value| test.fits(page, value))
+        })
     }
 
     /// The values that captures take from a tag that fits, in the template's order.
-    pub fn values<'p, 't>(&'p self, page: &'t [u8], tag: &Token) -> impl Iterator<Item = Value<'p>> + use<'p, 't> {
+    pub fn values<'p, 't>(
+        &'p self,
+        page: &'t [u8],
+        tag: &Token,
+    ) -> impl Iterator<Item = Value<'p>> + use<'p, 't> {
         let tag = *tag;
-        self.tests.iter().filter_map(move |test| match &test.wanted {
-            Wanted::Pattern(pattern) if pattern.has_captures => {
-                let Span { start, end } = tag.attribute(page, &test.name)?;
-                Some(Value { pattern, start, end })
-            }
-            _ => None,
-        })
+        self.tests
+            .iter()
+            .filter_map(move |test| match &test.wanted {
+                Wanted::Pattern(pattern) if pattern.has_captures => {
+                    let Span { start, end } = tag.attribute(page, &test.name)?;
+                    Some(Value {
+                        pattern,
+                        start,
+                        end,
+                    })
+                }
+                _ => None,
+            })
     }
 }
 
@@ -104,7 +132,10 @@ fn literal_parts(attribute: &AttributeSpec) -> impl Iterator<Item = &[u8]> {
 }
 
 fn is_naming(name: &[u8]) -> bool {
-    name.starts_with(b"data-") || NAMING_ATTRIBUTES.iter().any(|naming| naming.as_bytes() == name)
+    name.starts_with(b"data-")
+        || NAMING_ATTRIBUTES
+            .iter()
+            .any(|naming| naming.as_bytes() == name)
 }
 
 /// Text that every fitting tag holds as written, or nothing. The longest is the likeliest to be rare.
@@ -112,8 +143,14 @@ fn needle_of(tag: &TagSpec) -> &[u8] {
     // Escapers leave these characters alone.
     let is_never_escaped = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let mut longest: &[u8] = &[];
-    for attribute in tag.attributes.iter().filter(|attribute| is_naming(&attribute.name)) {
-        for needle in literal_parts(attribute).flat_map(|text| text.split(|byte| !is_never_escaped(byte))) {
+    for attribute in tag
+        .attributes
+        .iter()
+        .filter(|attribute| is_naming(&attribute.name))
+    {
+        for needle in
+            literal_parts(attribute).flat_map(|text| text.split(|byte| !is_never_escaped(byte)))
+        {
             if needle.len() > longest.len() && needle.len() >= SHORTEST_NEEDLE {
                 longest = needle;
             }

@@ -28,23 +28,37 @@ pub struct TextIndex {
 impl TextIndex {
     pub fn new(page: &[u8]) -> Self {
         let (mut writer, mut text) = (TextWriter::default(), Vec::new());
-        let mut marks = vec![Mark { place: 0, length: 0 }];
+        let mut marks = vec![Mark {
+            place: 0,
+            length: 0,
+        }];
         for scanned in scan(page, 0, page.len(), &Dialect::excerpt()) {
             push_collapsed(&mut text, writer.push(page, &scanned));
             let place = scanned.token.map_or(page.len(), |token| token.end);
             match marks.last_mut() {
                 Some(last) if last.length == text.len() => last.place = place,
-                _ => marks.push(Mark { place, length: text.len() }),
+                _ => marks.push(Mark {
+                    place,
+                    length: text.len(),
+                }),
             }
         }
-        Self { text, marks, occurrences: HashMap::new() }
+        Self {
+            text,
+            marks,
+            occurrences: HashMap::new(),
+        }
     }
 
     /// Where the index has the trimmed text between two tags of the page.
     pub fn stretch(&self, start: usize, end: usize) -> Span {
-        let length_at = |place| self.marks[self.marks.partition_point(|mark| mark.place < place)].length;
+        let length_at =
+            |place| self.marks[self.marks.partition_point(|mark| mark.place < place)].length;
         let first = skip_spaces(&self.text, length_at(start));
-        Span::new(first, skip_spaces_back(&self.text, length_at(end)).max(first))
+        Span::new(
+            first,
+            skip_spaces_back(&self.text, length_at(end)).max(first),
+        )
     }
 
     pub fn text(&self, stretch: Span) -> &[u8] {
@@ -58,9 +72,16 @@ impl TextIndex {
                 return Some(from..from);
             }
             if !self.occurrences.contains_key(literal) {
-                self.occurrences.insert(literal.clone(), starts_of(literal, &self.text));
+                self.occurrences
+                    .insert(literal.clone(), starts_of(literal, &self.text));
             }
-            find_by(&self.occurrences[literal], literal, &self.text, stretch, from)
+            find_by(
+                &self.occurrences[literal],
+                literal,
+                &self.text,
+                stretch,
+                from,
+            )
         })
     }
 }
@@ -68,7 +89,9 @@ impl TextIndex {
 fn starts_of(literal: &Literal, text: &[u8]) -> Vec<usize> {
     let (mut starts, mut from) = (Vec::new(), 0);
     while from < text.len() {
-        let Some(found) = literal.find(text, from) else { break };
+        let Some(found) = literal.find(text, from) else {
+            break;
+        };
         starts.push(found.start);
         from = next_place(text, found.start);
     }
@@ -76,7 +99,13 @@ fn starts_of(literal: &Literal, text: &[u8]) -> Vec<usize> {
 }
 
 /// The same as `Literal::find` in a stretch of a text, helped by the literal's `starts` in the whole text.
-fn find_by(starts: &[usize], literal: &Literal, whole: &[u8], stretch: Span, from: usize) -> Option<Range<usize>> {
+fn find_by(
+    starts: &[usize],
+    literal: &Literal,
+    whole: &[u8],
+    stretch: Span,
+    from: usize,
+) -> Option<Range<usize>> {
     // At its edges a stretch may have occurrences that the whole text lacks: a word may be cut there.
     let text = stretch.of(whole);
     if from == 0 && !literal.is_space() {
@@ -86,5 +115,10 @@ fn find_by(starts: &[usize], literal: &Literal, whole: &[u8], stretch: Span, fro
     }
     let near_the_end = literal.start_to_end_with(text).max(from);
     let next = starts.get(starts.partition_point(|&start| start < stretch.start + from));
-    literal.find(text, next.map_or(near_the_end, |start| near_the_end.min(start - stretch.start)))
+    literal.find(
+        text,
+        next.map_or(near_the_end, |start| {
+            near_the_end.min(start - stretch.start)
+        }),
+    )
 }

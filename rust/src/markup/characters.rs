@@ -34,20 +34,28 @@ pub fn next_place(text: &[u8], place: usize) -> usize {
 /// Where the character before `place` starts, or 0 if there is none.
 #[inline]
 pub fn previous_place(text: &[u8], place: usize) -> usize {
-    text[..place].iter().rposition(|&byte| starts_character(byte)).unwrap_or(0)
+    text[..place]
+        .iter()
+        .rposition(|&byte| starts_character(byte))
+        .unwrap_or(0)
 }
 
 /// The code point of one encoded character.
 fn code_point(character: &[u8]) -> usize {
     let first = character[0] & (0x7F >> character[0].leading_ones().min(7));
-    character[1..].iter().fold(usize::from(first), |high, byte| high << 6 | usize::from(byte & 0x3F))
+    character[1..]
+        .iter()
+        .fold(usize::from(first), |high, byte| {
+            high << 6 | usize::from(byte & 0x3F)
+        })
 }
 
 fn look_up(character: &[u8]) -> &'static Character {
     let code_point = code_point(character);
     let block = ask_once(&BLOCKS[code_point / BLOCK_SIZE], |host| {
         let first = code_point - code_point % BLOCK_SIZE;
-        host.characters(first as u32..(first + BLOCK_SIZE) as u32).into()
+        host.characters(first as u32..(first + BLOCK_SIZE) as u32)
+            .into()
     });
     &block[code_point % BLOCK_SIZE]
 }

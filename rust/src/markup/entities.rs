@@ -54,7 +54,9 @@ fn push(decoded: &mut Vec<u8>, mut text: &[u8], setting: Setting) {
         decoded.extend_from_slice(&text[..ampersand]);
         text = &text[ampersand + 1..];
         let length = match text {
-            [b'#', b'x' | b'X', digits @ ..] => push_numbered(decoded, digits, 16).map(|length| length + 2),
+            [b'#', b'x' | b'X', digits @ ..] => {
+                push_numbered(decoded, digits, 16).map(|length| length + 2)
+            }
             [b'#', digits @ ..] => push_numbered(decoded, digits, 10).map(|length| length + 1),
             _ => push_named(decoded, text, setting),
         };
@@ -69,7 +71,11 @@ fn push(decoded: &mut Vec<u8>, mut text: &[u8], setting: Setting) {
 /// Adds the character whose number the text starts with. Returns how many bytes that used.
 fn push_numbered(decoded: &mut Vec<u8>, text: &[u8], radix: u32) -> Option<usize> {
     let (mut number, mut length) = (0_u32, 0);
-    for digit in text.iter().take(MOST_DIGITS).map_while(|&byte| char::from(byte).to_digit(radix)) {
+    for digit in text
+        .iter()
+        .take(MOST_DIGITS)
+        .map_while(|&byte| char::from(byte).to_digit(radix))
+    {
         number = number.saturating_mul(radix).saturating_add(digit);
         length += 1;
     }
@@ -77,7 +83,9 @@ fn push_numbered(decoded: &mut Vec<u8>, text: &[u8], radix: u32) -> Option<usize
         return None;
     }
     if number < IRREGULAR_NUMBERS {
-        let irregular = ask_once(&IRREGULAR, |host| host.numbered_entities(0..IRREGULAR_NUMBERS));
+        let irregular = ask_once(&IRREGULAR, |host| {
+            host.numbered_entities(0..IRREGULAR_NUMBERS)
+        });
         decoded.extend_from_slice(&irregular[number as usize]);
     } else {
         let character = char::from_u32(number).unwrap_or(char::REPLACEMENT_CHARACTER);
@@ -95,16 +103,29 @@ fn is_noncharacter(code_point: u32) -> bool {
 
 /// Adds the entity whose name the text starts with. Returns how many bytes that used.
 fn push_named(decoded: &mut Vec<u8>, text: &[u8], setting: Setting) -> Option<usize> {
-    let letters = text.iter().take(LONGEST_NAME).take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    if letters < SHORTEST_NAME || (setting == Setting::Attribute && text.get(letters) == Some(&b'=')) {
+    let letters = text
+        .iter()
+        .take(LONGEST_NAME)
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
+    if letters < SHORTEST_NAME
+        || (setting == Setting::Attribute && text.get(letters) == Some(&b'='))
+    {
         return None;
     }
     let named = ask_once(&NAMED, |host| {
-        host.named_entities().into_iter().map(|entity| (entity.name, entity.text)).collect()
+        host.named_entities()
+            .into_iter()
+            .map(|entity| (entity.name, entity.text))
+            .collect()
     });
     let whole = with_semicolon(text, letters);
     // Between tags, an old entity that needs no semicolon may run into a word, as in "&copy2020".
-    let shortest = if setting == Setting::Attribute { whole } else { SHORTEST_NAME };
+    let shortest = if setting == Setting::Attribute {
+        whole
+    } else {
+        SHORTEST_NAME
+    };
     (shortest..=whole).rev().find_map(|length| {
         decoded.extend_from_slice(named.get(&text[..length])?);
         Some(length)

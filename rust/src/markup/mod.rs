@@ -1,23 +1,23 @@
 //! Reading markup: tags, attributes, text, and where elements end.
 
 pub mod characters;
-pub mod entities;
-pub mod host;
-pub mod spaces;
-pub mod text;
 mod dialect;
 mod document;
 mod endings;
 mod ends;
+pub mod entities;
 mod finder;
+pub mod host;
 mod implied;
 mod index;
 pub mod names;
 mod namesakes;
 mod outline;
+pub mod spaces;
 mod span;
 mod stretches;
 pub mod syntax;
+pub mod text;
 
 pub use dialect::{Dialect, ServedAs};
 pub use document::Document;

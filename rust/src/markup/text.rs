@@ -43,7 +43,10 @@ pub struct TextWriter {
 
 impl TextWriter {
     fn with_capacity(capacity: usize) -> Self {
-        Self { text: Vec::with_capacity(capacity), ..Self::default() }
+        Self {
+            text: Vec::with_capacity(capacity),
+            ..Self::default()
+        }
     }
 
     /// Adds the text before a token, and any that the token gives itself. Returns what it added.
