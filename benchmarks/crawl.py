@@ -1,7 +1,7 @@
 """Whole crawls of the demo shop, by template and by hand: python benchmarks/crawl.py [PAGES] [NAME ...]
 
-The two spiders of a pair run at the same time, each in its own process, so they meet the same load.
-Exits with 1 if their items differ, or the template's spider takes more CPU or its memory grows faster.
+The spiders of a crawl run at the same time, each in its own process, so they meet the same load.
+Exits with 1 if their items differ, or if a template's spider takes too much CPU or its memory grows faster.
 """
 
 import hashlib
@@ -11,9 +11,12 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import spiders
+from engines import ENGINES, say_if_rust_is_missing, using
 from memory import peak_mb
+from pages import LargeShop
 from scrapy import signals
 from scrapy.crawler import CrawlerProcess
 
@@ -23,8 +26,26 @@ from demo_site import serve
 from demo_site.catalogue import catalogue
 from demo_site.shop import PAGE_SIZE, Shop
 
-# A crawl's name, and how many of its pages each list page stands for.
-CRAWLS = {"Next": 1, "Pattern": 1, "Details": 1 + PAGE_SIZE}
+
+class Crawl(NamedTuple):
+    # What the names of its spiders start with.
+    spiders: str
+    shop: type
+    # How many of its pages each list page stands for.
+    pages_a_list: int
+    # The most CPU that each engine may take, as a share of the hand-written spider's.
+    most_cpu: dict[str, float]
+
+
+ON_SMALL_PAGES = {"python": 1, "rust": 1}
+ON_LARGE_PAGES = {"python": 1, "rust": 0.7}
+CRAWLS = {
+    "Next": Crawl("Next", Shop, 1, ON_SMALL_PAGES),
+    "Pattern": Crawl("Pattern", Shop, 1, ON_SMALL_PAGES),
+    "Details": Crawl("Details", Shop, 1 + PAGE_SIZE, ON_SMALL_PAGES),
+    "LargeNext": Crawl("Next", LargeShop, 1, ON_LARGE_PAGES),
+    "LargeDetails": Crawl("Details", LargeShop, 1 + PAGE_SIZE, ON_LARGE_PAGES),
+}
 MEMORY_NOISE_MB = 1
 
 
@@ -61,34 +82,49 @@ def crawl(spider, site, pages):
     return tally
 
 
-def run_pair(name, pages):
-    shop = Shop(catalogue(pages // CRAWLS[name] * PAGE_SIZE))
+def crawl_with(engine, *arguments):
+    with using(engine):
+        return crawl(*arguments)
+
+
+def run_together(plan, pages):
+    """Return the tally of the hand-written spider, those of the engines, and how many items there are."""
+    shop = plan.shop(catalogue(pages // plan.pages_a_list * PAGE_SIZE))
     spawn = multiprocessing.get_context("spawn")
-    with serve(shop.routes()) as site, ProcessPoolExecutor(2, spawn) as pool:
-        runs = {way: pool.submit(crawl, f"{name}By{way}", site, pages) for way in ("Template", "Hand")}
-        return {way: run.result() for way, run in runs.items()}, len(shop.products)
+    with serve(shop.routes()) as site, ProcessPoolExecutor(1 + len(ENGINES), spawn) as pool:
+        by_hand = pool.submit(crawl, f"{plan.spiders}ByHand", site, pages)
+        runs = {
+            name: pool.submit(crawl_with, name, f"{plan.spiders}ByTemplate", site, pages) for name in ENGINES
+        }
+        return by_hand.result(), {name: run.result() for name, run in runs.items()}, len(shop.products)
 
 
 def compare(name, pages):
-    tallies, products = run_pair(name, pages)
-    for way, tally in tallies.items():
+    """Print one crawl's figures, and say whether every engine meets its targets."""
+    plan = CRAWLS[name]
+    theirs, by_engine, products = run_together(plan, pages)
+    for way, tally in {"by hand": theirs, **by_engine}.items():
         print(
-            f"{name:8} by {way.lower():9} {tally.pages:,} pages, {tally.items:,} items: "
-            f"{tally.seconds:5.1f} s of CPU, peak {tally.mb:.0f} MB, {tally.growth:+.1f} MB after a tenth",
+            f"{name:12} {way:7} {tally.pages:,} pages, {tally.items:,} items: {tally.seconds:5.1f} s of CPU "
+            f"({tally.seconds / theirs.seconds:4.0%}), peak {tally.mb:.0f} MB, "
+            f"{tally.growth:+.1f} MB after a tenth",
             flush=True,
         )
-    ours, theirs = tallies.values()
-    checks = {
-        "the items differ": ours.checksum == theirs.checksum and ours.items == products,
-        "it takes more CPU": ours.seconds < theirs.seconds,
-        "its memory grows faster": ours.growth <= theirs.growth + MEMORY_NOISE_MB,
-    }
-    for fault in (fault for fault, passed in checks.items() if not passed):
-        print(f"{name} by template fails: {fault}")
-    return all(checks.values())
+    faults = []
+    for engine, ours in by_engine.items():
+        if ours.checksum != theirs.checksum or ours.items != products:
+            faults.append(f"{engine}: the items differ")
+        if ours.seconds > theirs.seconds * plan.most_cpu[engine]:
+            faults.append(f"{engine}: it takes more than {plan.most_cpu[engine]:.0%} of the CPU")
+        if ours.growth > theirs.growth + MEMORY_NOISE_MB:
+            faults.append(f"{engine}: its memory grows faster")
+    for fault in faults:
+        print(f"{name} fails with {fault}")
+    return not faults
 
 
 def main(pages=10_000, *names):
+    say_if_rust_is_missing()
     passed = [compare(name, int(pages)) for name in names or CRAWLS]
     return 0 if all(passed) else 1
 

@@ -1,9 +1,10 @@
 """How time and memory grow when a page is ten times as large.
 
-    python benchmarks/scaling.py [TEXT]      runs the shapes whose name holds TEXT
+    python benchmarks/scaling.py [TEXT] [ENGINE ...]      runs the shapes whose name holds TEXT
 
-Time is the mean CPU time of three rounds. Memory is the peak of Python's allocations, without lxml's tree.
-Exits with 1 if either grows more than 15 times.
+Time is the mean CPU time of three rounds. Memory is measured twice. "Allocated" is the peak of Python's own
+allocations, which is exact. "Resident" is the rise in a new process's peak size, Rust and lxml included.
+Exits with 1 if any of the three grows more than 15 times.
 """
 
 import gc
@@ -12,14 +13,28 @@ import time
 import tracemalloc
 from itertools import pairwise
 from statistics import mean
+from typing import NamedTuple
 
 from data_shapes import DATA_SHAPES
+from engines import ENGINES, say_if_rust_is_missing, using
+from memory import forget_peak, in_new_process, peak_mb
 from shapes import SHAPES
 from table_shapes import TABLE_SHAPES
 
+from scrapy_templates import Frame
+
+ALL_SHAPES = {shape.name: shape for shape in [*SHAPES, *TABLE_SHAPES, *DATA_SHAPES]}
 SIZES = (1_000, 10_000, 100_000)
 ROUNDS = 3
 MOST_GROWTH = 15
+# A process has about this much to spare, so a smaller rise in its size cannot be seen.
+SPARE_MB = 2
+
+
+class Cost(NamedTuple):
+    seconds: float
+    allocated_mb: float
+    resident_mb: float
 
 
 def seconds(extract, page, runs):
@@ -30,40 +45,67 @@ def seconds(extract, page, runs):
     return (time.process_time() - start) / runs
 
 
-def peak_bytes(shape, size, page):
+def allocated_mb(shape, size, page):
     tracemalloc.start()
     found = len(shape.extractor.extract(page))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     if found != shape.records(size):
         sys.exit(f"{shape.name}: {found} records from a page of size {size}, not {shape.records(size)}")
-    return peak
+    return peak / 2**20
 
 
-def measure(shape):
-    """Time and memory for each size."""
+def resident_mb(name, engine, page):
+    shape = ALL_SHAPES[name]
+    with using(engine):
+        shape.extractor.extract(shape.page(10))  # What is loaded on first use is no cost of the page.
+        before = forget_peak()
+        shape.extractor.extract(page)
+    return SPARE_MB + peak_mb() - before
+
+
+def measure(shape, engine):
+    """The cost of each size."""
     pages = {size: shape.page(size) for size in SIZES}
     times = {size: [] for size in SIZES}
     for _ in range(ROUNDS):
         for size, page in pages.items():
             # The same input in all for each size: a short run could fall wholly in a machine's fast spell.
             times[size].append(seconds(shape.extractor.extract, page, SIZES[-1] // size))
-    return [(mean(times[size]), peak_bytes(shape, size, page)) for size, page in pages.items()]
+    costs = []
+    for size, page in pages.items():
+        resident = in_new_process(resident_mb, shape.name, engine, page)
+        costs.append(Cost(mean(times[size]), allocated_mb(shape, size, page), resident))
+    return costs
 
 
-def main(only=""):
+def worst_growth(figures):
+    return max(large / small for small, large in pairwise(figures))
+
+
+def report(shape, engine):
+    """Print one shape's figures, and return the most that any of them grew."""
+    with using(engine):
+        costs = measure(shape, engine)
+    growth = [worst_growth(figures) for figures in zip(*costs, strict=True)]
+    largest = costs[-1]
+    print(
+        f"{shape.name:44} {engine:7}{largest.seconds:7.2f} s {largest.resident_mb:5.0f} MB   "
+        + ", ".join(f"{times:.1f}x" for times in growth),
+        flush=True,
+    )
+    return max(growth)
+
+
+def main(only="", *engines):
+    say_if_rust_is_missing()
+    print(f"{'shape':44} engine {f'at {SIZES[-1]:,}':>18}   worst growth in time, allocated, resident")
     worst = 0
-    print(f"{'shape':36} {f'at {SIZES[-1]:,}':>20}   worst growth in time, memory")
-    for shape in [*SHAPES, *TABLE_SHAPES, *DATA_SHAPES]:
-        if only in shape.name:
-            costs = measure(shape)
-            growth = [max(large[i] / small[i] for small, large in pairwise(costs)) for i in (0, 1)]
-            worst = max(worst, *growth)
-            taken, peak = costs[-1]
-            print(
-                f"{shape.name:36} {taken:8.2f} s {peak / 2**20:6.0f} MB   {growth[0]:.1f}x, {growth[1]:.1f}x",
-                flush=True,
-            )
+    for shape in ALL_SHAPES.values():
+        for engine in engines or ENGINES:
+            is_repeat = engine != "python" and isinstance(shape.extractor, Frame)  # A frame uses no engine.
+            if only in shape.name and not is_repeat:
+                worst = max(worst, report(shape, engine))
     sys.exit(worst > MOST_GROWTH)
 
 

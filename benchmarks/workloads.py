@@ -11,6 +11,7 @@ from scrapy.http import HtmlResponse
 from spiders import NextByTemplate, amount
 
 from scrapy_templates import Frame, Next, Pattern, Template, learn
+from scrapy_templates.template import engine
 
 
 class Workload(NamedTuple):
@@ -21,15 +22,22 @@ class Workload(NamedTuple):
     has_records: bool = True
 
 
+def response_of(body):
+    return HtmlResponse(pages.URL, body=body, encoding="utf-8")
+
+
 def extracting(extractor):
-    return lambda text, body: extractor.extract(text, pages.URL)
+    """The rust engine prefers a response's bytes, and all else prefers the text."""
+
+    def read(text, body):
+        prefers_bytes = engine.current == "rust" and isinstance(extractor, Template)
+        return extractor.extract(response_of(body) if prefers_bytes else text, pages.URL)
+
+    return read
 
 
 def following(clue):
-    def engine(text, body):
-        return [{"url": url} for url in clue.links(HtmlResponse(pages.URL, body=body, encoding="utf-8"))]
-
-    return engine
+    return lambda text, body: [{"url": url} for url in clue.links(response_of(body))]
 
 
 def link(css):
