@@ -5,6 +5,7 @@
 
 use super::candidates::Candidates;
 use super::choices::{Choice, Failure, Failures, Position, Ways};
+use super::columns::Tables;
 use super::landing::{Barren, KnownHolders};
 use super::linker::LinkedVariant;
 use super::log::{Entry, Log};
@@ -12,7 +13,6 @@ use super::pattern::TextPattern;
 use super::reader::{Reader, TextOutcome};
 use super::rows::Rows;
 use super::steps::Step;
-use super::tables::Tables;
 use super::window::{touching, SharedHoles, Window};
 use crate::markup::{Document, Name, Span, Token};
 use crate::matches::Stall;

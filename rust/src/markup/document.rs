@@ -1,8 +1,9 @@
 //! A page's text, with what has been found out about its tags and elements so far.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::ends::{Elements, Findings};
+use super::grids::Grids;
 use super::index::{Index, Tags};
 use super::syntax::token_at;
 use super::{Dialect, Name, Names, ServedAs, Token};
@@ -17,6 +18,7 @@ pub struct Document {
     dialect: Dialect,
     index: RefCell<Index>,
     findings: RefCell<Findings>,
+    grids: OnceCell<Grids>,
 }
 
 impl Document {
@@ -30,6 +32,7 @@ impl Document {
             dialect: Dialect::new(served_as),
             index: RefCell::default(),
             findings: RefCell::default(),
+            grids: OnceCell::new(),
         }
     }
 
@@ -66,6 +69,11 @@ impl Document {
     /// The ends of the page's elements.
     pub fn elements(&self) -> Elements<'_> {
         Elements::new(self, &self.findings)
+    }
+
+    /// The page's tables, laid out.
+    pub fn grids(&self) -> &Grids {
+        self.grids.get_or_init(|| Grids::new(self))
     }
 
     pub(super) fn tags(&self) -> Tags<'_> {
