@@ -102,13 +102,16 @@ impl Index {
         is_long: bool,
         work: impl FnOnce(&Document) -> T + Send,
     ) -> T {
-        let mut guard = self.document.lock_py_attached(py).unwrap_or_else(|poisoned| {
-            // A panic may have left its tags half indexed.
-            let mut guard = poisoned.into_inner();
-            *guard = Document::new(self.text.clone(), self.served_as);
-            self.document.clear_poison();
-            guard
-        });
+        let mut guard = self
+            .document
+            .lock_py_attached(py)
+            .unwrap_or_else(|poisoned| {
+                // A panic may have left its tags half indexed.
+                let mut guard = poisoned.into_inner();
+                *guard = Document::new(self.text.clone(), self.served_as);
+                self.document.clear_poison();
+                guard
+            });
         let document = &mut *guard;
         if is_long {
             py.detach(move || work(document))

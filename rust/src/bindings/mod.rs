@@ -1,11 +1,21 @@
 //! The Python module: everything that crosses between Python and the engine.
 
+mod failure;
 mod host;
+mod index;
+mod offsets;
+mod plain;
+mod results;
+mod search;
+mod strings;
+mod values;
 
 use pyo3::prelude::*;
 
 #[pymodule]
-fn _native(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     crate::markup::host::install(&host::RunningPython);
-    Ok(())
+    module.add_class::<index::Index>()?;
+    module.add_class::<search::LinkedProgram>()?;
+    module.add_function(wrap_pyfunction!(strings::is_utf8, module)?)
 }

@@ -133,5 +133,7 @@ impl<T: Plain> Plain for Box<T> {
 
 /// The error for something that `program.py` has and this build of the engine has not.
 pub fn unknown(kind: &str, name: &str) -> PyErr {
-    PyTypeError::new_err(format!("the rust engine knows no {kind} \"{name}\"; build it again"))
+    PyTypeError::new_err(format!(
+        "the rust engine knows no {kind} \"{name}\"; build it again"
+    ))
 }

@@ -64,7 +64,14 @@ impl<'a, 'py> Results<'a, 'py> {
         let (start, end) = (self.place(found.start), self.place(found.end));
         let taken = self.events(&found.taken, None)?;
         let record = self.py.None();
-        let fields = (start, end, taken, found.whole_page, record, found.only_reports);
+        let fields = (
+            start,
+            end,
+            taken,
+            found.whole_page,
+            record,
+            found.only_reports,
+        );
         self.classes.found.bind(self.py).call1(fields)
     }
 
@@ -124,8 +131,15 @@ impl<'a, 'py> Results<'a, 'py> {
         let (start, end) = (self.place(taken.start), self.place(taken.end));
         let holes: PyResult<Vec<_>> = taken.holes.iter().map(|hole| self.hole(hole)).collect();
         let holes = PyTuple::new(self.py, holes?)?;
-        let part = taken.part.as_ref().map(|part| self.part(part)).transpose()?;
-        self.named(&self.classes.taken, (taken.capture, reading, start, end, holes, part))
+        let part = taken
+            .part
+            .as_ref()
+            .map(|part| self.part(part))
+            .transpose()?;
+        self.named(
+            &self.classes.taken,
+            (taken.capture, reading, start, end, holes, part),
+        )
     }
 
     fn hole(&self, hole: &Hole) -> Object<'py> {
@@ -136,7 +150,10 @@ impl<'a, 'py> Results<'a, 'py> {
     fn part(&self, part: &Part) -> Object<'py> {
         let start = count_characters(&part.text[..part.start]);
         let end = start + count_characters(&part.text[part.start..part.end]);
-        self.named(&self.classes.part, (to_python(self.py, &part.text)?, start, end))
+        self.named(
+            &self.classes.part,
+            (to_python(self.py, &part.text)?, start, end),
+        )
     }
 
     fn place(&self, place: usize) -> usize {

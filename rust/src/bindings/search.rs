@@ -38,7 +38,13 @@ impl LinkedProgram {
     }
 
     /// Begin a search. The arguments are those of Python's `engine.search`.
-    fn search(&self, index: Py<Index>, start: usize, end: Option<usize>, records_only: bool) -> Search {
+    fn search(
+        &self,
+        index: Py<Index>,
+        start: usize,
+        end: Option<usize>,
+        records_only: bool,
+    ) -> Search {
         let page = index.get();
         let start = page.in_bytes(start);
         let end = end.map_or(page.text().len(), |end| page.in_bytes(end));
@@ -114,9 +120,11 @@ impl Search {
             return;
         };
         let (state, waiting) = (inside(&mut self.state), &mut self.waiting);
-        self.index.get().with_document(py, self.is_long, move |page| {
-            waiting.extend(std::iter::from_fn(|| state.next_match(page)).take(batch));
-        });
+        self.index
+            .get()
+            .with_document(py, self.is_long, move |page| {
+                waiting.extend(std::iter::from_fn(|| state.next_match(page)).take(batch));
+            });
         if self.waiting.len() == batch {
             let growth = if self.is_long { 4 } else { 1 };
             self.next_batch = Some(LARGEST_BATCH.min(batch * growth));
