@@ -5,10 +5,13 @@ PINS ?=
 # A folder of real pages for make bench; see docs/performance.md.
 CORPUS ?=
 
-.PHONY: demo test quick lint docs bench clean
+.PHONY: demo pick test quick lint lint-js docs bench clean
 
 demo: $(VENV)/.installed
 	@$(VENV)/bin/python example_project/demo.py shop
+
+pick: $(VENV)/.installed
+	@$(VENV)/bin/python example_project/pick.py
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest
@@ -24,15 +27,23 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
+# The picker's front end. No other target needs Node.
+lint-js: node_modules/.package-lock.json
+	npm run --silent check
+
 # Each one runs, even if an earlier one misses its target.
 bench: $(VENV)/.installed-bench
 	@status=0; run() { echo; echo "== $$1"; $(VENV)/bin/python "$$@" || status=1; }; \
 	run benchmarks/extraction.py $(if $(CORPUS),"$(CORPUS)"); \
 	for name in crawl scaling large_page clue_store startup; do run benchmarks/$$name.py; done; \
+	run benchmarks/picker.py $(if $(CORPUS),"$(CORPUS)"); \
 	exit $$status
 
 clean:
-	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache node_modules
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

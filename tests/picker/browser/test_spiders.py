@@ -21,7 +21,7 @@ def test_a_paged_list_with_details(user, demo, project):
         user.pick(".photo", "image")
         user.pick(".card-title a", "url", value="Link")
         user.expect(user.count("old_price")).to_have_text("3 of 8")
-        user.expect(user.tab.get_by_test_id("next-page")).to_contain_text("Next()")
+        user.expect(user.control("region", "Links")).to_contain_text("/shop/page/2/")
 
         user.press("Open url")
         user.pick("th:text('SKU') + td", "sku")

@@ -1,13 +1,18 @@
 """Corrections, edits, the keyboard and mishaps, in Chromium."""
 
 import csv
+import os
 import re
+import signal
+import subprocess
+import sys
 
 import pytest
 
 from demo_site.catalogue import catalogue
 from tests.picker.browser.crawls import crawled
 from tests.picker.running import picking
+from tests.support.processes import ROOT
 from tests.support.server import Site
 
 STATIONERY = """<!DOCTYPE html><title>Stationery</title><h1>Stationery</h1>
@@ -110,6 +115,19 @@ def test_the_page_has_its_style_sheet_and_pictures_from_the_picker_alone(user, s
     assert photo.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
     assert asked
     assert [url for url in asked if url.startswith(demo)] == []
+
+
+def test_the_demo_opens_the_picker_on_its_shop(user, tmp_path):
+    command = [sys.executable, ROOT / "example_project/pick.py", "--site-port", "0", "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, start_new_session=True) as demo:
+        try:
+            user.open(demo.stdout.readline().decode().strip())
+            user.expect(user.page.locator(".card")).to_have_count(8)
+        finally:
+            # As Ctrl-C in a terminal does.
+            os.killpg(demo.pid, signal.SIGINT)
+
+    assert demo.returncode == 0
 
 
 def test_records_are_downloaded(user, shop):
