@@ -29,6 +29,7 @@ plugins:
 nav:
   - index.md
   - tutorial.md
+  - picker.md
   - recipes.md
   - Extracting: [templates.md, json.md, json-sources.md, tables.md, filters.md, debugging.md, frames.md, learning.md, inferring.md, interactive.md, accuracy.md]
   - Crawling: [spiders.md, clues.md, clue-store.md, javascript.md, monitoring.md, deployment.md]
