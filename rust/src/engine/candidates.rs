@@ -89,8 +89,10 @@ impl Candidates<'_> {
 
     /// Of several near misses at one tag, the last counts.
     fn add_miss(&mut self, miss: Miss) {
-        self.misses.pop_if(|last| last.start == miss.start);
-        self.misses.push(miss);
+        match self.misses.last_mut() {
+            Some(last) if last.start == miss.start => *last = miss,
+            _ => self.misses.push(miss),
+        }
     }
 
     /// The near misses, once every candidate has had its turn.
