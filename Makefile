@@ -5,13 +5,15 @@ PINS ?=
 # A folder of real pages for make bench; see docs/performance.md.
 CORPUS ?=
 
-.PHONY: demo pick test quick lint lint-js docs bench clean
+.PHONY: demo pick dev test quick lint lint-js lint-rust docs bench clean
 
 demo: $(VENV)/.installed
 	@$(VENV)/bin/python example_project/demo.py shop
 
 pick: $(VENV)/.installed
 	@$(VENV)/bin/python example_project/pick.py
+
+dev: $(VENV)/.installed-dev
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest
@@ -31,6 +33,10 @@ lint: $(VENV)/.installed-dev
 lint-js: node_modules/.package-lock.json
 	npm run --silent check
 
+lint-rust:
+	cargo fmt --manifest-path rust/Cargo.toml --check
+	cargo clippy --manifest-path rust/Cargo.toml --all-targets -- -D warnings
+
 # Each one runs, even if an earlier one misses its target.
 bench: $(VENV)/.installed-bench
 	@status=0; run() { echo; echo "== $$1"; $(VENV)/bin/python "$$@" || status=1; }; \
@@ -45,23 +51,29 @@ clean:
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund
 
+	rm -rf .venv build dist rust/target $(ENGINE) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
-INSTALL = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check$(foreach pin,$(PINS), '$(pin)')
+# An install builds the Rust engine if it can. The old one goes first, since it may no longer fit the code.
+ENGINE = scrapy_templates/template/engine/rust/_native.*so
+BUILD_INPUTS = setup.cfg setup.py pyproject.toml rust/Cargo.toml $(wildcard rust/src/*.rs rust/src/*/*.rs)
+INSTALL = @echo "Installing in $(VENV). With cargo, the first build takes a minute or two."; rm -f $(ENGINE); \
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check$(foreach pin,$(PINS), '$(pin)')
 
-$(VENV)/.installed: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.installed: $(BUILD_INPUTS) | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/.installed-dev: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.installed-dev: $(BUILD_INPUTS) | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
 
-$(VENV)/.installed-bench: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.installed-bench: $(BUILD_INPUTS) | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[bench]'
 	@touch $@ $(VENV)/.installed
 
-$(VENV)/.installed-docs: setup.cfg pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.installed-docs: $(BUILD_INPUTS) | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[docs]'
 	@touch $@ $(VENV)/.installed
