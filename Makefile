@@ -47,11 +47,10 @@ bench: $(VENV)/.installed-bench
 
 clean:
 	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache node_modules
+	rm -rf rust/target $(ENGINE)
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund
-
-	rm -rf .venv build dist rust/target $(ENGINE) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -72,6 +72,7 @@ def test_the_engine_gives_rounds_and_near_misses():
 
 @pytest.mark.parametrize("shortcuts", [True, False])
 def test_the_shortcut_can_be_switched_off(shortcuts, monkeypatch):
+    monkeypatch.setattr(engine, "current", "python")
     uses, original = [], shortcut.Expression.match
     monkeypatch.setattr(shortcut.Expression, "match", lambda *given: uses.append(1) or original(*given))
     found = search("<p><b>${a}</b></p>", "<p><b>x</b></p>" * 20, shortcuts=shortcuts)
