@@ -161,6 +161,11 @@ impl OpenItem {
     }
 }
 
+fn pop_if(stack: &mut Vec<OpenItem>, is_wanted: impl Fn(&OpenItem) -> bool) -> Option<OpenItem> {
+    stack.last().filter(|&open| is_wanted(open))?;
+    stack.pop()
+}
+
 /// Record in `ends` where this item ends, and where the items inside it do.
 pub(super) fn find_implied_end(
     tags: &mut Tags,
@@ -185,7 +190,7 @@ pub(super) fn find_implied_end(
         };
         following = Some(number + 1);
         let mut end_items = |from_level: u8| {
-            while let Some(open) = stack.pop_if(|open| open.level >= from_level) {
+            while let Some(open) = pop_if(&mut stack, |open| open.level >= from_level) {
                 ends.set(
                     open.number,
                     Ending::Before(open.end_of_parent.unwrap_or(number)),
@@ -195,7 +200,7 @@ pub(super) fn find_implied_end(
         match item_named(tag.name).filter(|_| items.contains(tag.name)) {
             Some(met) if tag.is_closing() => {
                 end_items(met.level + 1);
-                if let Some(open) = stack.pop_if(|open| open.name == tag.name) {
+                if let Some(open) = pop_if(&mut stack, |open| open.name == tag.name) {
                     ends.set(open.number, Ending::At(number));
                 }
             }

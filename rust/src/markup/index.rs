@@ -1,7 +1,10 @@
 //! The real tags of a page, read from the top and only as far as they are asked for.
 
-use super::syntax::next_token;
-use super::{Dialect, Kind, Name, Names, Token};
+use std::cell::RefMut;
+
+use super::marks::find_near;
+use super::syntax::{tidy_tag_at, token_at};
+use super::{Dialect, Kind, Name, Names, TagName, Token};
 
 /// How many bytes are read in one go, at the least.
 const STRIDE: usize = 1024;
@@ -17,6 +20,16 @@ struct Entry {
 }
 
 impl Entry {
+    fn of(tag: Token) -> Entry {
+        Entry {
+            start: tag.start as u32,
+            end: tag.end as u32,
+            kind: tag.kind,
+            name: tag.name,
+            has_slash: tag.has_slash,
+        }
+    }
+
     fn token(self) -> Token {
         let Entry {
             start,
@@ -56,7 +69,7 @@ pub(super) struct Index {
 pub(super) struct Tags<'d> {
     pub text: &'d [u8],
     pub dialect: &'d Dialect,
-    pub index: std::cell::RefMut<'d, Index>,
+    pub index: RefMut<'d, Index>,
 }
 
 impl Tags<'_> {
@@ -74,29 +87,23 @@ impl Tags<'_> {
         let Index {
             entries, reached, ..
         } = &mut *self.index;
-        let (text, mut at) = (self.text, *reached);
-        while at < place.min(text.len()) {
-            let Some(token) = next_token(text, at) else {
+        let text = self.text;
+        let mut at = *reached;
+        while at < place {
+            let Some(start) = find_near(b'<', text, at) else {
                 at = text.len();
                 break;
             };
-            let Token {
-                start,
-                end,
-                kind,
-                name,
-                has_slash,
-            } = token;
-            if token.is_tag() {
-                entries.push(Entry {
-                    start: start as u32,
-                    end: end as u32,
-                    kind,
-                    name,
-                    has_slash,
-                });
-            }
-            at = token.resume_after(text, self.dialect);
+            // Each kind of token has an arm of its own, which keeps the usual one in registers.
+            at = if let Some(tag) = tidy_tag_at(text, start) {
+                entries.push(Entry::of(tag));
+                tag.resume_after(text, self.dialect)
+            } else if let Some(token) = token_at(text, start) {
+                entries.extend(token.is_tag().then_some(Entry::of(token)));
+                token.resume_after(text, self.dialect)
+            } else {
+                start + 1
+            };
         }
         *reached = at;
     }
@@ -182,7 +189,7 @@ impl Tags<'_> {
     #[inline]
     pub fn next_named(
         &mut self,
-        name: &super::TagName,
+        name: &TagName,
         rivals: Names,
         mut number: usize,
     ) -> Option<Numbered> {

@@ -13,6 +13,7 @@ pub mod headings;
 pub mod host;
 mod implied;
 mod index;
+mod marks;
 pub mod names;
 mod namesakes;
 mod outline;

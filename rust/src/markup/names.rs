@@ -71,6 +71,17 @@ impl Name {
     /// How many there are, with `Other`.
     pub const COUNT: usize = Name::Other as usize + 1;
 
+    /// The name of fewer than eight bytes that has this key.
+    #[inline]
+    pub(super) fn with_key(key: u64) -> Name {
+        let name = BY_SLOT[slot_of(key)];
+        if KEYS[name as usize] == key {
+            name
+        } else {
+            Name::Other
+        }
+    }
+
     /// The name that is spelled so, in any letter case.
     pub fn of(written: &[u8]) -> Name {
         let key = key_of(written);

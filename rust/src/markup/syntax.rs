@@ -2,8 +2,9 @@
 //!
 //! To keep a function from reading past some place, cut the text there.
 
-use memchr::{memchr, memchr2, memchr_iter, memmem};
+use memchr::{memchr2, memchr_iter, memmem};
 
+use super::marks::{bracket_after_tidy_attributes, find_near, plain_run};
 use super::names::{folds_to, RAW_TEXT, TEXT_ONLY};
 use super::{Dialect, Name, Span};
 
@@ -95,7 +96,7 @@ impl Token {
     }
 
     /// Where markup goes on after this token: past the inside of an element that holds only text.
-    #[inline]
+    #[inline(always)]
     pub fn resume_after(&self, text: &[u8], dialect: &Dialect) -> usize {
         if TEXT_ONLY.contains(self.name) && self.is_opening() && !self.has_slash {
             dialect.end_of_text(text, self.name, self.end)
@@ -166,11 +167,12 @@ pub(super) fn starts_with_name(text: &[u8], name: &[u8]) -> bool {
 }
 
 /// The first token that starts at `from` or later.
-#[inline]
+#[inline(always)]
 pub fn next_token(text: &[u8], mut from: usize) -> Option<Token> {
     loop {
-        if *text.get(from)? != b'<' {
-            from += memchr(b'<', &text[from..])?;
+        from = find_near(b'<', text, from)?;
+        if let Some(tag) = tidy_tag_at(text, from) {
+            return Some(tag);
         }
         if let Some(token) = token_at(text, from) {
             return Some(token);
@@ -179,8 +181,35 @@ pub fn next_token(text: &[u8], mut from: usize) -> Option<Token> {
     }
 }
 
+/// A quicker `token_at` for the usual tag: a short name in lower case, and values in double quotes.
+#[inline(always)]
+pub(super) fn tidy_tag_at(text: &[u8], start: usize) -> Option<Token> {
+    let is_closing = *text.get(start + 1)? == b'/';
+    let name_start = start + 1 + usize::from(is_closing);
+    let (word, length) = plain_run(text, name_start)?;
+    let name_end = name_start + length;
+    if length >= 8 || !(word as u8).is_ascii_lowercase() || !is_in(text[name_end], END_OF_NAME) {
+        return None;
+    }
+    let bracket = if text[name_end] == b'>' {
+        name_end
+    } else {
+        bracket_after_tidy_attributes(text, name_end)?
+    };
+    (text[bracket] == b'>').then(|| Token {
+        start,
+        end: bracket + 1,
+        kind: if is_closing {
+            Kind::Closing
+        } else {
+            Kind::Opening
+        },
+        name: Name::with_key(word & ((1 << (8 * length)) - 1)),
+        has_slash: text[bracket - 1] == b'/',
+    })
+}
+
 /// The token that starts at this place, if one does.
-#[inline]
 pub fn token_at(text: &[u8], start: usize) -> Option<Token> {
     let (kind, name_start) = match text.get(start..)? {
         [b'<', first, ..] if first.is_ascii_alphabetic() => (Kind::Opening, start + 1),
@@ -264,7 +293,7 @@ struct Value {
 fn value_after(text: &[u8], equals: usize) -> Value {
     let start = skip_spaces(text, equals + 1);
     if let Some(&quote @ (b'"' | b'\'')) = text.get(start) {
-        let closing = memchr(quote, &text[start + 1..]).map_or(text.len(), |at| start + 1 + at);
+        let closing = find_near(quote, text, start + 1).unwrap_or(text.len());
         return Value {
             inside: Span::new(start + 1, closing),
             end: text.len().min(closing + 1),
