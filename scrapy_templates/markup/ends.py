@@ -43,12 +43,24 @@ class Elements:
     An end is the span of the end tag; it is empty where the page left that tag out.
     """
 
-    __slots__ = ("_ends", "_nestings", "_outline", "_without_end_tags", "document")
+    __slots__ = (
+        "_ends",
+        "_implied_in_xml",
+        "_nestings",
+        "_open_until",
+        "_outline",
+        "_without_end_tags",
+        "document",
+    )
 
     def __init__(self, document: Document) -> None:
         self.document = document
         # What ``_own_end`` has found, by the place where the element's content starts.
         self._ends: dict[int, Span | None] = {}
+        # What ``find_implied_end`` has found. In XML its ends are kept apart, since they hold only for the
+        # names that are not balanced.
+        self._implied_in_xml: dict[int, Span | None] = {}
+        self._open_until: dict[int, int] = {}
         # For each name, the stretches that are known to hold no end tag of that name.
         self._without_end_tags: dict[str, Stretches] = {}
         self._nestings: dict[str, _Nesting] = {}
@@ -120,7 +132,10 @@ class Elements:
         elif document.dialect.is_xml and (family or name == "p") and self._is_balanced(name):
             self._count_to_end(name, start, tags_named(name))
         elif family:
-            find_implied_end(document, name, start, self._ends, self.is_empty)
+            ends = self._implied_in_xml if document.dialect.is_xml else self._ends
+            if start not in ends:
+                find_implied_end(document, name, start, ends, self._open_until, self.is_empty)
+            self._ends[start] = ends[start]
         elif name == "p":
             self._ends[start] = self._next_block(start, document.size)
         elif whole := content_and_end_tag(name).match(document.text, start, start + _LONGEST_WALK):

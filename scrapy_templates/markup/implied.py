@@ -83,9 +83,14 @@ def find_implied_end(
     name: str,
     start: int,
     ends: dict[int, Span | None],
+    open_until: dict[int, int],
     is_empty: Callable[[str, Token], bool],
 ) -> None:
-    """Record in ``ends`` where this item ends, and where the items inside it do."""
+    """Record in ``ends`` where this item ends, and where the items inside it do.
+
+    An item that ends with its parent stays open for longer, in case its end tag comes. ``open_until`` says
+    how long, so that an outer item ends in the same place whether or not the inner one was looked up first.
+    """
     family = FAMILIES[name]
     stack = [_OpenItem(name, start, family.levels[name])]
 
@@ -93,6 +98,8 @@ def find_implied_end(
         while stack and stack[-1].level >= from_level:
             item = stack.pop()
             ends[item.start] = item.end_of_parent or (at, at)
+            if item.end_of_parent:
+                open_until[item.start] = at
 
     while stack and (tag := document.find(family.tags, start, document.size)):
         name, start = name_of(tag), tag.end()
@@ -105,7 +112,7 @@ def find_implied_end(
             end_items(level, tag.start())
             if stack and start in ends:
                 known_end = ends[start]
-                start = known_end[1] if known_end else document.size
+                start = open_until.get(start, known_end[1]) if known_end else document.size
             elif stack and not is_empty(name, tag):
                 stack.append(_OpenItem(name, start, level))
         elif name not in family.containers:
@@ -118,3 +125,5 @@ def find_implied_end(
     for item in stack:
         if item.level:
             ends[item.start] = item.end_of_parent
+            if item.end_of_parent:
+                open_until[item.start] = document.size

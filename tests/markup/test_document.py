@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapy_templates.markup import Document, Elements, Stretches, document, tags_named
+from scrapy_templates.markup import Document, Elements, Stretches, document, scan, tags_named
 
 from .plain import PlainPage
 
@@ -31,6 +31,23 @@ def test_seeking_in_any_order_finds_the_tags_and_ends_that_tokenising_does(text,
             assert (page.hiding(at) is None) == (at in real)
             if (tag := real.get(at)) and not tag.closing:
                 assert elements.end(tag.name, pattern.match(text, at), len(text)) == plain.end(tag)
+
+
+@pytest.mark.parametrize(
+    ("text", "served_as"),
+    [
+        ("<tr><td>a</body>b<tr>", "html"),
+        ("<optgroup><option>a</div>b<optgroup>", "html"),
+        ("<tr><td>a<td>b</td></td><tr>", "xml"),
+    ],
+)
+def test_an_end_does_not_depend_on_which_element_was_looked_up_first(text, served_as):
+    page = Document(text, served_as)
+    tags = [tag for _, tag in scan(text) if tag and not tag["closing"]]
+    alone = {tag: Elements(page).end(tag["name"], tag, len(text)) for tag in tags}
+    for order in (tags, tags[::-1]):
+        elements = Elements(page)
+        assert {tag: elements.end(tag["name"], tag, len(text)) for tag in order} == alone
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20))))

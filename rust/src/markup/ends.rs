@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::endings::{Ending, Endings};
-use super::implied::{containers, find_implied_end, item_named, rivals_of};
+use super::implied::{containers, item_named, rivals_of, ImpliedEnds};
 use super::index::{Numbered, Tags};
 use super::names::{names, BLOCK, INLINE, VOID};
 use super::outline::Outline;
@@ -122,6 +122,7 @@ impl<'d> Elements<'d> {
 pub(super) struct Findings {
     /// What `own_end` has found.
     ends: Endings,
+    implied: ImpliedEnds,
     outline: Outline,
     /// For each name, how many such elements are open after each of its tags.
     nestings: HashMap<TagName, Vec<u32>>,
@@ -208,7 +209,8 @@ impl Findings {
         } else if tags.is_xml() && (!may_lack_end_tag || self.is_balanced(tags, &opening.tag)) {
             self.count_to_end(tags, &name, names![], number);
         } else if let Some(item) = item {
-            find_implied_end(tags, &mut self.outline, &mut self.ends, opening, item);
+            let ending = self.implied.end(tags, &mut self.outline, opening, item);
+            self.ends.set(number, ending);
         } else if known == Name::P {
             self.ends.set(number, next_block(tags, opening, usize::MAX));
         } else {

@@ -166,71 +166,93 @@ fn pop_if(stack: &mut Vec<OpenItem>, is_wanted: impl Fn(&OpenItem) -> bool) -> O
     stack.pop()
 }
 
-/// Record in `ends` where this item ends, and where the items inside it do.
-pub(super) fn find_implied_end(
-    tags: &mut Tags,
-    outline: &mut Outline,
-    ends: &mut Endings,
-    opening: Numbered,
-    item: &Item,
-) {
-    let family = item.family;
-    let (items, containers) = (
-        family.items_to(family.levels.len()),
-        Names::of(family.containers),
-    );
-    let bearing = items.with(containers).with(family.parents);
-    let mut stack = vec![OpenItem::new(opening, item.level)];
-    let mut following = Some(opening.number + 1);
-    while !stack.is_empty() {
-        let Some(found @ Numbered { number, tag }) =
-            following.and_then(|from| tags.next(bearing, from))
-        else {
-            break;
-        };
-        following = Some(number + 1);
-        let mut end_items = |from_level: u8| {
-            while let Some(open) = pop_if(&mut stack, |open| open.level >= from_level) {
-                ends.set(
-                    open.number,
-                    Ending::Before(open.end_of_parent.unwrap_or(number)),
-                );
-            }
-        };
-        match item_named(tag.name).filter(|_| items.contains(tag.name)) {
-            Some(met) if tag.is_closing() => {
-                end_items(met.level + 1);
-                if let Some(open) = pop_if(&mut stack, |open| open.name == tag.name) {
-                    ends.set(open.number, Ending::At(number));
+/// The ends of the items that have been looked up, and of those inside them.
+#[derive(Default)]
+pub(super) struct ImpliedEnds {
+    ends: Endings,
+    /// An item that ends with its parent stays open for longer, in case its end tag comes. This says
+    /// how long, so that an outer item ends in the same place whichever was looked up first.
+    open_until: Endings,
+}
+
+impl ImpliedEnds {
+    /// Where the item ends that `opening` starts.
+    pub fn end(
+        &mut self,
+        tags: &mut Tags,
+        outline: &mut Outline,
+        opening: Numbered,
+        item: &Item,
+    ) -> Ending {
+        if self.ends.get(opening.number).is_none() {
+            self.find(tags, outline, opening, item);
+        }
+        self.ends.get(opening.number).unwrap_or(Ending::Never)
+    }
+
+    /// Record where this item ends, and where the items inside it do.
+    fn find(&mut self, tags: &mut Tags, outline: &mut Outline, opening: Numbered, item: &Item) {
+        let family = item.family;
+        let items = family.items_to(family.levels.len());
+        let containers = Names::of(family.containers);
+        let bearing = items.with(containers).with(family.parents);
+        let mut stack = vec![OpenItem::new(opening, item.level)];
+        let mut following = Some(opening.number + 1);
+        while !stack.is_empty() {
+            let Some(found) = following.and_then(|from| tags.next(bearing, from)) else {
+                break;
+            };
+            let Numbered { number, tag } = found;
+            following = Some(number + 1);
+            match item_named(tag.name).filter(|_| items.contains(tag.name)) {
+                Some(met) if tag.is_closing() => {
+                    self.end_items(&mut stack, met.level + 1, number);
+                    if let Some(open) = pop_if(&mut stack, |open| open.name == tag.name) {
+                        self.ends.set(open.number, Ending::At(number));
+                    }
                 }
-            }
-            Some(met) => {
-                end_items(met.level);
-                if stack.is_empty() {
-                    break;
-                } else if let Some(known) = ends.get(number) {
-                    following = known.following();
-                } else if !outline.is_empty(tags, found) {
-                    stack.push(OpenItem::new(found, met.level));
+                Some(met) => {
+                    self.end_items(&mut stack, met.level, number);
+                    if stack.is_empty() {
+                        break;
+                    } else if let Some(known) = self.ends.get(number) {
+                        following = self.open_until.get(number).unwrap_or(known).following();
+                    } else if !outline.is_empty(tags, found) {
+                        stack.push(OpenItem::new(found, met.level));
+                    }
                 }
-            }
-            None if !containers.contains(tag.name) => {
-                if let Some(innermost) = stack.last_mut() {
-                    innermost.meet_parent_tag(&tag, number, outline.is_empty(tags, found));
+                None if !containers.contains(tag.name) => {
+                    if let Some(innermost) = stack.last_mut() {
+                        innermost.meet_parent_tag(&tag, number, outline.is_empty(tags, found));
+                    }
                 }
+                None if tag.is_closing() => {
+                    self.end_items(&mut stack, 1, number);
+                    stack.pop();
+                }
+                None if outline.is_empty(tags, found) => {}
+                None => stack.push(OpenItem::new(found, 0)),
             }
-            None if tag.is_closing() => {
-                end_items(1);
-                stack.pop();
-            }
-            None if outline.is_empty(tags, found) => {}
-            None => stack.push(OpenItem::new(found, 0)),
+        }
+        for open in stack.iter().filter(|open| open.level > 0) {
+            self.end_without_end_tag(open, Ending::Never);
         }
     }
-    for open in stack.iter().filter(|open| open.level > 0) {
-        ends.set(
+
+    /// End the innermost open items of this level or deeper, before the tag numbered `at`.
+    fn end_items(&mut self, stack: &mut Vec<OpenItem>, from_level: u8, at: usize) {
+        while let Some(open) = pop_if(stack, |open| open.level >= from_level) {
+            self.end_without_end_tag(&open, Ending::Before(at));
+        }
+    }
+
+    fn end_without_end_tag(&mut self, open: &OpenItem, at_the_latest: Ending) {
+        if open.end_of_parent.is_some() {
+            self.open_until.set(open.number, at_the_latest);
+        }
+        self.ends.set(
             open.number,
-            open.end_of_parent.map_or(Ending::Never, Ending::Before),
+            open.end_of_parent.map_or(at_the_latest, Ending::Before),
         );
     }
 }
