@@ -52,6 +52,12 @@ SHAPES += [
     awkward(
         "nested records", COMMENT, lambda n: "<div class=c><p>a</p>" * n + "<time>1</time></div>" * n, int
     ),
+    awkward(
+        "a nested record before many",
+        "<b>${a}</b><optional><i>${b}</i></optional>",
+        lambda n: "<b>a<b>b</b></b>" + f"<b>a</b>{' ' * 260}" * n,
+        lambda n: n + 2,
+    ),
     awkward("nested incomplete records", COMMENT, lambda n: "<div class=c><p>a</p>" * n + "</div>" * n),
     awkward(
         "long text, many captures", "<p>${a} x ${b*} x ${c} x ${d*} y</p>", lambda n: f"<p>{'a x ' * n}</p>"

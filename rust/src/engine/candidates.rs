@@ -121,7 +121,7 @@ impl<'p> Matcher<'_, 'p> {
                 place = tag.end;
             }
             if !probe.is_pair {
-                self.memory.barren.add(probe, place, self.range.end);
+                self.memory.barren.add(probe.index, place, self.range.end);
             }
         }
         if self.variant.starts.len() > 1 {

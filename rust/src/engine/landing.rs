@@ -9,7 +9,7 @@ use super::rows::next_cell;
 use super::steps::Seek;
 use super::window::Window;
 use crate::markup::characters::count_characters;
-use crate::markup::{Document, Name, Names, Span, Stretches, Token};
+use crate::markup::{Document, Name, Names, Span, Token};
 use crate::program::{Fence, StepIndex};
 
 /// A stretch without a fitting element is remembered only if it has more characters than this.
@@ -23,25 +23,6 @@ pub struct Landing {
     pub tag: Token,
     /// Where the cursor goes.
     pub after: usize,
-}
-
-/// For each step, the stretches in which no element fits it.
-#[derive(Default)]
-pub struct Barren(Vec<Stretches>);
-
-impl Barren {
-    pub fn add(&mut self, step: &Seek, start: usize, end: usize) {
-        if self.0.len() <= step.index {
-            self.0.resize_with(step.index + 1, Stretches::default);
-        }
-        self.0[step.index].add(start, end);
-    }
-
-    fn next_gap(&self, step: &Seek, within: Span) -> Span {
-        self.0
-            .get(step.index)
-            .map_or(within, |known| known.next_gap(within.start, within.end))
-    }
 }
 
 /// An answer of `start_of_holder`. It holds for every cursor from this one up to the barrier.
@@ -84,7 +65,7 @@ impl<'p> Matcher<'_, 'p> {
                 Some(holes) => holes.stretches.next_gap(start, limit),
                 None => Span::new(start, limit),
             };
-            let gap = self.memory.barren.next_gap(step, outside_holes);
+            let gap = self.memory.barren.next_gap(step.index, outside_holes);
             if gap.start < gap.end {
                 if let Some(landing) = self.first_landing_in(step, gap, window, log) {
                     return Some(landing);
@@ -111,7 +92,7 @@ impl<'p> Matcher<'_, 'p> {
             }
             start = tag.end;
             if is_cut_short(self.document, &tag, window) {
-                self.memory.barren.add(step, barren.start, tag.start);
+                self.memory.barren.add(step.index, barren.start, tag.start);
                 barren.start = start;
             }
         }
@@ -126,7 +107,7 @@ impl<'p> Matcher<'_, 'p> {
             _ => true,
         };
         if is_worth_it {
-            self.memory.barren.add(step, barren.start, barren.end);
+            self.memory.barren.add(step.index, barren.start, barren.end);
         }
         landing
     }

@@ -3,10 +3,11 @@
 //! It recurses on the template's pairs, never on the page. `choices.rs` has the ways to go on from a
 //! step, `landing.rs` finds the elements that fit one, and `candidates.rs` keeps records apart.
 
+use super::barren::Barren;
 use super::candidates::Candidates;
 use super::choices::{Choice, Failure, Failures, Position, Ways};
 use super::columns::Tables;
-use super::landing::{Barren, KnownHolders};
+use super::landing::KnownHolders;
 use super::linker::LinkedVariant;
 use super::log::{Entry, Log};
 use super::pattern::TextPattern;

@@ -1,5 +1,6 @@
 //! Running a program on a page. `linker` prepares the program, and `search` runs it.
 
+mod barren;
 mod candidates;
 mod choices;
 mod columns;

@@ -10,8 +10,9 @@ from heapq import merge
 from operator import itemgetter
 from typing import Any
 
-from ....markup import Page, Span, Stretches, Token, name_of, tags_named
+from ....markup import Page, Span, Token, name_of, tags_named
 from ...matches import Stall
+from .barren import Barren
 from .columns import ColumnMatcher
 from .linker import LinkedVariant
 from .log import ANYWHERE_BEGAN, ANYWHERE_ENDED, GROUP_BEGAN, LANDED, REPORTED, REPORTS, TEXT, Log
@@ -71,7 +72,7 @@ class Matcher:
         self._reader = Reader(page.text)
         self._rows = Rows(page)
         # For each step, the stretches in which no element fits it.
-        self._barren: dict[Seek, Stretches] = {}
+        self._barren: dict[Seek, Barren] = {}
         # For each probe, the last answer of ``_holder``: the cursor, the barrier and the probe's place.
         self._holders: dict[Seek, tuple[int, int, int]] = {}
 
@@ -248,7 +249,7 @@ class Matcher:
 
     def _remember_barren(self, step: Seek, start: int, end: int) -> None:
         if step not in self._barren:
-            self._barren[step] = Stretches()
+            self._barren[step] = Barren()
         self._barren[step].add(start, end)
 
     def _land_on_next_cell(self, step: Seek, start: int, limit: int, window: Window) -> Landing | None:
