@@ -10,3 +10,4 @@ pub mod engine;
 pub mod markup;
 pub mod matches;
 pub mod program;
+pub mod skim;

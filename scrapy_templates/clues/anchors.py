@@ -109,6 +109,14 @@ def decoded_attributes(tag: Token) -> dict[str, str]:
     return {name: decode_attribute(value) for name, value in found.items()} if "&" in tag[0] else found
 
 
+def anchor_at(page: Page, place: int) -> Anchor:
+    """Return the element whose real opening tag is known to start at this place."""
+    tag = TOKEN.match(page.text, place)
+    assert tag
+    page.document.skip_to_real_tag(place)
+    return Anchor(page, tag)
+
+
 def anchors(page: Page, *names: str, unless: str = "") -> Iterator[Anchor]:
     """Yield the elements with these tag names, in page order.
 

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from ..errors import TemplatesError
 from ..markup import Page, PageLike, collapse
-from .anchors import Anchor, anchors, says_disabled
+from ..template import engine
+from .anchors import Anchor, anchor_at, anchors, says_disabled
 from .clue import Clue
 from .links import PLAIN_ORIGIN, Found
 from .selecting import Node, check_selector, is_xpath, select
@@ -80,18 +81,33 @@ class Pattern(Clue):
         starts = tuple(_absolute_prefix(prefix, page) for prefix in self.prefixes if isinstance(prefix, str))
         patterns = [prefix for prefix in self.prefixes if not isinstance(prefix, str)]
         found = Found()
-        # Most links lead elsewhere, and skipping them unparsed saves most of the time.
-        elsewhere = "" if patterns else _plain_link_outside(starts)
-        for anchor in anchors(self._in_scope(page, response), "a", "area", unless=elsewhere):
+        for anchor in _links_that_may_fit(self._in_scope(page, response), None if patterns else starts):
             url = anchor.href and found.resolve(anchor.href, page)
             if url and (url.startswith(starts) or any(pattern.search(url) for pattern in patterns)):
                 _add_unless_disabled(found, anchor, url)
         return found
 
 
+def _links_that_may_fit(page: Page, starts: Iterable[str] | None) -> Iterable[Anchor]:
+    """Return at least the links that are malformed or have one of these starts. None stands for any start.
+
+    Most links lead elsewhere, and skipping them unparsed saves most of the time.
+    """
+    paths = [""] if starts is None else [urlsplit(start).path for start in starts]
+    if skimmer := engine.skimmer_of(page):
+        return (anchor_at(page, place) for place in skimmer.links_under(paths, _folder_of(page)))
+    return anchors(page, "a", "area", unless="" if starts is None else _plain_link_outside(paths))
+
+
+def _folder_of(page: Page) -> str | None:
+    """Return the path that a link such as "a.html" is resolved in, if that gives a web URL."""
+    url = Found().resolve("x", page)
+    return urlsplit(url).path.removesuffix("x") if url else None
+
+
 def _plain_link_outside(starts: Iterable[str]) -> str:
     """Return a regular expression for a simple ``<a>`` tag whose path has none of these starts."""
-    paths = "|".join(re.escape(urlsplit(start).path) for start in starts)
+    paths = "|".join(map(re.escape, starts))
     href = rf'href="(?:{PLAIN_ORIGIN})?(?!{paths})(?:/[\w%-][\w%.-]*)+/?(?:[?#][^"<]*)?"'
     other = ' (?!href=)[a-z-]+="[^"<]*"'
     return f"a(?:{other})* {href}(?:{other})*>"

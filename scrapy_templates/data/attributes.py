@@ -33,10 +33,10 @@ def attribute_holders(document: Document, start: int, end: int) -> Iterator[Hold
         else:
             start = tag.end()
             if tag["name"] and not tag["closing"]:
-                yield from _holders_in_tag(tag)
+                yield from holders_in_tag(tag)
 
 
-def _holders_in_tag(tag: Token) -> Iterator[Holder]:
+def holders_in_tag(tag: Token) -> Iterator[Holder]:
     """The attributes of one opening tag that start like data."""
     text = tag.string
     for value in _VALUE.finditer(text, tag.end("name"), tag.end()):

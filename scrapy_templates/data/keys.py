@@ -6,6 +6,8 @@ from functools import lru_cache
 
 # Alternatives, each of which is a set of key names.
 Keys = Collection[Collection[str]]
+# The same alternatives, each as the words that stand for its keys.
+Words = tuple[tuple[str, ...], ...]
 
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _HEX_OF_LETTER_OR_DIGIT = r"(?:3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
@@ -45,7 +47,12 @@ class KeyTest:
         return all(self._text.find(word, self._start, self._end) >= 0 for word in words)
 
 
+def words_of(keys: Keys) -> Words:
+    """What ``KeyTest`` looks for."""
+    return tuple(_words_of(frozenset(names)) for names in keys)
+
+
 @lru_cache(maxsize=256)
-def _words_of(names: frozenset[str]) -> list[str]:
+def _words_of(names: frozenset[str]) -> tuple[str, ...]:
     """The runs of letters and digits in some names. The longest are first, as the likeliest to be absent."""
-    return sorted(set(_WORD.findall(" ".join(names))), key=len, reverse=True)
+    return tuple(sorted(set(_WORD.findall(" ".join(names))), key=len, reverse=True))

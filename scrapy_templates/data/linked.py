@@ -1,6 +1,5 @@
 """Resolves JSON-LD's references, such as {"@id": "/#author"}."""
 
-from functools import cached_property
 from typing import Any
 
 from ..markup import Page
@@ -11,25 +10,24 @@ _KEYS_OF_A_REFERENCE = frozenset({"@id", "@type"})
 
 
 class LinkedNodes:
-    """The nodes of a page by their ``@id``. The page is read when the first reference is resolved."""
+    """The nodes of a page by their ``@id``. The page is read only as far as references need."""
 
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self._nodes: dict[str, dict[str, Any]] = {}
+        self._unread = data_in(page, 0, len(page.text), [{"@id"}])
 
     def resolve(self, value: Any) -> Any:
         """The node that a reference stands for. Any other value, or a reference to nothing, is returned."""
-        if isinstance(value, dict) and _is_reference(value):
-            return self._nodes.get(value["@id"], value)
-        return value
+        if not (isinstance(value, dict) and _is_reference(value)):
+            return value
+        while value["@id"] not in self._nodes and (source := next(self._unread, None)):
+            self._add_nodes_in(source.value)
+        return self._nodes.get(value["@id"], value)
 
-    @cached_property
-    def _nodes(self) -> dict[str, dict[str, Any]]:
-        nodes: dict[str, dict[str, Any]] = {}
-        for source in data_in(self._page, 0, len(self._page.text), [{"@id"}]):
-            for value in values_in(source.value):
-                if isinstance(value, dict) and isinstance(value.get("@id"), str) and not _is_reference(value):
-                    nodes.setdefault(value["@id"], value)
-        return nodes
+    def _add_nodes_in(self, data: Any) -> None:
+        for value in values_in(data):
+            if isinstance(value, dict) and isinstance(value.get("@id"), str) and not _is_reference(value):
+                self._nodes.setdefault(value["@id"], value)
 
 
 def _is_reference(value: dict[str, Any]) -> bool:

@@ -42,11 +42,9 @@ def script_holder(tag: Token, content: Span) -> Holder:
     return Holder(content, KeyTest(tag.string, *content).can_hold, partial(_decode, tag, content))
 
 
-def flight_holder(document: Document, first_tag: Token) -> Holder:
+def flight_holder(first_tag: Token, contents: list[Span]) -> Holder:
     """One holder for all the scripts that carry flight data."""
-    text, start = document.text, first_tag.start()
-    contents = [content for _, content in scripts_in(document, start) if is_flight(text, content)]
-    flight = Flight(text, contents, start)
+    flight = Flight(first_tag.string, contents, first_tag.start())
     return Holder(flight.span, flight.can_hold, flight.decode)
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import did_you_mean
-from ..markup import Fragment, collapse
+from ..markup import Fragment, Verbatim, collapse
 from .appearance import has_several_runs, runs_of
 from .lists import as_written
 from .numbers import Number
@@ -161,6 +161,38 @@ class Chain:
         value = self._apply(source, _SOURCE, page, refusals)
         return value.value if type(value) is Defaulted and not mark_default else value
 
+    def apply_to_text(self, text: str, page: Context, refusals: Refusals) -> Any:
+        """Like ``apply`` with ``mark_default``, for a text with no tags, in the form that ``reads`` names.
+
+        Most fields have one simple filter, and that takes a shorter way.
+        """
+        call = self._simple_call
+        if call is None:
+            return self._apply(Verbatim(text), _SOURCE, page, refusals)
+        text = text.strip()
+        if not text:
+            return None
+        _, filter_, arguments = call
+        try:
+            if filter_.needs_page:
+                value = filter_.convert(text, *arguments, page)
+            else:
+                value = filter_.convert(text, *arguments)
+        except filter_.refuses_with as error:
+            refusals.append(self._refusal(call, text, error))
+            return None
+        return None if isinstance(value, str) and not value else value
+
+    @cached_property
+    def _simple_call(self) -> _Call | None:
+        """The only filter, if that is built in and just turns a text into a value."""
+        if len(self.calls) != 1:
+            return None
+        call = self.calls[0]
+        filter_ = call.filter
+        is_special = filter_.reads_data or filter_.gives_list or filter_.is_timed or filter_.reads == "markup"
+        return None if is_special or filter_ is not BUILT_IN.get(call.name) else call
+
     def apply_value(
         self, value: Any, page: Context, refusals: Refusals, *, mark_default: bool = False
     ) -> Any:
@@ -235,7 +267,7 @@ class Chain:
 
     def _convert(self, call: _Call, value: Any, form: str, page: Context, refusals: Refusals) -> Any:
         """Apply one filter. None if the value is empty, or if the filter refuses it."""
-        name, filter_, arguments = call
+        _, filter_, arguments = call
         convert, given = filter_.convert, value
         if form is _SOURCE and filter_.reads != "markup":
             given = value.text() if filter_.reads == "text" else value.written().strip()
@@ -264,10 +296,14 @@ class Chain:
                 return convert(given, *arguments, refusals.seconds_spent)
             return convert(given, *arguments, page) if filter_.needs_page else convert(given, *arguments)
         except filter_.refuses_with as error:
-            cause = f'the filter "{name}" cannot read it: {str(error) or type(error).__name__}'
-            shown = shown.text() if isinstance(shown, Fragment) else shown
-            refusals.append(Refusal(self.field, shown, cause))
+            refusals.append(
+                self._refusal(call, shown.text() if isinstance(shown, Fragment) else shown, error)
+            )
             return None
+
+    def _refusal(self, call: _Call, value: Any, error: Exception) -> Refusal:
+        cause = f'the filter "{call.name}" cannot read it: {str(error) or type(error).__name__}'
+        return Refusal(self.field, value, cause)
 
 
 def _is_missing(value: Any, form: str) -> bool:

@@ -93,6 +93,12 @@ class Document:
             self._floor = outer_tag[0] - 1
         return outer_tag
 
+    def skip_to_real_tag(self, at: int) -> None:
+        """Take it as known that a real tag starts here, so that lookups after it need not scan up to it."""
+        # Once a lookup has had to scan from the top, another may, so that scan is kept.
+        if self._scan_start != 0 and at > self._scanned:
+            self._begin_at(at)
+
     def hiders(self, start: int) -> Iterator[tuple[int, Span]]:
         """The "<" of each real comment, CDATA and element of text, with the stretch that it hides.
 

@@ -118,11 +118,12 @@ class RecordBuilder:
                 known = record[chain.field]
                 if known is not None and not is_empty(known):
                     continue
-                if chain.calls:
-                    source = Verbatim(text) if markup is None else Fragment(markup)
-                    record[chain.field] = chain.apply(source, page, refusals, mark_default=True)
-                else:
+                if not chain.calls:
                     record[chain.field] = text or None
+                elif markup is None:
+                    record[chain.field] = chain.apply_to_text(text, page, refusals)
+                else:
+                    record[chain.field] = chain.apply(Fragment(markup), page, refusals, mark_default=True)
                 continue
             if not isinstance(each, Taken):
                 if isinstance(each, Round):

@@ -4,7 +4,9 @@ from decimal import Decimal
 import pytest
 
 from scrapy_templates import Template
+from scrapy_templates.filters import Refusals, compile_chain
 from scrapy_templates.filters.registry import BUILT_IN
+from scrapy_templates.markup import Page, Verbatim
 
 from .reading import read
 
@@ -81,3 +83,12 @@ def test_backslashes_in_a_link(link, url):
 def test_a_malformed_link_is_refused():
     found = Template('<a href="${x|url}">').run('<a href="http://[bad">', "https://shop.example/")
     assert (found.records, len(found.refusals)) == ([{"x": None}], 1)
+
+
+@pytest.mark.parametrize("filters", ["|int", "|price:,", "|url", "|text", "|json", "|split:,", "|default:1"])
+@pytest.mark.parametrize("text", ["", "12", "1,50", "a &amp; b", "<b></b>", "//[", '""', "[]"])
+def test_a_bare_text_gives_what_a_source_of_that_text_does(filters, text):
+    chain, page = compile_chain("a", filters), Page("", "https://shop.example/")
+    expected, refusals = Refusals(), Refusals()
+    value = chain.apply(Verbatim(text), page, expected, mark_default=True)
+    assert (chain.apply_to_text(text, page, refusals), refusals) == (value, expected)

@@ -9,6 +9,7 @@ use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
 
 use super::offsets::Offsets;
+use super::skim::Skimmer;
 use crate::markup::{Document, ServedAs};
 
 /// On so many bytes, other threads may run meanwhile. On fewer, taking the GIL back costs too much.
@@ -62,6 +63,11 @@ impl Index {
             served_as,
             offsets: Offsets::default(),
         })
+    }
+
+    /// What takes quick looks through this page.
+    fn skimmer(this: Py<Self>) -> Skimmer {
+        Skimmer { index: this }
     }
 
     /// Whether "<" and this name stand anywhere in the page, in any letter case.

@@ -7,6 +7,7 @@ mod offsets;
 mod plain;
 mod results;
 mod search;
+mod skim;
 mod strings;
 mod values;
 

@@ -66,6 +66,18 @@ impl Document {
         cut_at(tags.text, found.tag, end).filter(|tag| names.contains(tag.name))
     }
 
+    /// Every real tag, even a last one that a truncated download cut short.
+    pub fn real_tags(&self) -> impl Iterator<Item = Token> + '_ {
+        (0..).map_while(|number| self.tags().get(number))
+    }
+
+    /// Whether a real tag starts at this place.
+    pub fn starts_real_tag(&self, place: usize) -> bool {
+        let mut tags = self.tags();
+        let number = tags.number_at(place);
+        tags.get(number).is_some_and(|tag| tag.start == place)
+    }
+
     /// The ends of the page's elements.
     pub fn elements(&self) -> Elements<'_> {
         Elements::new(self, &self.findings)

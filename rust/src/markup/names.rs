@@ -15,7 +15,7 @@ macro_rules! known_names {
 
 known_names! {
     A Abbr Acronym Address Area Article Aside B Base Basefont Bdi Bdo Big Blink Blockquote Body
-    Br Caption Center Cite Code Col Colgroup Data Datalist Dd Del Desc Details Dfn Dialog Dir
+    Br Button Caption Center Cite Code Col Colgroup Data Datalist Dd Del Desc Details Dfn Dialog Dir
     Div Dl Dt Em Embed Fieldset Figcaption Figure Font Footer Foreignobject Form Frame H1 H2 H3
     H4 H5 H6 Head Header Hgroup Hr Html I Img Input Ins Kbd Label Legend Li Link Main Mark Math
     Menu Meta Mtext Nav Nobr Ol Optgroup Option P Param Pre Q Rb Rp Rt Ruby S Samp Script

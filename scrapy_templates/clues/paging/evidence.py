@@ -8,11 +8,12 @@ loads    its label is "load more"
 """
 
 import re
+from functools import lru_cache
 
 from ...markup import text_of
 from ..anchors import Anchor
 from .urls import Change
-from .words import Meaning, meaning_of
+from .words import LONGEST_LABEL, Meaning, meaning_of
 
 # A target is the next page if its signs add up to this. Each kind of sign counts once for a target.
 ENOUGH = 8
@@ -69,13 +70,24 @@ def is_plainly_signless(anchor: Anchor) -> bool:
     inside = _ONLY_WORDS.match(text, end)
     if not inside or inside[2] != anchor.name or _CAPTIONED.search(anchor.tag[0].lower()):
         return False
-    label = text_of(inside[1])
-    return not (
-        meaning_of(label)
-        or label.endswith((*_ARROWS, "...", "…"))
-        or _number(label) is not None
-        or "next" in text[max(0, start - NAME_REACH) : inside.end()].lower()
-    )
+    nearby = text[max(0, start - NAME_REACH) : inside.end()]
+    return not (label_may_be_a_sign(text_of(inside[1])) or "next" in nearby.lower())
+
+
+def label_may_be_a_sign(label: str) -> bool:
+    """Whether a link's text is a pager's word, an arrow or a page's number."""
+    return len(label) <= LONGEST_LABEL and _short_label_may_be_a_sign(label)
+
+
+# A site's menus are the same on every page.
+@lru_cache(maxsize=4096)
+def _short_label_may_be_a_sign(label: str) -> bool:
+    return bool(meaning_of(label)) or label.endswith((*_ARROWS, "...", "…")) or _number(label) is not None
+
+
+def caption_meaning(caption: str) -> Meaning | None:
+    """Return what the first part of a caption says, as in "Next page - results 11 to 20"."""
+    return meaning_of(_CAPTION_END.split(caption, maxsplit=1)[0])
 
 
 def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
@@ -83,9 +95,7 @@ def signs_of(anchor: Anchor, previous: Anchor | None, is_here: bool) -> Signs:
 
     ``previous`` is the link before it, and ``is_here`` tells whether that one leads to this same page.
     """
-    meanings = [meaning_of(anchor.text)]
-    for caption in anchor.captions:
-        meanings.append(meaning_of(_CAPTION_END.split(caption)[0]))
+    meanings = [meaning_of(anchor.text), *map(caption_meaning, anchor.captions)]
     rel = anchor.attributes.get("rel", "").lower().split()
     label = max((_LABEL_WORTH.get(meaning, 0) for meaning in meanings if meaning), default=0)
     if Meaning.ELSEWHERE in meanings and label < _LABEL_WORTH[Meaning.OLDER]:

@@ -1,22 +1,22 @@
 """The Next clue: weighs every link and button, and takes the best."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...data import data_in
 from ...markup import Page, PageLike
-from ...markup.finder import opening_tags_named
 from ..anchors import Anchor, anchors
 from ..clue import Clue, root_of
 from ..forms import Element, submission
 from ..links import Found, Link
 from .calendars import turns_a_calendar
+from .candidates import links_and_buttons, links_near_next
 from .controls import find_control
 from .declared import is_feed, next_in_data, next_in_feed, next_in_header
-from .evidence import ENOUGH, NAME_REACH, SURE, URL_WORTH, Signs, is_plainly_signless, signs_of
+from .evidence import ENOUGH, SURE, URL_WORTH, Signs, is_plainly_signless, signs_of
 from .sent import get_like
 from .urls import Change, change_between
 
@@ -119,7 +119,7 @@ def _declared(written: str | None, page: Page, response: PageLike) -> Found:
 def _find_quickly(scope: Page) -> Found | None:
     """Weigh only the links near the word "next", which most pagers have. ``None`` means unsure."""
     found = Found()
-    sure = [target.url for target in _targets(_links_near_next(scope), found) if target.is_sure]
+    sure = [target.url for target in _targets(links_near_next(scope), found) if target.is_sure]
     if len(sure) == 1 and sure[0]:
         return Found([Link(sure[0])], found.malformed)
     return None
@@ -128,8 +128,7 @@ def _find_quickly(scope: Page) -> Found | None:
 def _find_thoroughly(scope: Page, page: Page, response: PageLike) -> Found:
     """Weigh every link and button in scope."""
     found = Found()
-    everything = anchors(scope, "a", "link", "area", "button", "input")
-    targets = [target for target in _targets(everything, found) if target.worth >= ENOUGH]
+    targets = [target for target in _targets(links_and_buttons(scope), found) if target.worth >= ENOUGH]
     for target in targets:
         if not target.is_shown and _head_link_is_doubtful(page):
             target.is_disabled = True
@@ -139,19 +138,6 @@ def _find_thoroughly(scope: Page, page: Page, response: PageLike) -> Found:
         if not target.is_disabled and (link := _link_to(target, page, response, found)):
             return Found([link], found.malformed)
     return found
-
-
-def _links_near_next(page: Page) -> Iterator[Anchor]:
-    """For each "next" in the markup, yield the link before it and one that closely follows it."""
-    text, places = page.text, set()
-    for word in ("next", "Next"):
-        start = 0
-        while (at := text.find(word, start)) >= 0:
-            places |= {text.rfind("<a ", start, at), text.find("<a ", at, at + NAME_REACH)}
-            start = at + 1
-    for place in sorted(places - {-1}):
-        if (tag := opening_tags_named("a").match(text, place)) and not page.document.hiding(place):
-            yield Anchor(page, tag)
 
 
 def _targets(candidates: Iterable[Anchor], found: Found) -> Iterable[_Target]:

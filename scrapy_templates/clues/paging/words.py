@@ -63,34 +63,39 @@ _FILLER = _any_of(
     r"stron[ay] wpisy stran[ay] stránka stranica oldal sayfa leht lapa puslapis страниц\w+ на записи "
     r"показать сторінка σελίδα ה?עמוד ל?דף ال?صفحة صفحة صفحه halaman trang theo kế पृष्ठ पेज 페이지 "
 )
-_MEANINGS = [(_NEXT, Meaning.NEXT), (_OLDER, Meaning.OLDER), (_MORE, Meaning.MORE)]
+_MEANINGS = [
+    (_NEXT, Meaning.NEXT),
+    (_OLDER, Meaning.OLDER),
+    (_MORE, Meaning.MORE),
+    (_ELSEWHERE, Meaning.ELSEWHERE),
+]
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~«»‹›←-⇿…·•▶►▸➔-➾❯〉⟩⟶≫\ue000-\uf8ff]+")
 _ARROW = re.compile(r"[\[(\s-]*[>›→▶►▸➔-➾❯〉⟩⟶⇒⇨][\])\s]*")
 _DOUBLE_ARROW = re.compile(r"[\[(\s]*(?:[»≫]|[>›] ?[>›]+)[\])\s]*")
 # Icon fonts draw these words as arrows.
 _ICON_NAME = re.compile(r"(?:navigate_next|(?:chevron|keyboard_arrow|arrow)_(?:right|forward)\w*)")
-_LONGEST = 60
+LONGEST_LABEL = 60
 
 
 @lru_cache(maxsize=1024)
 def meaning_of(label: str) -> Meaning | None:
     """Return what a label says, or ``None`` if it has a word that no pager uses."""
-    if not label or len(label) > _LONGEST:
+    if not label or len(label) > LONGEST_LABEL:
         return None
     label = _ICON_NAME.sub(">", _plain(label))
     if _ARROW.fullmatch(label):
         return Meaning.ARROW
     if _DOUBLE_ARROW.fullmatch(label):
         return Meaning.DOUBLE_ARROW
-    words = [word for word in _SEPARATORS.split(label) if word and not _FILLER.fullmatch(word)]
-    if words and all(_ELSEWHERE.fullmatch(word) for word in words):
-        return Meaning.ELSEWHERE
-    meanings = []
-    for word in words:
-        meaning = _meaning_of_word(word)
-        if meaning is None:
-            return None
-        meanings.append(meaning)
+    meanings = set()
+    for word in _SEPARATORS.split(label):
+        if word and not _FILLER.fullmatch(word):
+            meaning = _meaning_of_word(word)
+            if meaning is None:
+                return None
+            meanings.add(meaning)
+    if Meaning.ELSEWHERE in meanings and len(meanings) > 1:
+        return None
     return min(meanings, key=lambda meaning: meaning.value, default=None)
 
 

@@ -26,7 +26,9 @@ from scrapy_templates.crawling.meta import (
 )
 from scrapy_templates.crawling.monitoring.stats import ThemeStats
 from scrapy_templates.crawling.seen import Seen, content_digest
-from scrapy_templates.markup import text_of
+from scrapy_templates.markup import Page, text_of
+from scrapy_templates.markup.page import MAX_PAGE_SIZE
+from scrapy_templates.template import engine
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -224,10 +226,22 @@ def _content(reading: Reading, response: Response, onward: list[Hop]) -> object:
     # Past the end, an Increment's pages may differ for ever in their text, as in "Page 99".
     counts_by_itself = links and any(isinstance(clue, Increment) for clue in reading.theme.clues)
     if reading.theme.extractor is None and not counts_by_itself:
-        # A <title> makes ``text_of`` read its markup the slow way, so the rest of the page is read apart.
-        head, _, rest = getattr(response, "text", "").partition("</title>")
-        return [text_of(head), text_of(rest), links]
+        return [*_texts_of(response), links]
     return links
+
+
+def _texts_of(response: Response) -> list[str]:
+    """Return the page's text up to the end of its title, and after it.
+
+    A ``<title>`` makes ``text_of`` read its markup the slow way, so the rest of the page is read apart.
+    """
+    text = getattr(response, "text", "")
+    head, end_tag, rest = text.partition("</title>")
+    if 0 < len(text) <= len(response.body) <= MAX_PAGE_SIZE and (
+        skimmer := engine.skimmer_of(Page(response))
+    ):
+        return [skimmer.text_between(0, len(head)), skimmer.text_between(len(head + end_tag), len(text))]
+    return [text_of(head), text_of(rest)]
 
 
 def extended_trail(response: Response, content: str, records: int, total: int | None) -> Trail:

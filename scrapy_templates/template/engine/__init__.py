@@ -6,13 +6,14 @@ from typing import Literal
 from ...errors import TemplatesError
 from ...markup import Page
 from ...markup.headings import Header
+from ...markup.skimmer import Skimmer
 from ..matches import Search
 from ..program import Program, TextSpec
 from .python.pattern import TextPattern
 from .python.search import ProgramSearch
 from .python.tables import fitting_columns
 
-__all__ = ["choose", "columns_under", "description", "search"]
+__all__ = ["choose", "columns_under", "description", "search", "skimmer_of"]
 
 EngineName = Literal["python", "rust"]
 
@@ -20,6 +21,7 @@ _VARIABLE = "SCRAPY_TEMPLATES_ENGINE"
 _HOW_TO_BUILD = "to build it, install Rust and then reinstall scrapy-templates"
 
 try:
+    from .rust.search import index_of
     from .rust.search import search as rust_search
 
     has_rust = True
@@ -65,6 +67,11 @@ def search(
         return rust_search(program, page, start, end, records_only)
     end = len(page.text) if end is None else end
     return ProgramSearch(program, page, start, end, shortcuts, records_only)
+
+
+def skimmer_of(page: Page) -> Skimmer | None:
+    """Return what takes quick looks through a page, if the engine has such a thing."""
+    return index_of(page).skimmer() if current == "rust" else None
 
 
 def columns_under(heading: TextSpec, header: Header) -> list[int]:

@@ -1,6 +1,7 @@
 """The compiled module. rust/src/bindings/ documents it."""
 
 from ....markup.dialect import ServedAs
+from ....markup.skimmer import Skimmer
 from ...matches import Search
 from ...program import Program
 
@@ -8,6 +9,7 @@ def is_utf8(body: bytes) -> bool: ...
 
 class Index:
     def __init__(self, utf8: bytes | str, served_as: ServedAs) -> None: ...
+    def skimmer(self) -> Skimmer: ...
     def mentions_tag(self, name: bytes) -> bool: ...
 
 class LinkedProgram:

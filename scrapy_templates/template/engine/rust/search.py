@@ -17,9 +17,15 @@ def search(program: Program, page: Page, start: int, end: int | None, records_on
     if linked is None:
         linked = _linked[id(program)] = LinkedProgram(program)
         weakref.finalize(program, _linked.pop, id(program), None)
-    if page.index is None:
-        page.index = Index(_utf8_of(page), page.served_as)
-    return linked.search(page.index, start, end, records_only)
+    return linked.search(index_of(page), start, end, records_only)
+
+
+def index_of(page: Page) -> Index:
+    """Return the page as the engine knows it."""
+    index: Index | None = page.index
+    if index is None:
+        index = page.index = Index(_utf8_of(page), page.served_as)
+    return index
 
 
 def _utf8_of(page: Page) -> bytes | str:
