@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use super::ends::{Elements, Findings};
 use super::grids::Grids;
 use super::index::{Index, Tags};
-use super::syntax::token_at;
+use super::syntax::tag_at;
 use super::{Dialect, Name, Names, ServedAs, Token};
 
 /// A page. It can be kept between searches, and reads no more of itself than they need.
@@ -68,14 +68,17 @@ impl Document {
 
     /// Every real tag, even a last one that a truncated download cut short.
     pub fn real_tags(&self) -> impl Iterator<Item = Token> + '_ {
-        (0..).map_while(|number| self.tags().get(number))
+        (0..)
+            .map_while(|number| self.tags().get(number))
+            .filter(|tag| !tag.is_xml_only(self.text()))
     }
 
     /// Whether a real tag starts at this place.
     pub fn starts_real_tag(&self, place: usize) -> bool {
         let mut tags = self.tags();
         let number = tags.number_at(place);
-        tags.get(number).is_some_and(|tag| tag.start == place)
+        tags.get(number)
+            .is_some_and(|tag| tag.start == place && !tag.is_xml_only(tags.text))
     }
 
     /// The ends of the page's elements.
@@ -103,6 +106,6 @@ pub(super) fn cut_at(text: &[u8], tag: Token, end: usize) -> Option<Token> {
     if tag.end <= end {
         Some(tag)
     } else {
-        token_at(&text[..end], tag.start)
+        tag_at(&text[..end], tag.start, |&first| first != b'/')
     }
 }

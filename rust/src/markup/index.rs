@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 
 use super::marks::find_near;
-use super::syntax::{tidy_tag_at, token_at};
+use super::syntax::{tidy_tag_at, token_at, xml_only_tag_at};
 use super::{Dialect, Kind, Name, Names, TagName, Token};
 
 /// How many bytes are read in one go, at the least.
@@ -61,6 +61,8 @@ pub(super) struct Index {
     entries: Vec<Entry>,
     /// Every tag that starts before this place has been read. It is outside any tag, comment or script.
     reached: usize,
+    /// Where the last tag with a name that only XML allows ends. It hides no token, only others like it.
+    end_of_xml_only: usize,
     /// The last answer of `number_at`. The next is usually near it.
     last_number: usize,
 }
@@ -85,7 +87,10 @@ impl Tags<'_> {
     /// Read every tag that starts before this place.
     pub fn read_to(&mut self, place: usize) {
         let Index {
-            entries, reached, ..
+            entries,
+            reached,
+            end_of_xml_only,
+            ..
         } = &mut *self.index;
         let text = self.text;
         let mut at = *reached;
@@ -102,6 +107,12 @@ impl Tags<'_> {
                 entries.extend(token.is_tag().then_some(Entry::of(token)));
                 token.resume_after(text, self.dialect)
             } else {
+                if start >= *end_of_xml_only {
+                    if let Some(tag) = xml_only_tag_at(text, start) {
+                        entries.push(Entry::of(tag));
+                        *end_of_xml_only = tag.end;
+                    }
+                }
                 start + 1
             };
         }
@@ -169,7 +180,9 @@ impl Tags<'_> {
                     // A last tag that a truncated download cut short does not count.
                     let is_cut_short =
                         tag.end == self.text.len() && end >= tag.end && !self.text.ends_with(b">");
-                    return (!is_cut_short).then_some(Numbered { number, tag });
+                    if !is_cut_short {
+                        return Some(Numbered { number, tag });
+                    }
                 }
                 number += 1;
             }

@@ -79,6 +79,9 @@ impl Outline {
             return false;
         };
         self.read += 1;
+        if tag.is_xml_only(tags.text) {
+            return true;
+        }
         let name = self.namesakes.numbers.of(tags.text, &tag);
         if name >= self.depths.len() {
             self.depths.resize(Name::COUNT.max(name + 1), None);

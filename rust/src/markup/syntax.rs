@@ -66,6 +66,15 @@ impl Token {
         Span::new(start, skip_until(&text[..self.end], start, END_OF_NAME))
     }
 
+    /// Whether a tag is one that `xml_only_tag_at` gives.
+    pub(super) fn is_xml_only(&self, text: &[u8]) -> bool {
+        self.name == Name::Other
+            && !self
+                .written_name(text)
+                .first()
+                .is_some_and(u8::is_ascii_alphabetic)
+    }
+
     /// The text of CDATA; empty for any other token.
     pub fn cdata(&self, text: &[u8]) -> Span {
         if self.kind != Kind::Cdata {
@@ -211,10 +220,29 @@ pub(super) fn tidy_tag_at(text: &[u8], start: usize) -> Option<Token> {
 
 /// The token that starts at this place, if one does.
 pub fn token_at(text: &[u8], start: usize) -> Option<Token> {
+    match text.get(start..)? {
+        [b'<', b'!' | b'?', ..] => Some(other_token_at(text, start)),
+        _ => tag_at(text, start, u8::is_ascii_alphabetic),
+    }
+}
+
+/// The tag at this place whose name starts as only one of XML may, such as `<名前>` or `<_id>`.
+///
+/// It is no token, and so is text to all but a search for its name.
+pub(super) fn xml_only_tag_at(text: &[u8], start: usize) -> Option<Token> {
+    tag_at(text, start, |&first| first == b'_' || !first.is_ascii())
+}
+
+/// The tag that starts at this place, if one does and `may_start_name` accepts its name's first byte.
+#[inline]
+pub(super) fn tag_at(
+    text: &[u8],
+    start: usize,
+    may_start_name: impl Fn(&u8) -> bool,
+) -> Option<Token> {
     let (kind, name_start) = match text.get(start..)? {
-        [b'<', first, ..] if first.is_ascii_alphabetic() => (Kind::Opening, start + 1),
-        [b'<', b'/', first, ..] if first.is_ascii_alphabetic() => (Kind::Closing, start + 2),
-        [b'<', b'!' | b'?', ..] => return Some(other_token_at(text, start)),
+        [b'<', b'/', first, ..] if may_start_name(first) => (Kind::Closing, start + 2),
+        [b'<', first, ..] if may_start_name(first) => (Kind::Opening, start + 1),
         _ => return None,
     };
     let name_end = skip_until(text, name_start, END_OF_NAME);
