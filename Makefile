@@ -47,7 +47,7 @@ bench: $(VENV)/.installed-bench
 
 clean:
 	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache node_modules
-	rm -rf rust/target $(ENGINE)
+	rm -rf rust/target $(ENGINE).*so
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund
@@ -56,9 +56,11 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 # An install builds the Rust engine if it can. The old one goes first, since it may no longer fit the code.
-ENGINE = scrapy_templates/template/engine/rust/_native.*so
+ENGINE = scrapy_templates/template/engine/rust/_native
+ENGINE_SUFFIX = $$($(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_config_var("EXT_SUFFIX"))')
 BUILD_INPUTS = setup.cfg setup.py pyproject.toml rust/Cargo.toml $(wildcard rust/src/*.rs rust/src/*/*.rs)
-INSTALL = @echo "Installing in $(VENV). With cargo, the first build takes a minute or two."; rm -f $(ENGINE); \
+INSTALL = @echo "Installing in $(VENV). With cargo, the first build takes a minute or two."; \
+	rm -f $(ENGINE)$(ENGINE_SUFFIX); \
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check$(foreach pin,$(PINS), '$(pin)')
 
 $(VENV)/.installed: $(BUILD_INPUTS) | $(VENV)/pyvenv.cfg

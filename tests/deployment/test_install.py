@@ -146,6 +146,8 @@ def engine_of_a_crawl(folder):
 def test_a_wheel_built_with_cargo_has_the_rust_engine_for_every_python(repository, with_cargo, tmp_path):
     _, wheel = build_distributions(repository, tmp_path, with_cargo)
     assert "-cp310-abi3-" in wheel.name
+    with zipfile.ZipFile(wheel) as archive:
+        assert not [name for name in archive.namelist() if ".cpython-" in name]
     install(wheel, tmp_path, NO_CARGO)
     assert engine_of_a_crawl(tmp_path) == "rust"
 
