@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use memchr::memchr_iter;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::sync::MutexExt;
@@ -10,15 +11,17 @@ use pyo3::types::PyBytes;
 
 use super::offsets::Offsets;
 use super::skim::Skimmer;
+use super::strings::from_python_page;
 use crate::markup::{Document, ServedAs};
 
 /// On so many bytes, other threads may run meanwhile. On fewer, taking the GIL back costs too much.
 pub const LONG: usize = 256 * 1024;
 
-/// The page's UTF-8, borrowed from the Python object that holds it.
+/// The page's UTF-8. If a Python object already holds that, it is borrowed.
 enum Utf8 {
     Bytes(PyBackedBytes),
     Ascii(PyBackedStr),
+    Encoded(Vec<u8>),
 }
 
 #[derive(Clone)]
@@ -29,6 +32,7 @@ impl AsRef<[u8]> for SharedText {
         match &*self.0 {
             Utf8::Bytes(bytes) => bytes,
             Utf8::Ascii(text) => text.as_bytes(),
+            Utf8::Encoded(bytes) => bytes,
         }
     }
 }
@@ -44,13 +48,18 @@ pub struct Index {
 
 #[pymethods]
 impl Index {
-    /// `utf8` is the encoded page, or a `str` if that is all ASCII.
+    /// `page` is a `str`, or bytes that are valid UTF-8.
     #[new]
-    fn new(utf8: &Bound<'_, PyAny>, served_as: Option<&str>) -> PyResult<Self> {
-        let text = SharedText(Arc::new(if utf8.is_instance_of::<PyBytes>() {
-            Utf8::Bytes(utf8.extract()?)
+    fn new(page: &Bound<'_, PyAny>, served_as: Option<&str>) -> PyResult<Self> {
+        let text = SharedText(Arc::new(if page.is_instance_of::<PyBytes>() {
+            Utf8::Bytes(page.extract()?)
+        } else if page
+            .call_method0(intern!(page.py(), "isascii"))?
+            .is_truthy()?
+        {
+            Utf8::Ascii(page.extract()?)
         } else {
-            Utf8::Ascii(utf8.extract()?)
+            Utf8::Encoded(from_python_page(page)?)
         }));
         let served_as = match served_as {
             Some("html") => ServedAs::Html,
@@ -89,7 +98,7 @@ impl Index {
     pub fn in_code_points(&self, place: usize) -> usize {
         match *self.text.0 {
             Utf8::Ascii(_) => place,
-            Utf8::Bytes(_) => self.offsets.in_code_points(self.text(), place),
+            _ => self.offsets.in_code_points(self.text(), place),
         }
     }
 
@@ -97,7 +106,7 @@ impl Index {
     pub fn in_bytes(&self, code_points: usize) -> usize {
         match *self.text.0 {
             Utf8::Ascii(_) => code_points.min(self.text().len()),
-            Utf8::Bytes(_) => self.offsets.in_bytes(self.text(), code_points),
+            _ => self.offsets.in_bytes(self.text(), code_points),
         }
     }
 

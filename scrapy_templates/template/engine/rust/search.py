@@ -24,13 +24,12 @@ def index_of(page: Page) -> Index:
     """Return the page as the engine knows it."""
     index: Index | None = page.index
     if index is None:
-        index = page.index = Index(_utf8_of(page), page.served_as)
+        index = page.index = Index(_content_of(page), page.served_as)
     return index
 
 
-def _utf8_of(page: Page) -> bytes | str:
-    """Return the page in UTF-8, with no copy if it already is: a response's body, or a text in ASCII."""
+def _content_of(page: Page) -> bytes | str:
+    """Return a response's body if that can be read as it is, or else the page's text."""
     if page.utf8 is not None and is_utf8(page.utf8):
         return page.utf8
-    text = page.text
-    return text if text.isascii() else text.encode("utf-8", "surrogatepass")
+    return page.text
