@@ -126,7 +126,7 @@ def build_distributions(repository, folder, env):
 
 
 def install(requirement, folder, env=None, check=True):
-    flags = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--verbose"]
+    flags = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--no-compile", "--verbose"]
     pip = [sys.executable, "-m", "pip", "install", *flags, "--target", folder / "installed", requirement]
     return run(*pip, cwd=folder, env=env, check=check)
 

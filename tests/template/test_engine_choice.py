@@ -19,7 +19,7 @@ SPIDER = """
 
 @needs_rust
 def test_the_rust_engine_runs_unless_python_is_asked_for():
-    assert [engine.choose(wanted) for wanted in ("Rust", " PYTHON ")] == ["rust", "python"]
+    assert [engine.choose(wanted) for wanted in ("", "Rust", " PYTHON ")] == ["rust", "rust", "python"]
 
 
 def test_without_the_rust_engine(monkeypatch):

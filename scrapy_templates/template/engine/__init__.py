@@ -36,7 +36,7 @@ def choose(wanted: str) -> EngineName:
         raise TemplatesError(f'{_VARIABLE} is "{wanted}", but it must be "python" or "rust"')
     if name == "rust" and not has_rust:
         raise TemplatesError(f'{_VARIABLE} is "{wanted}", but that engine is not installed; {_HOW_TO_BUILD}')
-    return "rust" if name == "rust" else "python"
+    return "rust" if has_rust and name != "python" else "python"
 
 
 # The engine that ``search`` runs.
