@@ -9,18 +9,19 @@ Keys = Collection[Collection[str]]
 # The same alternatives, each as the words that stand for its keys.
 Words = tuple[tuple[str, ...], ...]
 
-_WORD = re.compile(r"[A-Za-z0-9]+")
-_HEX_OF_LETTER_OR_DIGIT = r"(?:3[0-9]|[46][1-9a-fA-F]|[57][0-9aA])"
-_DECIMAL_OF_LETTER_OR_DIGIT = r"(?:4[89]|5[0-7]|6[5-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])(?![0-9])"
-_ESCAPED_LETTER = re.compile(rf"\\(?:u00|x|u\{{0*){_HEX_OF_LETTER_OR_DIGIT}")
-_LETTER_AS_ENTITY = re.compile(rf"&#(?:[xX]0*{_HEX_OF_LETTER_OR_DIGIT}|0*{_DECIMAL_OF_LETTER_OR_DIGIT})")
+# The characters of a word are letters, digits and "@".
+_WORD = re.compile(r"[@A-Za-z0-9]+")
+_HEX_CODE = r"(?:3[0-9]|4[0-9a-fA-F]|6[1-9a-fA-F]|[57][0-9aA])"
+_DECIMAL_CODE = r"(?:4[89]|5[0-7]|6[4-9]|[78][0-9]|9[07-9]|1[01][0-9]|12[0-2])(?![0-9])"
+_ESCAPED_LETTER = re.compile(rf"\\(?:(?:u00|x|u\{{0*){_HEX_CODE}|100)")
+_LETTER_AS_ENTITY = re.compile(rf"&(?:#[xX]0*{_HEX_CODE}|#0*{_DECIMAL_CODE}|commat)")
 
 
 class KeyTest:
     """Looks for keys in a span of a text. It may say yes wrongly, but not no.
 
-    Pages escape marks such as "@" and "/" in many ways, so only a key's letters and digits are sought.
-    A text that escapes even those can hold any key.
+    Pages escape marks such as "/" in many ways, so only a key's letters, digits and "@" are sought. The "@"
+    tells JSON-LD's "@type" from the "type" in every script. A text that escapes even those can hold any key.
     """
 
     __slots__ = ("_end", "_escapes_letters", "_start", "_text")
@@ -54,5 +55,5 @@ def words_of(keys: Keys) -> Words:
 
 @lru_cache(maxsize=256)
 def _words_of(names: frozenset[str]) -> tuple[str, ...]:
-    """The runs of letters and digits in some names. The longest are first, as the likeliest to be absent."""
+    """The words in some names. The longest are first, as the likeliest to be absent."""
     return tuple(sorted(set(_WORD.findall(" ".join(names))), key=len, reverse=True))

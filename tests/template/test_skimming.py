@@ -2,11 +2,12 @@
 
 import re
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
-from scrapy_templates import Next, Pattern
+from scrapy_templates import Next, Pattern, Template
 from scrapy_templates.clues.anchors import anchors
 from scrapy_templates.clues.paging.candidates import links_and_buttons, links_near_next
 from scrapy_templates.clues.paging.evidence import signs_of
@@ -139,3 +140,18 @@ def test_the_text_between_two_places_is_the_same(markup, start, length):
     with using("rust"):
         text = engine.skimmer_of(Page(markup)).text_between(start, start + length)
     assert text == text_of(markup[start : start + length])
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        *(
+            f"<script>x = {{'{at}type': 1}}</script>"
+            for at in ["@", r"\@", r"\u0040", r"\x40", r"\u{40}", r"\100"]
+        ),
+        *(f"""<b data-a='{{"{at}type": 1}}'>""" for at in ["&#64;", "&#x40;", "&commat;"]),
+    ],
+)
+def test_an_at_sign_is_found_however_it_is_written(markup):
+    template = Template('{"@type": ${kind}}')
+    assert on_both_engines(lambda: template.extract(markup)) == [[{"kind": 1}]] * 2
