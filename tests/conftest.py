@@ -1,6 +1,9 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.engines import ENGINES, using
 
 # On its first cookie, Scrapy would download the public suffix list.
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
@@ -14,3 +17,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("project")
+
+
+@pytest.fixture(params=ENGINES)
+def each_engine(request):
+    """Run the test once on each engine."""
+    with using(request.param):
+        yield

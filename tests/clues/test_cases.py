@@ -13,6 +13,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case):
     clue = getattr(scrapy_templates, case["clue"])(*case["args"], **case["kwargs"])
     response = HtmlResponse(case["url"], body=case["page"], encoding="utf-8", headers=case.get("headers"))

@@ -11,6 +11,7 @@ CASES = json.loads((Path(__file__).parent.parent / "cases" / "values.json").read
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 @pytest.mark.parametrize("uses", [0, 1000], ids=["shortcut", "matcher"])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case, uses, monkeypatch):
     monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
     records = Template(case["template"]).extract(case["page"])

@@ -17,6 +17,7 @@ MOMENT = datetime(2024, 3, 1, 10, 30, tzinfo=timezone.utc)
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case):
     records = Template(case["template"]).extract(case["page"], case.get("url"))
     assert json.loads(json.dumps(records, default=datetime.isoformat)) == case["records"]

@@ -13,6 +13,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case):
     frame = Frame(case["frame"]) if "frame" in case else Frame.from_scaffold(case["scaffold"])
     result = frame.run(case["page"], case.get("url", "http://jobs.example/a/list"))

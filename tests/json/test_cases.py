@@ -22,6 +22,7 @@ def written(records):
 
 @pytest.mark.parametrize("uses", [0, 10**9], ids=["with the shortcut", "without"])
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case, uses, monkeypatch):
     monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
     template, page, url = Template(case["template"]), case["page"], case.get("url")

@@ -15,5 +15,6 @@ CASES = [
 
 @pytest.mark.filterwarnings("ignore:one example is weak evidence")
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case):
     assert Template(str(learn(case["examples"]))).extract(case["page"]) == case["records"]

@@ -1,4 +1,4 @@
-"""The fast matcher gives what the plain one gives."""
+"""Each engine gives what the plain matcher gives."""
 
 from collections import Counter
 
@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scrapy_templates import Template
 from scrapy_templates.markup import document, ends
 from scrapy_templates.template.engine.python import matcher, reader, shortcut
+from tests.support.engines import needs_rust, using
 
 from . import generated, plain
 
@@ -35,10 +36,14 @@ def compare(seed):
         assert repr(records) == repr(expected), (source, page)
 
 
-@pytest.mark.parametrize("thresholds", [[], EAGER], ids=["usual", "eager"])
+@pytest.mark.parametrize(
+    ("engine", "thresholds"),
+    [("python", []), ("python", EAGER), pytest.param("rust", [], marks=needs_rust)],
+    ids=["python", "python, eager", "rust"],
+)
 @given(seed=st.integers(0, 2**32))
-def test_the_matchers_agree(thresholds, seed):
-    with pytest.MonkeyPatch.context() as patch:
+def test_the_matchers_agree(engine, thresholds, seed):
+    with using(engine), pytest.MonkeyPatch.context() as patch:
         for threshold in thresholds:
             patch.setattr(*threshold)
         compare(seed)

@@ -17,6 +17,7 @@ CASES = [
     "case", CASES, ids=[f"{case.get('rule', 'markup')}: {case['name']}" for case in CASES]
 )
 @pytest.mark.parametrize("uses", [0, 1000], ids=["shortcut", "matcher"])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case, uses, monkeypatch):
     monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
     records = Template(case["template"]).extract(case["page"], case.get("url"))

@@ -22,6 +22,7 @@ HOURS = Template('<tr><td under="Town">${town}</td><td under="Opens">${opens}</t
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 @pytest.mark.parametrize("uses", [0, 1000], ids=["shortcut", "matcher"])
+@pytest.mark.usefixtures("each_engine")
 def test_case(case, uses, monkeypatch):
     monkeypatch.setattr(shortcut, "USES_BEFORE_COMPILING", uses)
     template = Template(case["template"])
@@ -46,6 +47,13 @@ def test_a_capture_has_the_span_of_its_own_cell_or_heading():
     second = template.run(page, spans=True).hits[1]
     assert [page[slice(*capture.span)] for capture in second.captures] == ["GMT", "8", "Alby"]
     assert page[slice(*second.span)] == "<tr><td>8"
+
+
+@pytest.mark.usefixtures("each_engine")
+def test_a_cell_beyond_the_end_of_its_row_is_a_near_miss():
+    page = '<?xml version="1.0"?><table><tr><th>Town</th><th>Opens</th></tr><tr/><td>a</td><td>9</td></table>'
+    result = HOURS.run(page)
+    assert (result.records, result.near_misses) == ([], 1)
 
 
 def test_many_optional_columns_before_a_missing_one_do_not_multiply():

@@ -112,6 +112,8 @@ class ColumnMatcher:
 
 
 def _land(host: Host, step: Column, cell: Cell, window: Window) -> Log | None:
+    if cell.start > window.end:
+        return None
     seek = step.td if cell.name == "td" else step.th
     if seek.text and not (seek.tag.attributes or seek.may_start_record):
         # The usual cell asks for nothing but its text, and the grid knows where that is.
@@ -119,7 +121,7 @@ def _land(host: Host, step: Column, cell: Cell, window: Window) -> Log | None:
         if host.take(seek.text, cell.start, min(cell.end, window.end), window.holes, entries):
             return entries
     tag = seek.test.at(host.page.text, cell.tag_start)
-    if tag is None or tag.end() > window.end or (log := seek.test.read(tag)) is None:
+    if tag is None or (log := seek.test.read(tag)) is None:
         return None
     return log if host.land(seek, tag, log, window) else None
 
