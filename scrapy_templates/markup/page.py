@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urljoin
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from ..errors import LimitError
 from .dialect import ServedAs
@@ -49,7 +49,9 @@ class Page:
         if isinstance(page, str):
             self.text = _within_limit(page)
         elif _is_plain_utf8(page):
-            self._response, self.utf8, own_url = page, _within_limit(page.body), page.url
+            self.utf8, own_url = _within_limit(page.body), page.url
+            # Weak, since a crawl keeps what it has read of a response for as long as that lives.
+            self._response = ref(page)
             self.served_as = _served_as(page)
         else:
             text, own_url = _text_and_url(page)
@@ -59,7 +61,9 @@ class Page:
     @cached_property
     def text(self) -> str:
         """The page's text. A response in UTF-8 is decoded only when this is asked for."""
-        return str(self._response.text)
+        response = self._response()
+        # The response keeps its text for other readers.
+        return _decode(self.utf8 or b"", "charset=utf-8") if response is None else str(response.text)
 
     @cached_property
     def document(self) -> Document:
@@ -159,10 +163,10 @@ def _served_as(page: PageLike) -> ServedAs:
     return "xml" if is_xml else None
 
 
-def _decode(body: bytes) -> str:
+def _decode(body: bytes, content_type: str | None = None) -> str:
     from w3lib.encoding import html_to_unicode
 
-    _encoding, text = html_to_unicode(None, bytes(body))
+    _encoding, text = html_to_unicode(content_type, bytes(body))
     return text
 
 

@@ -71,6 +71,15 @@ def test_a_response_gives_what_its_text_gives(name, body, encoding):
         assert Template(ROW).run(response_of(body, encoding), spans=True) == expected
 
 
+def test_a_page_does_not_keep_its_response_alive():
+    response = response_of(b'<meta charset="cp1252">' + ROWS.encode() + b"\xff")
+    page, text, reference = Page(response), response.text, weakref.ref(response)
+    del response
+    gc.collect()
+    assert reference() is None
+    assert page.text == text
+
+
 @pytest.mark.parametrize("name", ENGINES)
 def test_a_response_with_a_text_of_its_own_is_read_by_that(name):
     class Mended(HtmlResponse):
