@@ -63,6 +63,9 @@ impl Document {
         let number = tags.number_at(start);
         let found = tags.find(names, number, end)?;
         tags.expect(found.number);
+        if found.tag.end <= end {
+            return Some(found.tag);
+        }
         cut_at(tags.text, found.tag, end).filter(|tag| names.contains(tag.name))
     }
 
@@ -100,12 +103,8 @@ impl Document {
     }
 }
 
-/// A tag as it reads in a range that ends at `end`, which a caller may have put inside it.
-#[inline]
+/// A tag as it reads in a range that a caller has made end inside it.
+#[cold]
 pub(super) fn cut_at(text: &[u8], tag: Token, end: usize) -> Option<Token> {
-    if tag.end <= end {
-        Some(tag)
-    } else {
-        tag_at(&text[..end], tag.start, |&first| first != b'/')
-    }
+    tag_at(&text[..end], tag.start, |&first| first != b'/')
 }

@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::document::cut_at;
-use super::{Document, Kind, Names, TagName, Token};
+use super::{Document, Kind, TagName, Token};
 
 /// Finds the opening tags of one name, or its end tags.
 pub struct TagFinder {
@@ -66,7 +66,7 @@ impl TagFinder {
 
     /// The first real tag between two places that `fits` accepts.
     ///
-    /// `fits` may look only at the tag's own text, and may be asked about tags that are not real.
+    /// `fits` must not call the document, whose index is in use meanwhile.
     pub fn find(
         &self,
         document: &Document,
@@ -75,8 +75,9 @@ impl TagFinder {
         mut fits: impl FnMut(&Token) -> bool,
     ) -> Option<Token> {
         let mut tags = document.tags();
-        let (text, names) = (tags.text, Names::of(&[self.name.known()]));
+        let text = tags.text;
         while start < end {
+            // Tags that have been read are walked. Further ones are read only up to the needle.
             let mut stop = end;
             if let Some(needle) = &self.needle {
                 stop = if start < tags.reached() {
@@ -86,14 +87,21 @@ impl TagFinder {
                 };
             }
             let mut number = tags.number_at(start);
-            while let Some(found) = tags.find(names, number, stop) {
-                let tag = cut_at(text, found.tag, end)?;
+            while let Some(found) = tags.find_number(self.name.known(), self.kind, number, stop) {
+                number = found + 1;
+                let mut tag = tags.known(found);
+                if tag.end > end {
+                    let Some(cut) = cut_at(text, tag, end) else {
+                        continue;
+                    };
+                    tag = cut;
+                }
                 if self.is_named(text, &tag) && self.has_needle(text, &tag) && fits(&tag) {
-                    tags.expect(found.number);
+                    tags.expect(found);
+                    // A last tag that a truncated download cut short does not count.
                     let is_cut_short = tag.end == text.len() && !text.ends_with(b">");
                     return (!is_cut_short).then_some(tag);
                 }
-                number = found.number + 1;
             }
             start = stop;
         }

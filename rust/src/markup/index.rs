@@ -2,7 +2,7 @@
 
 use std::cell::RefMut;
 
-use super::marks::find_near;
+use super::marks::{count_others, find_near};
 use super::syntax::{tidy_tag_at, token_at, xml_only_tag_at};
 use super::{Dialect, Kind, Name, Names, TagName, Token};
 
@@ -48,6 +48,13 @@ impl Entry {
     }
 }
 
+/// A tag's name and whether it is an end tag, in one byte.
+#[inline]
+fn label_of(name: Name, kind: Kind) -> u8 {
+    const { assert!(Name::COUNT <= 128) };
+    2 * name as u8 + u8::from(kind == Kind::Closing)
+}
+
 /// A real tag, and how many come before it in the page.
 #[derive(Clone, Copy)]
 pub(super) struct Numbered {
@@ -59,6 +66,8 @@ pub(super) struct Numbered {
 #[derive(Default)]
 pub(super) struct Index {
     entries: Vec<Entry>,
+    /// The `label_of` each entry, so that many can be looked at at once.
+    labels: Vec<u8>,
     /// Every tag that starts before this place has been read. It is outside any tag, comment or script.
     reached: usize,
     /// Where the last tag with a name that only XML allows ends. It hides no token, only others like it.
@@ -88,12 +97,17 @@ impl Tags<'_> {
     pub fn read_to(&mut self, place: usize) {
         let Index {
             entries,
+            labels,
             reached,
             end_of_xml_only,
             ..
         } = &mut *self.index;
         let text = self.text;
         let mut at = *reached;
+        let mut add = |tag: Token| {
+            entries.push(Entry::of(tag));
+            labels.push(label_of(tag.name, tag.kind));
+        };
         while at < place {
             let Some(start) = find_near(b'<', text, at) else {
                 at = text.len();
@@ -101,15 +115,17 @@ impl Tags<'_> {
             };
             // Each kind of token has an arm of its own, which keeps the usual one in registers.
             at = if let Some(tag) = tidy_tag_at(text, start) {
-                entries.push(Entry::of(tag));
+                add(tag);
                 tag.resume_after(text, self.dialect)
             } else if let Some(token) = token_at(text, start) {
-                entries.extend(token.is_tag().then_some(Entry::of(token)));
+                if token.is_tag() {
+                    add(token);
+                }
                 token.resume_after(text, self.dialect)
             } else {
                 if start >= *end_of_xml_only {
                     if let Some(tag) = xml_only_tag_at(text, start) {
-                        entries.push(Entry::of(tag));
+                        add(tag);
                         *end_of_xml_only = tag.end;
                     }
                 }
@@ -134,6 +150,7 @@ impl Tags<'_> {
     }
 
     /// A tag that has been read.
+    #[inline]
     pub fn known(&self, number: usize) -> Token {
         self.index.entries[number].token()
     }
@@ -168,7 +185,7 @@ impl Tags<'_> {
     }
 
     /// The first tag from this number on that starts before `end` and has one of these names.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, names: Names, mut number: usize, end: usize) -> Option<Numbered> {
         loop {
             while let Some(entry) = self.index.entries.get(number) {
@@ -192,14 +209,43 @@ impl Tags<'_> {
         }
     }
 
-    /// The first tag from this number on that has one of these names.
+    /// The number of the first tag from this one on that starts before `end` and has this name and kind.
     #[inline]
+    pub fn find_number(
+        &mut self,
+        name: Name,
+        kind: Kind,
+        mut number: usize,
+        end: usize,
+    ) -> Option<usize> {
+        let label = label_of(name, kind);
+        loop {
+            let Index {
+                entries, labels, ..
+            } = &*self.index;
+            while let Some(entry) = entries.get(number) {
+                if entry.start as usize >= end {
+                    return None;
+                }
+                match count_others(label, &labels[number..]) {
+                    0 => return Some(number),
+                    others => number += others,
+                }
+            }
+            if !self.read_on(end) {
+                return None;
+            }
+        }
+    }
+
+    /// The first tag from this number on that has one of these names.
+    #[inline(always)]
     pub fn next(&mut self, names: Names, number: usize) -> Option<Numbered> {
         self.find(names, number, usize::MAX)
     }
 
     /// The first tag from this number on that has this name, or else one of the `rivals`.
-    #[inline]
+    #[inline(always)]
     pub fn next_named(
         &mut self,
         name: &TagName,

@@ -36,6 +36,15 @@ pub fn find_near(byte: u8, text: &[u8], from: usize) -> Option<usize> {
     }
 }
 
+/// How many bytes from the start are surely not this one. It looks at one block at most.
+#[inline]
+pub fn count_others(byte: u8, bytes: &[u8]) -> usize {
+    match Block::at(bytes, 0) {
+        Some(block) => block.places_of(byte).trailing_zeros() as usize,
+        None => bytes.iter().take_while(|&&other| other != byte).count(),
+    }
+}
+
 /// The "<" or ">" that ends a tag whose name ends at `at`, if each value is written as `="…"`.
 ///
 /// None if one is written otherwise, or the text ends too soon to tell.
@@ -72,19 +81,30 @@ fn after_odd_number_of(mut places: u32) -> u32 {
     places
 }
 
-/// The first eight bytes from a place, and how many of them lead up to one that is no small letter or digit.
+/// A run of ASCII letters and digits.
+pub struct Run {
+    /// Its first eight bytes in lower case, the first of them lowest. Any beyond its length mean nothing.
+    pub start: u64,
+    /// At most 16.
+    pub length: usize,
+}
+
+/// The run that starts at this place; None if the text ends too soon to tell.
 #[inline]
-pub fn plain_run(text: &[u8], at: usize) -> Option<(u64, usize)> {
+pub fn letters_and_digits_at(text: &[u8], at: usize) -> Option<Run> {
+    const LOWER_CASE: u8 = 0x20;
     let bytes: &[u8; 16] = text.get(at..)?.first_chunk()?;
-    let block = u8x16::new(*bytes);
-    let is_within = |first: u8, last: u8| {
+    let is_within = |block: u8x16, first: u8, last: u8| {
         block
             .max(u8x16::splat(first))
             .min(u8x16::splat(last))
             .cmp_eq(block)
     };
-    let length = (is_within(b'a', b'z') | is_within(b'0', b'9'))
-        .move_mask()
-        .trailing_ones() as usize;
-    Some((u64::from_le_bytes(*bytes.first_chunk()?), length))
+    let block = u8x16::new(*bytes);
+    let in_run =
+        is_within(block | u8x16::splat(LOWER_CASE), b'a', b'z') | is_within(block, b'0', b'9');
+    Some(Run {
+        start: u64::from_le_bytes(*bytes.first_chunk()?) | u64::from_le_bytes([LOWER_CASE; 8]),
+        length: in_run.move_mask().trailing_ones() as usize,
+    })
 }

@@ -71,6 +71,12 @@ impl Name {
     /// How many there are, with `Other`.
     pub const COUNT: usize = Name::Other as usize + 1;
 
+    /// How many bytes a known name has.
+    #[inline]
+    pub(super) fn length(self) -> Option<usize> {
+        KNOWN.get(self as usize).map(|(_, spelling)| spelling.len())
+    }
+
     /// The name of fewer than eight bytes that has this key.
     #[inline]
     pub(super) fn with_key(key: u64) -> Name {

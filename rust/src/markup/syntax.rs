@@ -4,7 +4,7 @@
 
 use memchr::{memchr2, memchr_iter, memmem};
 
-use super::marks::{bracket_after_tidy_attributes, find_near, plain_run};
+use super::marks::{bracket_after_tidy_attributes, find_near, letters_and_digits_at, Run};
 use super::names::{folds_to, RAW_TEXT, TEXT_ONLY};
 use super::{Dialect, Name, Span};
 
@@ -61,9 +61,14 @@ impl Token {
         self.span_of_name(text).of(text)
     }
 
+    #[inline]
     fn span_of_name(&self, text: &[u8]) -> Span {
         let start = self.start + 1 + usize::from(self.is_closing());
-        Span::new(start, skip_until(&text[..self.end], start, END_OF_NAME))
+        let end = match self.name.length() {
+            Some(length) => start + length,
+            None => skip_until(&text[..self.end], start, END_OF_NAME),
+        };
+        Span::new(start, end)
     }
 
     /// Whether a tag is one that `xml_only_tag_at` gives.
@@ -190,12 +195,15 @@ pub fn next_token(text: &[u8], mut from: usize) -> Option<Token> {
     }
 }
 
-/// A quicker `token_at` for the usual tag: a short name in lower case, and values in double quotes.
+/// A quicker `token_at` for the usual tag: a short name, and values in double quotes.
 #[inline(always)]
 pub(super) fn tidy_tag_at(text: &[u8], start: usize) -> Option<Token> {
     let is_closing = *text.get(start + 1)? == b'/';
     let name_start = start + 1 + usize::from(is_closing);
-    let (word, length) = plain_run(text, name_start)?;
+    let Run {
+        start: word,
+        length,
+    } = letters_and_digits_at(text, name_start)?;
     let name_end = name_start + length;
     if length >= 8 || !(word as u8).is_ascii_lowercase() || !is_in(text[name_end], END_OF_NAME) {
         return None;
