@@ -1,21 +1,18 @@
-//! Finds the elements that fit a step, and the fences that a step may not pass.
+//! Finds the elements that fit a step.
 //!
 //! The stretches in which no element fits a step are remembered, so that none is searched twice.
 
 use super::log::{Entry, Log};
 use super::matcher::Matcher;
-use super::numbers::NumberMap;
 use super::rows::next_cell;
 use super::steps::Seek;
 use super::window::Window;
 use crate::markup::characters::count_characters;
-use crate::markup::{Document, Name, Names, Span, Token};
-use crate::program::{Fence, StepIndex};
+use crate::markup::{Document, Span, Token};
 
 /// A stretch without a fitting element is remembered only if it has more characters than this.
 const WORTH_REMEMBERING: usize = 256;
 const MOST_BYTES_IN_A_CHARACTER: usize = 4;
-const HOLDERS: Names = Names::of(&[Name::Li, Name::Tr, Name::Article]);
 
 /// An element that fits a step.
 #[derive(Clone, Copy)]
@@ -24,17 +21,6 @@ pub struct Landing {
     /// Where the cursor goes.
     pub after: usize,
 }
-
-/// An answer of `start_of_holder`. It holds for every cursor from this one up to the barrier.
-#[derive(Clone, Copy)]
-pub struct KnownHolder {
-    cursor: usize,
-    place: usize,
-    barrier: usize,
-}
-
-/// The last answer for each probe.
-pub type KnownHolders = NumberMap<StepIndex, KnownHolder>;
 
 impl<'p> Matcher<'_, 'p> {
     /// The tag of the first element that fits from a place on. The log is left as it was.
@@ -187,75 +173,10 @@ impl<'p> Matcher<'_, 'p> {
         }
         Some(after)
     }
-
-    /// The place before which a step's tag must lie. The log is left as it was.
-    pub fn limit(
-        &mut self,
-        fences: &[Fence],
-        cursor: usize,
-        window: &Window<'p>,
-        log: &mut Log<'p>,
-    ) -> usize {
-        let mut limit = window.end;
-        for fence in fences {
-            let Some(tag) = self.first_fit(self.variant.seek(fence.probe), cursor, window, log)
-            else {
-                continue;
-            };
-            let barrier = if fence.covers_holder {
-                self.holder(fence.probe, cursor, tag.start)
-            } else {
-                tag.start
-            };
-            limit = limit.min(if fence.may_land && barrier == tag.start {
-                tag.end
-            } else {
-                barrier
-            });
-        }
-        limit
-    }
-
-    /// The same as `start_of_holder`, but the last answer is used again while it holds.
-    fn holder(&mut self, probe: StepIndex, cursor: usize, place: usize) -> usize {
-        match self.memory.holders.get(&probe) {
-            Some(known)
-                if known.place == place && (known.cursor..=known.barrier).contains(&cursor) =>
-            {
-                known.barrier
-            }
-            _ => {
-                let barrier = start_of_holder(self.document, cursor, place);
-                self.memory.holders.insert(
-                    probe,
-                    KnownHolder {
-                        cursor,
-                        place,
-                        barrier,
-                    },
-                );
-                barrier
-            }
-        }
-    }
 }
 
 /// Whether the element would end elsewhere in a wider window, where it might then fit.
 fn is_cut_short(document: &Document, tag: &Token, window: &Window) -> bool {
     let (elements, size) = (document.elements(), document.size());
     window.end < size && elements.end(tag, window.end) != elements.end(tag, size)
-}
-
-/// Where the first li, tr or article opens that holds `place`; or else `place` itself.
-fn start_of_holder(document: &Document, mut start: usize, place: usize) -> usize {
-    while let Some(tag) = document.find(HOLDERS, start, place) {
-        start = tag.end;
-        if !tag.is_closing() {
-            match document.elements().end(&tag, document.size()) {
-                Some(closing) if closing.start <= place => start = closing.end,
-                _ => return tag.start,
-            }
-        }
-    }
-    place
 }

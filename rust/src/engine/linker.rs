@@ -5,6 +5,7 @@ use super::holders::Holder;
 use super::pattern::TextPattern;
 use super::steps::{Column, DataRow, Expect, Seek, Step};
 use super::tagtest::TagTest;
+use super::under::UnderTags;
 use crate::markup::Name;
 use crate::program::{self as plain, RecordStart, StepIndex};
 
@@ -13,7 +14,7 @@ pub struct LinkedProgram {
     pub(super) as_written: LinkedVariant,
     pub(super) without_tbody: Option<LinkedVariant>,
     pub(super) holders: Vec<Holder>,
-    pub(super) under_tags: Vec<TagTest>,
+    pub(super) under_tags: UnderTags,
     pub(super) by_heading: Option<Box<LinkedProgram>>,
 }
 
@@ -23,7 +24,7 @@ impl LinkedProgram {
             as_written: LinkedVariant::new(&program.as_written),
             without_tbody: program.without_tbody.as_ref().map(LinkedVariant::new),
             holders: program.holders.iter().map(Holder::new).collect(),
-            under_tags: program.under_tags.iter().map(TagTest::new).collect(),
+            under_tags: UnderTags::new(&program.under_tags),
             by_heading: program.by_heading.as_deref().map(Self::new).map(Box::new),
         }
     }

@@ -1,13 +1,14 @@
 //! Runs steps over the page, going back to its last choice when one fails.
 //!
 //! It recurses on the template's pairs, never on the page. `choices.rs` has the ways to go on from a
-//! step, `landing.rs` finds the elements that fit one, and `candidates.rs` keeps records apart.
+//! step, `landing.rs` finds the elements that fit one, `fences.rs` how far it may look, and
+//! `candidates.rs` keeps records apart.
 
 use super::barren::Barren;
 use super::candidates::Candidates;
 use super::choices::{Choice, Failure, Failures, Position, Ways};
 use super::columns::Tables;
-use super::landing::KnownHolders;
+use super::fences::KnownFences;
 use super::linker::LinkedVariant;
 use super::log::{Entry, Log};
 use super::pattern::TextPattern;
@@ -28,7 +29,7 @@ pub struct Memory<'p> {
     pub choices: Vec<Choice<'p>>,
     pub candidates: Candidates<'p>,
     pub barren: Barren,
-    pub holders: KnownHolders,
+    pub fences: KnownFences,
     pub reader: Reader,
     pub rows: Rows,
     pub tables: Tables<'p>,

@@ -80,13 +80,8 @@ fn reading_for<'p>(
     document: &Document,
     range: Span,
 ) -> &'p LinkedProgram {
-    let mut tests = program.under_tags.iter();
     match &program.by_heading {
-        Some(by_heading)
-            if tests.all(|test| test.find(document, range.start, range.end).is_none()) =>
-        {
-            by_heading
-        }
+        Some(by_heading) if !program.under_tags.occur_in(document, range) => by_heading,
         _ => program,
     }
 }
