@@ -136,7 +136,8 @@ def _within_limit(content: Any) -> Any:
 
 def _is_plain_utf8(page: PageLike) -> bool:
     """Whether it is a response that Scrapy would decode as UTF-8, from its first byte on."""
-    if not _decodes_as_scrapy_does(type(page)) or page.encoding.lower() not in ("utf-8", "utf8"):
+    kind: type = type(page)
+    if not _decodes_as_scrapy_does(kind) or page.encoding.lower() not in ("utf-8", "utf8"):
         return False
     # A BOM, or the zeros of UTF-16, can overrule the declared encoding.
     start = page.body[:4]

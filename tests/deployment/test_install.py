@@ -1,7 +1,6 @@
 """Installs the package as users do, with and without Rust, and crawls from outside the checkout.
 
-Nothing is downloaded. The build tools and the dependencies are this environment's, and the crates are
-those that building the checkout's own engine left in cargo's cache.
+The build tools and the dependencies are this environment's, and the crates come from cargo's cache.
 """
 
 import json
@@ -92,6 +91,8 @@ def repository(tmp_path_factory):
 def with_cargo(tmp_path_factory):
     """The environment of a build that succeeds. It does not optimise, which is much quicker."""
     require(shutil.which("cargo") and engine.has_rust, "cargo and the Rust engine")
+    # A build may ask for the crates of other platforms too, which the cache need not have yet.
+    require(run("cargo", "fetch", cwd=ROOT / "rust", check=False).returncode == 0, "the engine's crates")
     return {
         "CARGO_NET_OFFLINE": "true",
         "CARGO_PROFILE_DEV_DEBUG": "false",
