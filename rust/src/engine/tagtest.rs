@@ -14,8 +14,11 @@ const SHORTEST_NEEDLE: usize = 4;
 
 /// What the value of an attribute must be like.
 enum Wanted {
-    /// It must have all of these words, in any order.
-    Words(Vec<Vec<u8>>),
+    /// It must have all the words of this text, in any order.
+    Words {
+        text: Vec<u8>,
+        words: Vec<Vec<u8>>,
+    },
     Pattern(Box<TextPattern>),
 }
 
@@ -33,7 +36,10 @@ impl AttributeTest {
             .all(|part| matches!(part, PartSpec::Literal(_)))
         {
             let text: Vec<u8> = literal_parts(attribute).flatten().copied().collect();
-            Wanted::Words(words(&text).map(<[u8]>::to_vec).collect())
+            Wanted::Words {
+                words: words(&text).map(<[u8]>::to_vec).collect(),
+                text,
+            }
         } else {
             Wanted::Pattern(Box::new(TextPattern::of_attribute(attribute)))
         };
@@ -45,11 +51,16 @@ impl AttributeTest {
 
     fn fits(&self, page: &[u8], value: Span) -> bool {
         match &self.wanted {
-            Wanted::Words(wanted) => {
+            Wanted::Words {
+                text,
+                words: wanted,
+            } => {
                 let value = decode_attribute(value.of(page));
-                wanted
-                    .iter()
-                    .all(|wanted| words(&value).any(|word| word == wanted))
+                // Most values that fit are just as the template has them.
+                *value == **text
+                    || wanted
+                        .iter()
+                        .all(|wanted| words(&value).any(|word| word == wanted))
             }
             Wanted::Pattern(pattern) => pattern.fits_value(page, value.start, value.end),
         }
@@ -58,7 +69,7 @@ impl AttributeTest {
     /// Whether every value that fits has this as a whole word.
     fn needs_word(&self, word: &[u8]) -> bool {
         is_naming(&self.name)
-            && matches!(&self.wanted, Wanted::Words(wanted) if wanted.iter().any(|each| each == word))
+            && matches!(&self.wanted, Wanted::Words { words, .. } if words.iter().any(|each| each == word))
     }
 }
 

@@ -37,7 +37,11 @@ pub fn space_at(text: &[u8], place: usize) -> usize {
 /// Whether white space ends at `place`.
 #[inline]
 pub fn follows_space(text: &[u8], place: usize) -> bool {
-    place > 0 && space_at(text, previous_place(text, place)) > 0
+    match text[..place].last() {
+        None => false,
+        Some(&byte) if byte.is_ascii() => MAY_START_SPACE[usize::from(byte)],
+        Some(_) => space_at(text, previous_place(text, place)) > 0,
+    }
 }
 
 /// The place after any white space at `place`.
@@ -126,14 +130,10 @@ pub fn collapse<'t>(text: impl Into<Cow<'t, [u8]>>) -> Cow<'t, [u8]> {
 }
 
 /// Where the next run of white space starts that is not one plain space, or else the end of the text.
-fn next_untidy_space(text: &[u8], mut place: usize) -> usize {
-    loop {
-        place = next_space(text, place);
-        if text.get(place) != Some(&b' ') || space_at(text, place + 1) > 0 {
-            return place;
-        }
-        place += 1;
-    }
+fn next_untidy_space(text: &[u8], from: usize) -> usize {
+    // After a plain space, it is the next character that must not be white space.
+    let is_untidy = |&place: &usize| space_at(text, place + usize::from(text[place] == b' ')) > 0;
+    (from..text.len()).find(is_untidy).unwrap_or(text.len())
 }
 
 /// Adds a piece to a text, making each run of white space one space. The text gets none at its start.
