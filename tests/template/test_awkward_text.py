@@ -122,6 +122,12 @@ def test_only_white_space_parts_words():
     assert len(records) == sum(map(str.isspace, characters))
 
 
+def test_white_space_is_found_wherever_it_stands_in_a_long_text():
+    gaps = [*SPACES, *(f" {space}" for space in SPACES)]
+    page = paragraphs(f"{'a' * length}{gap}{'b' * 20}" for gap in gaps for length in range(14, 19))
+    assert {record["x"].lstrip("a") for record in compare("<p>${x}</p>", page)} == {" " + "b" * 20}
+
+
 def test_every_letter_equals_what_it_does_in_a_regular_expression():
     from scrapy_templates.template.engine.rust import host
 

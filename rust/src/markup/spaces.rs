@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::characters::previous_place;
 
+/// So many bytes are checked for white space at once.
+const CHUNK: usize = 16;
+
 /// For each byte, whether a white space character can start with it.
 static MAY_START_SPACE: [bool; 256] = {
     let mut table = [false; 256];
@@ -130,10 +133,38 @@ pub fn collapse<'t>(text: impl Into<Cow<'t, [u8]>>) -> Cow<'t, [u8]> {
 }
 
 /// Where the next run of white space starts that is not one plain space, or else the end of the text.
-fn next_untidy_space(text: &[u8], from: usize) -> usize {
+fn next_untidy_space(text: &[u8], mut place: usize) -> usize {
     // After a plain space, it is the next character that must not be white space.
-    let is_untidy = |&place: &usize| space_at(text, place + usize::from(text[place] == b' ')) > 0;
-    (from..text.len()).find(is_untidy).unwrap_or(text.len())
+    let is_untidy = |&at: &usize| space_at(text, at + usize::from(text[at] == b' ')) > 0;
+    while place < text.len() {
+        let end = text.len().min(place + CHUNK);
+        if !text[place..].first_chunk().is_some_and(is_surely_tidy) {
+            if let Some(untidy) = (place..end).find(is_untidy) {
+                return untidy;
+            }
+        }
+        place = end;
+    }
+    text.len()
+}
+
+/// Whether no untidy white space starts in a chunk, which comes with the byte after it.
+///
+/// It has no branches, so it compiles to a few vector instructions. It must agree with `space_at`.
+#[inline]
+fn is_surely_tidy(chunk: &[u8; CHUNK + 1]) -> bool {
+    let mut is_doubtful = false;
+    for at in 0..CHUNK {
+        let (byte, next) = (chunk[at], chunk[at + 1]);
+        let next_may_be_space = (next <= b' ') | (next == 0xC2) | (0xE1..=0xE3).contains(&next);
+        is_doubtful |= (byte < b' ')
+            | (byte == b' ') & next_may_be_space
+            | (byte == 0xC2)
+            | (byte == 0xE1) & (next == 0x9A)
+            | (byte == 0xE2) & ((next == 0x80) | (next == 0x81))
+            | (byte == 0xE3) & (next == 0x80);
+    }
+    !is_doubtful
 }
 
 /// Adds a piece to a text, making each run of white space one space. The text gets none at its start.
