@@ -10,6 +10,7 @@ from scrapy_templates.learning.candidates.leads import elements_before
 from scrapy_templates.learning.interactive.evidence import Evidence, Field
 from scrapy_templates.learning.interactive.places import Target, text_at
 from scrapy_templates.learning.interactive.repetition import counterparts
+from scrapy_templates.learning.page.labelled_lines import recurring_label
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup import Page, Verbatim, collapse
@@ -53,16 +54,22 @@ def _wishes(target: Target, filters: str) -> Iterator[str]:
 
 
 def _label_of(spot: Spot) -> str:
-    """The words just before a value, if a colon or their tag marks them as its label."""
+    """The words just before a value, if a colon, their tag or their recurring marks them as its label."""
     node = spot.node
     if spot.attribute:
         return ""
     if spot.first > node.first:
         words = text_at(Spot(node, node.first, spot.first))
         return words if words.endswith(":") and could_label(words) else ""
+    for line in [node, *node.ancestors()]:
+        if (words := recurring_label(line)) and could_label(words) and line.children[1].holds(node):
+            return words
     for label, _ in elements_before(node, most=1):
+        # A link heads a record, as in a <dt> of search results, unless a colon says otherwise.
+        is_title = label.name == "dt" and any(each.name == "a" for each in label.descendants())
         is_in_row = label.name in ("th", "dt", "label") and label.parent and label.parent.holds(node)
-        if (is_in_row or label.text.endswith(":")) and could_label(label.text) and not _heading_of(node):
+        is_marked = (is_in_row and not is_title) or label.text.endswith(":")
+        if is_marked and could_label(label.text) and not _heading_of(node):
             return label.text
     return ""
 

@@ -26,7 +26,7 @@ def with_statements(evidence: Evidence, new: Sequence[Statement], before: Trial)
         outcome = added_to_edit(attempt, new[0], before) if evidence.is_edited else relearned(attempt, before)
         if outcome:
             return outcome
-    raise LearnError(f"found no rule that {before.describe(new[0])}{_advice(evidence, new[0])}")
+    raise LearnError(f"found no rule that {before.describe(new[0])}{_advice(evidence, new[0], before)}")
 
 
 def _check_has_examples(evidence: Evidence) -> None:
@@ -38,7 +38,7 @@ def _check_has_examples(evidence: Evidence) -> None:
             )
 
 
-def _advice(evidence: Evidence, refused: Statement) -> str:
+def _advice(evidence: Evidence, refused: Statement, before: Trial) -> str:
     """The end of the message for a statement that no rule follows."""
     if evidence.is_edited:
         return (
@@ -47,9 +47,19 @@ def _advice(evidence: Evidence, refused: Statement) -> str:
         )
     if refused.field is None or evidence.about(refused.field):
         return " and agrees with the earlier clicks; nothing was changed"
+    if other := _field_sharing_text(refused, before):
+        return f' while "{other}" takes the same text; delete "{other}", or pick less for it, first'
     if evidence.is_list and not evidence.is_list_chosen:
         return " in the rows of this list; if the page is one record, switch to that first"
     return "; try the element around it, or the same value in another row or page"
+
+
+def _field_sharing_text(statement: Statement, before: Trial) -> str | None:
+    """A field whose value is inside the statement's text, or around it."""
+    if statement.place is None or statement.place.attribute:
+        return None
+    target, reading = before.target(statement.place), before.reading(statement.page)
+    return next((name for name in before.fields if any(map(target.holds, reading.captures(name)))), None)
 
 
 def relearned(evidence: Evidence, before: Trial) -> Outcome | None:

@@ -9,7 +9,14 @@ from statistics import fmean
 from scrapy_templates.learning.candidates.tags import Tag
 from scrapy_templates.learning.lists.arrangements import arrangements_of
 from scrapy_templates.learning.lists.fields import FieldRule
-from scrapy_templates.learning.lists.outer_tags import Holder, fits, holders_of, is_vague, row_tags
+from scrapy_templates.learning.lists.outer_tags import (
+    Holder,
+    fits,
+    holders_of,
+    is_vague,
+    row_tags,
+    without_rejected,
+)
 from scrapy_templates.learning.lists.record import Arrangement, RecordWriter
 from scrapy_templates.learning.lists.roster import Roster
 from scrapy_templates.learning.lists.row import Row
@@ -50,6 +57,7 @@ def drafts_of(rules: Sequence[FieldRule], roster: Roster) -> list[Draft]:
     writer = RecordWriter(rules)
     model, rows = writer.row, [*roster.shown, *roster.tried]
     ways = row_tags(model, rows)
+    ways += without_rejected(ways[0], roster)
     holders = [None, *holders_of(model, rows)]
     options = list(arrangements_of(writer, rows, ways[0]))
     firsts = {row.first for row in roster.rows[model.tree]}

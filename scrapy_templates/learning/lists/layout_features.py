@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from math import log
 from statistics import fmean
 
@@ -90,7 +90,18 @@ def features_among(layout: Layout, layouts: Sequence[Layout]) -> Features:
         "layout_log_of_repeats": log(1 + repeats),
         "layout_tag_doubt": tags_of(layout.model.first)[0].doubt,
         "layout_holds_several": holds_several,
+        "layout_rows_are_parts": _are_parts_of_one_record(layout, layouts),
     }
+
+
+def _are_parts_of_one_record(layout: Layout, layouts: Sequence[Layout]) -> bool:
+    """Whether no shown row has a place for every field, while one element of a longer list holds all."""
+    rows = layout.distinct_rows
+    is_each_shown_once = len(layout.held) == len(layout.routes)
+    if len(rows) < 2 or not is_each_shown_once or any(layout.fit_of(row) == 1 for row in rows):
+        return False
+    whole = (each for each in layouts if len(each.distinct_rows) == 1 and not each.outside and is_sound(each))
+    return any(not each.model.is_run and each.repeats > layout.repeats for each in whole)
 
 
 def _position(row: Row, spot: Spot) -> tuple[object, ...]:
@@ -171,7 +182,7 @@ def _is_list_inside(inner: Layout, outer: Layout) -> bool:
     if not is_sound(inner) or inner.features["layout_run_by_count"]:
         return False
     # A record may have a few single texts that are alike. Many more of them than of it are a list.
-    if inner.is_single_text and inner.repeats < _FEWEST_TEXTS + 2 * outer.repeats:
+    if inner.is_single_text and not _repeats_at_least(inner, _FEWEST_TEXTS + 2 * outer.repeats):
         return False
     if all(name in inner.list_fields for name, _, _ in inner.held) and inner.outside != outer.outside:
         return False
@@ -181,6 +192,15 @@ def _is_list_inside(inner: Layout, outer: Layout) -> bool:
         return False
     neighbours = inner.partition.neighbours()
     return any(row.has(each.first) and inner.fit_of(each) == 1 for each in neighbours) and inner.repeats > 0
+
+
+def _repeats_at_least(layout: Layout, count: int) -> bool:
+    """``repeats`` asks only the nearest siblings, and most of those may be other parts of the records."""
+    own = layout.model.first
+    if layout.repeats >= count or layout.repeats < 2 or own.parent is None:
+        return layout.repeats >= count
+    kin = (Row((each,)) for each in own.parent.children if each is not own and are_kin(own, each))
+    return len(list(islice((row for row in kin if layout.fit_of(row) == 1), count))) == count
 
 
 def _are_items_under_heading(inner: Layout, outer: Layout) -> bool:

@@ -18,6 +18,7 @@ from scrapy_templates.learning.lists.partitions import (
     Partition,
 )
 from scrapy_templates.learning.lists.row import Row
+from scrapy_templates.learning.page.labelled_lines import first_line_of_record, kind_of_line, recurring_label
 from scrapy_templates.learning.page.spots import Spot
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.learning.scoring.weights import doubt_of
@@ -84,7 +85,8 @@ def _best_layout(lead: Places, layout_by: Callable[[Partition], Layout | None]) 
 
 
 def _is_needless_run(layout: Layout) -> bool:
-    return layout.model.is_run and all(row.first.holds(spot.node) for _, row, spot in layout.held)
+    is_in_first = all(row.first.holds(spot.node) for _, row, spot in layout.held)
+    return layout.model.is_run and is_in_first and not recurring_label(layout.model.first)
 
 
 def _top_of(spot: Spot) -> Node:
@@ -105,6 +107,9 @@ def _elements_around(lead: Places) -> list[Node]:
 
 def _partitions(lead: Places) -> Iterator[Partition]:
     for node in _elements_around(lead):
+        if _is_line_of_a_record(node, lead):
+            yield ByRuns(first_line_of_record(node), kind_of_line)
+            continue
         yield ByElements(node)
         if _could_start_run(node, lead):
             distinct: dict[tuple[Row, ...], Partition] = {}
@@ -112,6 +117,15 @@ def _partitions(lead: Places) -> Iterator[Partition]:
                 partition = ByRuns(node, key)
                 distinct.setdefault((partition.model, *partition.neighbours()), partition)
             yield from distinct.values()
+
+
+def _is_line_of_a_record(node: Node, lead: Places) -> bool:
+    """Whether its label comes round in each record. A label that is itself shown as a value is no label."""
+    if not (node.parent and recurring_label(node)):
+        return False
+    labels = [line.children[0] for line in node.parent.children if recurring_label(line)]
+    spots = [spot for spots in lead.values() for spot in spots[:1]]
+    return not any(label.holds(spot.node) for label in labels for spot in spots)
 
 
 def _partitions_by_count(lead: Places) -> Iterator[Partition]:

@@ -1,5 +1,7 @@
 """The tags that say where a list is: the first tag of a row, and an element around all the rows."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -7,6 +9,7 @@ from itertools import islice
 from scrapy_templates.learning.candidates.labels import could_label
 from scrapy_templates.learning.candidates.pieces import element, nodes_of
 from scrapy_templates.learning.candidates.tags import Tag, bare_tag, tags_of
+from scrapy_templates.learning.lists.roster import Roster
 from scrapy_templates.learning.lists.row import Row
 from scrapy_templates.learning.page.tree import Node
 from scrapy_templates.markup.names import HEADINGS
@@ -19,6 +22,7 @@ _MOST_NAMED_HOLDERS, _MOST_VAGUE_HOLDERS = 4, 2
 _VAGUE_KINDS = ("bare_tag", "telling_tag", "utility_class", "looks")
 # Elements that may end the top of a page.
 _DIVIDERS = ("hr", "header", "nav", "form", "center", "table")
+_PLAIN_NAME = re.compile(r"[a-z][\w-]*")
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,12 @@ def is_vague(tag: Tag) -> bool:
 
 
 def fits(node: Node, tag: Tag) -> bool:
-    """Whether an element has a tag's attributes, whose values are whole words or the start of one."""
+    """Whether an element has a tag's attributes, whose values are whole words, the start of one, or any."""
     for name, parts in tag.attributes:
+        if not parts:
+            if name not in node.attributes:
+                return False
+            continue
         value, wanted = node.attributes.get(name, ""), str(parts[0])
         if len(parts) > 1:
             words = value.split() if name == "class" else [value.strip()]
@@ -77,6 +85,20 @@ def row_tags(model: Row, rows: Sequence[Row]) -> list[tuple[Tag, ...]]:
     seconds = [tag for node in rest[:1] for tag in tags_of(node)[:-1] if not fits(model.first, tag)]
     pairs = [(named[0], tag) for tag in seconds if all(fits(node, tag) for node in rest)]
     return [*pairs[:2], (alone,), *ways]
+
+
+def without_rejected(tags: Sequence[Tag], roster: Roster) -> list[tuple[Tag, ...]]:
+    """The tags with one more attribute, of any value, that most rows have and the rejected ones lack."""
+    rejected = [row.first for row in roster.rejected if any(fits(row.first, tag) for tag in tags)]
+    if not rejected:
+        return []
+    rows = [row for each in roster.rows.values() for row in each]
+    counts = Counter(name for row in rows for name in row.first.attributes)
+    for name, count in counts.most_common():
+        is_usual = 2 * count > len(rows) and all(name in row.first.attributes for row in roster.shown)
+        if is_usual and _PLAIN_NAME.fullmatch(name) and not any(name in node.attributes for node in rejected):
+            return [tuple(tag._replace(attributes=(*tag.attributes, (name, ()))) for tag in tags)]
+    return []
 
 
 def holders_of(model: Row, rows: Sequence[Row]) -> list[Holder]:

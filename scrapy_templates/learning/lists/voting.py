@@ -147,6 +147,7 @@ class _Ballot:
             features |= wording_features(rule, sample, others)
         features["row_bare_div"] = _reads_bare_div(rule)
         if not rule.anchor.startswith("in_column"):
+            features["row_label_is_data"] = _spells_a_cell_of_data(rule, row)
             found = evidence.of_place(candidate.template, rule, Sample(candidate.window(row), sample.value))
             features["row_takes_another_if_missing"] = found.get("takes_another_if_missing", 0)
         if place := candidate.read(row).place:
@@ -230,6 +231,21 @@ def _reads_bare_div(rule: Rule) -> bool:
         for outer, tag, text in zip(rule.pieces, rule.pieces[1:], rule.pieces[2:], strict=False)
         if text.parts and text.captures
     )
+
+
+def _spells_a_cell_of_data(rule: Rule, row: Row) -> bool:
+    """Whether its label is a value that a column has in several rows, such as "Buy" among "Sell"."""
+    line = row.first
+    if row.is_run or line.name != "tr" or line.parent is None:
+        return False
+    words = {bare(part) for piece in rule.pieces for part in piece.parts or () if isinstance(part, str)}
+    for cell in line.children:
+        if cell.size and bare(cell.text) in words and not cell.text.endswith(":"):
+            peers = [each for each in line.parent.children if len(each.children) == len(line.children)]
+            column = [each.children[cell.index].text for each in peers if each.children[-1].name == "td"]
+            if 1 < column.count(cell.text) < len(column):
+                return True
+    return False
 
 
 def _can_be_joined(rule: FieldRule) -> bool:

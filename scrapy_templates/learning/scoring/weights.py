@@ -148,6 +148,7 @@ TABLE = {
     "layout_rows_nested": (10.0, 10.0),  # one row is a mere wrapper of another
     "layout_not_repeated": (6.0, 6.0),
     "layout_holds_several": (6.0, 6.0),  # a row holds several records of another layout
+    "layout_rows_are_parts": (10.0, 10.0),  # each field was shown in another part of one record
     "layout_field_outside": (5.0, 5.0),
     "layout_attribute_outside": (2.5, 2.5),  # a link or an image is rarely a heading
     "layout_rows_unlike": (4.0, 4.0),
@@ -173,6 +174,7 @@ TABLE = {
     "row_label_is_plain": (1.1, 1.1),
     "row_label_is_value": (2.5, 2.5),  # a date, a count or a link's text
     "row_lone_paragraph": (1.2, 1.2),
+    "row_label_is_data": (6.0, 6.0),
     "row_bare_div": (1.0, 1.0),  # a wrapper that the site adds would take its place
     "row_after_sibling": (0.4, 0.4),
     "row_inside_link": (1.0, 1.0),
