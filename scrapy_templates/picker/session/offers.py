@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from scrapy_templates.learning.interactive import Learner, Place
 from scrapy_templates.learning.interactive.places import Target
+from scrapy_templates.learning.interactive.repetition import counterparts
 from scrapy_templates.learning.page.tree import Node, bare
 from scrapy_templates.markup import collapse
 
@@ -16,6 +17,7 @@ _NO_VALUES = ("style", "width", "height", "loading", "decoding", "sizes", "targe
 _MOST_ATTRIBUTES = 8
 # How far into an element a link or an image is looked for.
 _MOST_SEARCHED = 200
+_LEVELS_OF_A_CARD = 6
 
 Kind = Literal["text", "part", "link", "image", "attribute", "data"]
 
@@ -39,7 +41,7 @@ def offers_at(target: Target) -> list[Offer]:
         offers.append(Offer("part", "Selected text", target.text, place))
     if node.text:
         offers.append(Offer("text", "Text", node.text, Place(place.page, node.start)))
-    link = [_of_attribute("link", "Link", each, "href", place.page) for each in _some(link_at(node))]
+    link = [_of_attribute("link", "Link", each, "href", place.page) for each in _link_of(node)]
     image = list(_image_offers(node, place.page))
     offers += [*link, *image] if node.text else [*image, *link]
     offers += islice(_attribute_offers(node, place.page), _MOST_ATTRIBUTES)
@@ -59,6 +61,31 @@ def link_at(node: Node) -> Node | None:
     return inside[0] if len({each.attributes["href"] for each in inside}) == 1 else None
 
 
+def _link_of(node: Node) -> list[Node]:
+    """The link that a click on an element would follow, if there is one."""
+    link = link_at(node) or _cover_of(node)
+    return [link] if link else []
+
+
+def _cover_of(node: Node) -> Node | None:
+    """The one empty link of the card that an element is in. A style sheet stretches it over the card."""
+    for card in islice([node, *node.ancestors()], _LEVELS_OF_A_CARD):
+        parts = list(islice(card.descendants(), _MOST_SEARCHED))
+        is_too_large = len(parts) == _MOST_SEARCHED or card.name in ("body", "html", "")
+        if is_too_large or _holds_several_cards(card, node):
+            return None
+        empty = [each for each in parts if _is_link(each) and not (each.size or each.children)]
+        if empty:
+            return empty[0] if len({each.attributes["href"] for each in empty}) == 1 else None
+    return None
+
+
+def _holds_several_cards(around: Node, node: Node) -> bool:
+    """Whether the part of ``around`` that has the element is one of several that are made alike."""
+    branch = next((child for child in around.children if child.holds(node)), node)
+    return branch is not node and len(counterparts(node, around)) > len(counterparts(node, branch))
+
+
 def like_the_field(target: Target, field: str, learner: Learner) -> Place:
     """Where a click means a further value of a field: in an attribute, if the field reads one."""
     place = target.place
@@ -71,7 +98,7 @@ def like_the_field(target: Target, field: str, learner: Learner) -> Place:
     if model.attribute in _IMAGE_ATTRIBUTES:
         offers = [offer for offer in offers if offer.kind == "image"]
         return offers[0].place if offers else place
-    holders = (node, *_some(link_at(node)), *node.ancestors())
+    holders = (node, *_link_of(node), *node.ancestors())
     holder = next((each for each in holders if each.attributes.get(model.attribute)), None)
     return replace(place, start=holder.start, attribute=model.attribute) if holder else place
 
@@ -109,10 +136,6 @@ def _attribute_offers(node: Node, page: int) -> Iterator[Offer]:
 
 def _of_attribute(kind: Kind, label: str, node: Node, name: str, page: int) -> Offer:
     return Offer(kind, label, collapse(node.attributes[name]), Place(page, node.start, name))
-
-
-def _some(node: Node | None) -> list[Node]:
-    return [node] if node else []
 
 
 def _text_of_data(value: object) -> str:

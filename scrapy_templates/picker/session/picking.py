@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scrapy_templates.errors import TemplatesError, TemplateSyntaxError
+from scrapy_templates.errors import TemplatesError, TemplateSyntaxError, counted
 from scrapy_templates.learning.interactive import Evidence, Place
 from scrapy_templates.learning.interactive.evidence import Field
 from scrapy_templates.learning.interactive.places import Target
@@ -58,16 +58,41 @@ def _fields_at(work: Workspace, target: Target) -> list[Json]:
 def pick(work: Workspace, arguments: Arguments) -> Json:
     target, learner = _target(work, arguments), work.theme.learner
     name, filters = arguments.optional("field", str), arguments.optional("filter", str)
+    count = _count_records(work)
     if name is not None and (name := name.strip()) in work.theme.field_names:
         learner.pick(like_the_field(target, name, learner), name)
-        return {"result": {"field": name}}
+        return {"result": {"field": name}, **_warn_of_lost_records(work, count)}
     offered = offers_at(target)
     place = offered[0].place if offered and not target.text else target.place
     proposal = _proposal(work, place)
     filters = proposal.filters if filters is None else filters
     many = bool(arguments.optional("many", bool))
     name = learner.pick(place, name or proposal.name, filters=filters, many=many)
-    return {"result": {"field": name}, **_warn_of_namesake(work, name)}
+    warning = _warn_of_lost_records(work, count) or _warn_of_more_records(work, count)
+    return {"result": {"field": name}, **(warning or _warn_of_namesake(work, name))}
+
+
+def _count_records(work: Workspace) -> int:
+    return len(work.theme.rows(work.page))
+
+
+def _warn_of_lost_records(work: Workspace, expected: int) -> Json:
+    """A click has the whole template learned again, so it can change more than the user has asked for."""
+    count = _count_records(work)
+    if count >= expected:
+        return {}
+    if not work.theme.learner.is_list and expected > 1:
+        return {"notice": f"The page is now one record, not a list of {expected}. Undo brings the list back."}
+    lost = counted(expected - count, "other record")
+    return {"notice": f"That click also left out {lost} of this page. Undo takes it back."}
+
+
+def _warn_of_more_records(work: Workspace, before: int) -> Json:
+    """For a new field, which should only add a column."""
+    count = _count_records(work)
+    if not 0 < before < count:
+        return {}
+    return {"notice": f"With that field the page gives {count} records, not {before}. Undo takes it back."}
 
 
 def _proposal(work: Workspace, place: Place) -> Field:
@@ -95,15 +120,17 @@ def _warn_of_namesake(work: Workspace, name: str) -> Json:
     return {"notice": f'The list and its detail pages both have "{name}". An item gets the detail\'s value.'}
 
 
-def reject(work: Workspace, arguments: Arguments) -> None:
+def reject(work: Workspace, arguments: Arguments) -> Json:
     target, field = _target(work, arguments), arguments.optional("field", str)
     learner = work.theme.learner
     captures = work.theme.reading(work.page).captures(field)
     is_elsewhere = field is not None and not any(map(target.holds, captures))
+    count = _count_records(work)
     learner.reject(like_the_field(target, field, learner) if field and is_elsewhere else target.place, field)
+    return _warn_of_lost_records(work, count if field else count - 1)
 
 
-def has_none(work: Workspace, arguments: Arguments) -> None:
+def has_none(work: Workspace, arguments: Arguments) -> Json:
     where: Place | None = None
     if arguments.has("place"):
         where = arguments.place(work.page.number)
@@ -111,7 +138,9 @@ def has_none(work: Workspace, arguments: Arguments) -> None:
         where = work.theme.reading(work.page).place_of_row(row_named(work, arguments))
         if where is None:
             raise TemplatesError("that row has no element of its own; click in it on the page")
+    count = _count_records(work)
     work.theme.learner.has_none(arguments.required("field", str), where or work.page.number)
+    return _warn_of_lost_records(work, count) if where else {}
 
 
 def row_named(work: Workspace, arguments: Arguments) -> Row:

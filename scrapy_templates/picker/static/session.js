@@ -25,6 +25,10 @@ export class Session {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #queued = 0;
+  /** How many of the queued requests are actions, which may rewrite the template. */
+  #actions = 0;
+  /** @type {(isActing: boolean) => void} Is told when actions start to wait, and when the last is answered. */
+  onActing = () => {};
   /** @type {Map<string, number>} The timers of the jobs that wait for a pause in the typing. */
   #pauses = new Map();
   /** @type {Map<string, string>} For each theme, typed text that the server has not taken yet. */
@@ -64,8 +68,15 @@ export class Session {
    * @param {Arguments} [values]
    * @param {string} [label]
    */
-  request(action, values = {}, label = "Working…") {
-    return this.#afterTyping(label, () => this.#post(action, typeof values === "function" ? values() : values));
+  async request(action, values = {}, label = "Working…") {
+    this.#actions += 1;
+    this.onActing(true);
+    try {
+      return await this.#afterTyping(label, () => this.#post(action, typeof values === "function" ? values() : values));
+    } finally {
+      this.#actions -= 1;
+      this.onActing(this.#actions > 0);
+    }
   }
 
   /**

@@ -44,7 +44,7 @@ def test_corrections_with_undo_and_redo(user, project):
         user.press("Use as price")
         user.expect(user.cell(2, "price")).to_have_text("1.20")
         user.click(".deposit b")
-        user.press("Not a price")
+        user.press("Wrong price")
         user.expect(user.cell(3, "price")).to_have_accessible_name("no value")
 
         user.press("Undo")
@@ -152,3 +152,35 @@ def test_a_stopped_server_is_said_and_the_template_stays(user, shop, console_err
     user.expect(user.cell(0, "name")).to_have_text("Oak desk")
     # The browser itself logs each request that nothing answers.
     console_errors[:] = [error for error in console_errors if "ERR_CONNECTION_REFUSED" not in error]
+
+
+def test_typing_does_not_take_back_a_click_that_is_being_learned(user, shop):
+    user.pick(".card-title a", "name", value="Text")
+    held = []
+    user.tab.route("**/api/pick", lambda route: held.append(route))
+    user.click(".card .price")
+    user.tab.keyboard.press("Enter")
+
+    user.editor.press("x")
+    user.expect(user.tab.get_by_text("That was not typed")).to_be_visible()
+    held[0].continue_()
+    user.wait()
+
+    user.expect(user.editor).to_be_editable()
+    user.expect(user.editor).to_have_value(re.compile(r"\$\{price"))
+
+
+@pytest.mark.parametrize("words", ["", "<span hidden>See more</span>"])
+def test_the_link_that_covers_a_card_is_offered_at_its_text(user, project, words):
+    cover = '<a href="/p/{}" style="position: absolute; inset: 0">' + words + "</a>"
+    cards = [f'<li style="position: relative"><h3>{name}</h3>{cover.format(name)}</li>' for name in "ABC"]
+    with (
+        Site({"/": f"<!DOCTYPE html><ul>{''.join(cards)}</ul>"}) as site,
+        picking(site.url(), cwd=project) as picker,
+    ):
+        user.open(picker.url)
+        user.page.locator("h3").first.click(position={"x": 4, "y": 10}, force=True)
+        user.wait()
+        user.add_field("url", value="Link")
+
+        user.expect(user.cell(2, "url")).to_have_text(site.url("/p/C"))

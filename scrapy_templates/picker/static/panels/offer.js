@@ -92,8 +92,9 @@ export class OfferDialog {
   async #offersFor(click) {
     /** @type {Offers | undefined} */
     const found = (await this.session.act("offers", { place: click.place })).result;
-    if (found && click.link && !found.offers.some(isLink)) {
-      const { result } = await this.session.request("offers", { place: { start: click.link.start } });
+    const start = click.link?.start;
+    if (found && start !== undefined && !found.offers.some((offer) => isLink(offer) && offer.place.start === start)) {
+      const { result } = await this.session.request("offers", { place: { start } });
       found.offers.push(...(result?.offers ?? []).filter(isLink));
     }
     return found;
@@ -135,7 +136,7 @@ export class OfferDialog {
       const mark = found.fields.find((read) => read.field === field.name) ?? click.marked?.find((read) => read.name === field.name);
       if (!mark) continue;
       const reject = () => this.#run("reject", { field: field.name, place: mark.place });
-      const label = element("span", { class: "clipped" }, "Not a ", element("b", {}, field.name));
+      const label = element("span", { class: "clipped" }, "Wrong ", element("b", {}, field.name));
       buttons.push(button({ class: "small" }, reject, dot(colourOf(field)), label));
     }
     refill(byId("rejections", HTMLElement), buttons);

@@ -6,6 +6,9 @@
 import { button, byId, element, onClick } from "../widgets/dom.js";
 import { highlight } from "./highlight.js";
 
+const WRITING_KEY = /^(.|Enter|Backspace|Delete)$/u;
+const NOT_TYPED = "That was not typed: the template was waiting for your last click. Type it again.";
+
 export class TemplateEditor {
   #input = byId("template", HTMLTextAreaElement);
   #copy = byId("highlighted", HTMLElement);
@@ -22,6 +25,13 @@ export class TemplateEditor {
     this.#input.addEventListener("input", () => {
       this.#colour();
       session.type(this.#input.value);
+    });
+    // Typing in a text that an action is about to rewrite would take back that action's change.
+    session.onActing = (isActing) => {
+      this.#input.readOnly = isActing;
+    };
+    this.#input.addEventListener("keydown", (event) => {
+      if (this.#input.readOnly && WRITING_KEY.test(event.key)) session.feedback.notify(NOT_TYPED);
     });
   }
 
