@@ -169,7 +169,11 @@ impl<'p> Matcher<'_, 'p> {
         }
         let fits = self.test(text, start, end, holes) == TextOutcome::Fits;
         if fits {
-            log.push(Entry::Text(text, Span::new(start, end), holes.clone()));
+            // A nested record's log waits for its turn, so it keeps no holes that it has no use for.
+            let holes = holes
+                .as_ref()
+                .filter(|holes| !holes.near(start, end).is_empty());
+            log.push(Entry::Text(text, Span::new(start, end), holes.cloned()));
         }
         fits
     }

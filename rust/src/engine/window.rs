@@ -1,6 +1,7 @@
 //! The part of the page in which steps are matched, and the holes in it.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::log::Log;
@@ -31,6 +32,12 @@ impl Holes {
         }
     }
 
+    /// The indexes of the holes that lie between two places or touch them.
+    pub fn near(&self, start: usize, end: usize) -> Range<usize> {
+        let Stretches { starts, ends } = &self.stretches;
+        ends.partition_point(|&place| place < start)..starts.partition_point(|&place| place <= end)
+    }
+
     /// Where the last hole ends.
     pub fn end(&self) -> usize {
         self.stretches.ends.last().copied().unwrap_or(0)
@@ -46,14 +53,12 @@ pub fn touching(holes: &SharedHoles, start: usize, end: usize) -> Vec<Hole> {
         return Vec::new();
     };
     let (starts, ends) = (&holes.stretches.starts, &holes.stretches.ends);
-    let first = ends.partition_point(|&place| place < start);
-    let after_last = starts.partition_point(|&place| place <= end);
     let hole_at = |index: usize| Hole {
         start: starts[index],
         end: ends[index],
         is_block: holes.ends_of_blocks.binary_search(&ends[index]).is_ok(),
     };
-    (first..after_last).map(hole_at).collect()
+    holes.near(start, end).map(hole_at).collect()
 }
 
 /// The searched range, or the content of one pair.
