@@ -18,7 +18,12 @@ from tests.support.engines import needs_rust
 
 from .comparing import as_response, assert_agree, assert_same, at_the_seam
 
-pytestmark = [needs_rust, needs_corpus, pytest.mark.slow]
+pytestmark = [
+    needs_rust,
+    needs_corpus,
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::UserWarning"),  # The learner warns of weak examples.
+]
 STRIDE = 1 if os.environ.get("WHOLE_CORPUS") else 10
 
 
