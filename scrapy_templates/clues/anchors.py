@@ -90,6 +90,12 @@ class Anchor:
     @property
     def is_disabled(self) -> bool:
         """Whether it, or the element just around it, is marked as disabled."""
+        text, (start, end) = self.page.text, self.tag.span()
+        wrapper = text.rfind("<", max(0, start - _LONGEST_WRAPPER), start)
+        written = text[start if wrapper < 0 else wrapper : end].casefold()
+        # Most links need no parsing: they have no "disable", "unavailable" or entity that could spell one.
+        if not ("sable" in written or "lable" in written or "&#" in written):
+            return False
         return any(map(says_disabled, [self.attributes, *self.wrappers[:1]]))
 
 

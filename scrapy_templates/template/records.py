@@ -18,7 +18,17 @@ from .syntax.nodes import Given
 class RecordBuilder:
     """The half of a compiled template that no engine sees: its filters, and the shape of its records."""
 
-    __slots__ = ("_chains", "_has_each", "_points", "_repeats", "has_defaults", "layout", "shape")
+    __slots__ = (
+        "_chains",
+        "_has_each",
+        "_has_several_repeats",
+        "_member_chains",
+        "_points",
+        "_repeats",
+        "has_defaults",
+        "layout",
+        "shape",
+    )
 
     def __init__(
         self,
@@ -31,7 +41,10 @@ class RecordBuilder:
         """``chains`` and ``points`` are listed by their number, and ``repeats`` by their offset."""
         self.layout, self.shape, self.has_defaults = layout, layout.shape, has_defaults
         self._chains, self._repeats, self._points = chains, repeats, points
+        self._member_chains = [chain.of_member for chain in chains]
         self._has_each = any(repeat.is_each for repeat in repeats.values())
+        # Without that, a round has nothing in it to split.
+        self._has_several_repeats = len(repeats) > 1
 
     def one_per_record(self, matches: Iterator[Match]) -> Iterator[Match]:
         """Return an engine's matches as one for each record. An ``<each>`` makes several of one, or none."""
@@ -89,10 +102,11 @@ class RecordBuilder:
         rounds: list[Round] = []
         needs_a_round = False
         for event in taken:
-            outside = after if rounds else before
             if isinstance(event, Round) and self._repeats[event.repeat].is_each:
                 rounds.append(event)
-            elif isinstance(event, Round):
+                continue
+            outside = after if rounds else before
+            if isinstance(event, Round):
                 outside += [Round(event.repeat, list(inner)) for inner in self._split(event.taken)]
             else:
                 outside.append(event)
@@ -101,7 +115,7 @@ class RecordBuilder:
         if not (rounds or needs_a_round):
             yield before
         for each in rounds:
-            for inner in self._split(each.taken):
+            for inner in self._split(each.taken) if self._has_several_repeats else (each.taken,):
                 yield [*before, *inner, *after]
 
     def _record(
@@ -109,12 +123,13 @@ class RecordBuilder:
     ) -> Record:
         """Build the record of a match or of one round. A field keeps its first value that is not empty."""
         record = layout.blank.copy()
+        chains = self._member_chains if layout.in_list else self._chains
         rounds: dict[int, list[Record]] = {}
         givens: tuple[Given, ...] = ()
         for each in taken:
             if isinstance(each, Cut):
                 capture, text, markup = each
-                chain = self._chains[capture].of_member if layout.in_list else self._chains[capture]
+                chain = chains[capture]
                 known = record[chain.field]
                 if known is not None and not is_empty(known):
                     continue
@@ -125,17 +140,19 @@ class RecordBuilder:
                 else:
                     record[chain.field] = chain.apply(Fragment(markup), page, refusals, mark_default=True)
                 continue
+            if isinstance(each, Round):
+                repeat, events = each
+                inner = self._record(events, self._repeats[repeat], page, refusals, position)
+                rounds.setdefault(repeat, []).append(inner)
+                continue
             if not isinstance(each, Taken):
-                if isinstance(each, Round):
-                    inner = self._record(each.taken, self._repeats[each.repeat], page, refusals, position)
-                    rounds.setdefault(each.repeat, []).append(inner)
-                elif isinstance(each, Read):
+                if isinstance(each, Read):
                     _add_read(record, each, refusals)
                 else:
                     givens += self._points[each.point].givens
                 continue
             capture, reading, start, end, holes, part = each
-            chain = self._chains[capture].of_member if layout.in_list else self._chains[capture]
+            chain = chains[capture]
             known = record[chain.field]
             if known is not None and not is_empty(known):
                 continue
