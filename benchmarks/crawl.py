@@ -37,7 +37,8 @@ class Crawl(NamedTuple):
     most_cpu: dict[str, float]
 
 
-ON_SMALL_PAGES = {"python": 1, "rust": 1}
+# On pages of a few kB, the python engine saves about as much as the middlewares, stats and health checks add.
+ON_SMALL_PAGES = {"python": 1.05, "rust": 1}
 ON_LARGE_PAGES = {"python": 1, "rust": 0.7}
 CRAWLS = {
     "Next": Crawl("Next", Shop, 1, ON_SMALL_PAGES),

@@ -13,6 +13,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from engines import ENGINES, say_if_rust_is_missing, using
+
 from scrapy_templates import Template
 
 API_ROUNDS = 41
@@ -145,10 +147,15 @@ def report_linked_data(folder):
 
 
 def main(corpus=None):
-    results = [report_api()]
-    if corpus:
-        results.append(report_linked_data(Path(corpus)))
-    else:
+    say_if_rust_is_missing()
+    results = []
+    for engine in ENGINES:
+        print(f"On the {engine} engine")
+        with using(engine):
+            results.append(report_api())
+            if corpus:
+                results.append(report_linked_data(Path(corpus)))
+    if not corpus:
         print("JSON-LD is not timed: no corpus was given.")
     if not all(results):
         sys.exit("A target is missed.")

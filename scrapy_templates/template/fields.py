@@ -37,11 +37,17 @@ class Layout:
     def list_fields(self) -> tuple[str, ...]:
         return tuple(name for name, is_list in self.shape.items() if is_list)
 
+    @cached_property
+    def _fields_with_fallbacks(self) -> tuple[str, ...]:
+        return (*self.defaults, *self.list_fields)
+
     def completed(self, values: Record, page: Page, refusals: Refusals) -> Record:
         """Return a record with every field, in template order."""
         record = self.blank | values
-        if self.defaults or self.list_fields:
-            self.fill_in(record, page, refusals)
+        for name in self._fields_with_fallbacks:
+            if record[name] is None:
+                self.fill_in(record, page, refusals)
+                break
         return record
 
     def fill_in(self, record: Record, page: Page, refusals: Refusals) -> None:

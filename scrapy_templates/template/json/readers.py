@@ -191,8 +191,9 @@ class ObjectReader(Reader):
             return type(value) is list and self._read_first_member(value, values, run)
         if "@id" in value:
             value = run.resolve(value)
-        if not value.keys() >= self.required_keys:
-            return False
+        for name in self.required_keys:
+            if name not in value:
+                return False
         if self._tests and not self._passes_tests(value, values, run):
             return False
 
@@ -240,8 +241,16 @@ class ArrayReader(Reader):
         self._plain_field = next(iter(layout.shape)) if is_plain else None
 
     def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
-        if self._plain_field and type(value) is list and not run.traces:
-            self._read_plain(value, self._plain_field, values, run)
+        field = self._plain_field
+        if field and type(value) is list and not run.traces:
+            if field in values and not is_empty(values[field]):
+                return True
+            run.spend(len(value))
+            for member in value:
+                if not (type(member) is str and 0 < len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
+                    values[field] = _exported_members(value, field, run)
+                    return True
+            values[field] = value.copy()
             return True
         rounds, unfit = self.rounds(value, holder, key, run)
         if self._is_test:
@@ -281,16 +290,11 @@ class ArrayReader(Reader):
                 unfit.append(index)
         return rounds, unfit
 
-    def _read_plain(self, array: list[Any], field: str, values: Values, run: DataRun) -> None:
-        if field in values and not is_empty(values[field]):
-            return
-        run.spend(len(array))
-        for member in array:
-            if not (type(member) is str and 0 < len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
-                members = (run.exported(run.resolve(each), field) for each in array)
-                values[field] = [each for each in members if each or each not in (None, "", [])]
-                return
-        values[field] = array.copy()
+
+def _exported_members(array: list[Any], field: str, run: DataRun) -> list[Any]:
+    """Return copies of the members that are not empty."""
+    members = (run.exported(run.resolve(each), field) for each in array)
+    return [each for each in members if each or each not in (None, "", [])]
 
 
 def near_misses(array: list[Any], unfit: list[int], reader: Reader, run: DataRun) -> list[DataMiss]:

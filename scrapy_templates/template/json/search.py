@@ -84,7 +84,8 @@ class Finder:
         most = most_objects_with(self._telltale, source, run.page.text)
         arrays_taken = fitted if self._seeks_arrays else None
         for value, holder in containers_in(source, self._telltale, arrays_taken, most):
-            if id(value) in fitted:
+            identity = id(value)
+            if identity in fitted:
                 continue
             for reader, piece, only_in_arrays, fits_too_easily in self.targets:
                 if only_in_arrays and type(holder) is dict:
@@ -95,7 +96,7 @@ class Finder:
                 values: Values = {NOTES: [RecordPlace(run.place(value))]} if run.traces else {}
                 if not reader.read(value, value, None, values, run):
                     continue
-                fitted.add(id(value))
+                fitted.add(identity)
                 if misses is not None and type(holder) is list and type(value) is dict:
                     arrays_with_records[id(holder)] = holder
                 has_record = NOTES not in values
