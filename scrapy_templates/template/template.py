@@ -5,6 +5,7 @@ from typing import Any
 from ..extractor import Capture, Hit, HitKind, NearMiss, Record, Result, Traits, mark_bogus
 from ..filters import Refusals
 from ..markup import Page, PageLike
+from . import engine
 from .compiled import CompiledTemplate
 from .given_fields import given_fields
 from .json.places import DataMiss
@@ -27,8 +28,11 @@ class Template(CompiledTemplate):
 
     def extract(self, page: PageLike, url: str | None = None) -> list[Record]:
         """Every record of the page, in page order."""
-        page, refusals = page if isinstance(page, Page) else Page(page, url), Refusals()
+        page = page if isinstance(page, Page) else Page(page, url)
         markup = self.markup_of(page)
+        if (plain := engine.plain_records(self._program, markup)) is not None:
+            return plain
+        refusals = Refusals()
         matches = self._search(markup, page, 0, None, records_only=True).matches()
         records = [
             match.record or self._builder.build(match, markup, refusals, position)

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 use super::failure::guarded;
 use super::index::{Index, LONG};
@@ -91,6 +91,23 @@ impl Search {
             }
             let found = self.waiting.pop_front();
             found.map(|found| self.hand_over(py, &found)).transpose()
+        })
+    }
+
+    /// The records of all the matches that are left. The program must have only plain fields.
+    fn plain_records<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        guarded(|| {
+            let records = PyList::empty(py);
+            while self.next_batch.is_some() {
+                self.next_batch = Some(LARGEST_BATCH);
+                self.find_more(py);
+                let values = self.values.as_ref().expect("only records are wanted");
+                for found in self.waiting.drain(..) {
+                    let record = values.record(py, self.index.get().text(), &found.taken)?;
+                    records.append(record.expect("all fields are plain"))?;
+                }
+            }
+            Ok(records)
         })
     }
 

@@ -1,7 +1,7 @@
 """The seam between a compiled template and whatever runs it. docs/engine.md describes it."""
 
 import os
-from typing import Literal
+from typing import Any, Literal
 
 from ...errors import TemplatesError
 from ...markup import Page
@@ -13,7 +13,7 @@ from .python.pattern import TextPattern
 from .python.search import ProgramSearch
 from .python.tables import fitting_columns
 
-__all__ = ["choose", "columns_under", "description", "search", "skimmer_of"]
+__all__ = ["choose", "columns_under", "description", "plain_records", "search", "skimmer_of"]
 
 EngineName = Literal["python", "rust"]
 
@@ -67,6 +67,13 @@ def search(
         return rust_search(program, page, start, end, records_only)
     end = len(page.text) if end is None else end
     return ProgramSearch(program, page, start, end, shortcuts, records_only)
+
+
+def plain_records(program: Program, page: Page) -> list[dict[str, Any]] | None:
+    """Return all of a page's records at once, if the program has only plain fields and the engine can."""
+    if current == "rust" and program.plain_fields:
+        return rust_search(program, page, 0, None, True).plain_records()
+    return None
 
 
 def skimmer_of(page: Page) -> Skimmer | None:

@@ -1,17 +1,20 @@
 """Hands programs and pages to the compiled engine, each only once."""
 
 import weakref
+from typing import TYPE_CHECKING
 
 from ....markup import Page
-from ...matches import Search
 from ...program import Program
 from ._native import Index, LinkedProgram, is_utf8
+
+if TYPE_CHECKING:
+    from ._native import NativeSearch
 
 # By the ``id`` of the program. Hashing a whole program for every page would cost more than most searches.
 _linked: dict[int, LinkedProgram] = {}
 
 
-def search(program: Program, page: Page, start: int, end: int | None, records_only: bool) -> Search:
+def search(program: Program, page: Page, start: int, end: int | None, records_only: bool) -> "NativeSearch":
     """Begin a search. The arguments are those of ``engine.search``."""
     linked = _linked.get(id(program))
     if linked is None:
