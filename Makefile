@@ -41,7 +41,7 @@ lint-rust:
 bench: $(VENV)/.installed-bench
 	@status=0; run() { echo; echo "== $$1"; $(VENV)/bin/python "$$@" || status=1; }; \
 	run benchmarks/extraction.py $(if $(CORPUS),"$(CORPUS)"); \
-	run benchmarks/json_speed.py $(if $(CORPUS),"$(CORPUS)/data"); \
+	run benchmarks/json_speed.py $(if $(CORPUS),"$(CORPUS)"); \
 	for name in crawl scaling large_page clue_store startup; do run benchmarks/$$name.py; done; \
 	run benchmarks/picker.py $(if $(CORPUS),"$(CORPUS)"); \
 	exit $$status

@@ -1,6 +1,6 @@
 """JSON templates beside extruct and beside json.loads: python benchmarks/json_speed.py [CORPUS]
 
-CORPUS is a folder with whole recipe pages, as *.html or *.html.gz at any depth. It needs extruct.
+CORPUS is a folder with whole recipe pages, as detail/recipe-*/*.html.gz. It needs extruct.
 Exits with 1 if a target is missed, or if the records of an API response differ from the loop's.
 """
 
@@ -17,6 +17,7 @@ from engines import ENGINES, say_if_rust_is_missing, using
 
 from scrapy_templates import Template
 
+RECIPE_PAGES = "detail/recipe-*/*.html.gz"
 API_ROUNDS = 41
 CORPUS_ROUNDS = 3
 TIMES_AS_FAST_AS_EXTRUCT = 5
@@ -126,16 +127,11 @@ def recipes_by_extruct(text):
     return []
 
 
-def read_page(path):
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    return content.decode(errors="replace")
-
-
 def report_linked_data(folder):
     """Print how many times as fast as extruct the template is, and say whether that meets the target."""
-    pages = [read_page(path) for pattern in ("*.html", "*.html.gz") for path in sorted(folder.rglob(pattern))]
+    pages = [gzip.decompress(path.read_bytes()).decode() for path in sorted(folder.glob(RECIPE_PAGES))]
     if not pages:
-        sys.exit(f"{folder} holds no *.html or *.html.gz")
+        sys.exit(f"{folder} holds no {RECIPE_PAGES}")
     readers = [recipes_by_extruct, RECIPE.extract]
     theirs_found, ours_found = (sum(bool(read(page)) for page in pages) for read in readers)
     timing = compare(*readers, [[page] for page in pages], CORPUS_ROUNDS)
