@@ -1,6 +1,6 @@
 """JSON templates beside extruct and beside json.loads: python benchmarks/json_speed.py [CORPUS]
 
-CORPUS is a folder with whole recipe pages, as detail/recipe-*/*.html.gz. It needs extruct.
+CORPUS is a folder with whole recipe pages, as pairs/*/*.html.gz. It needs extruct.
 Exits with 1 if a target is missed, or if the records of an API response differ from the loop's.
 """
 
@@ -17,7 +17,7 @@ from engines import ENGINES, say_if_rust_is_missing, using
 
 from scrapy_templates import Template
 
-RECIPE_PAGES = "detail/recipe-*/*.html.gz"
+RECIPE_PAGES = "pairs/*/*.html.gz"
 API_ROUNDS = 41
 CORPUS_ROUNDS = 3
 TIMES_AS_FAST_AS_EXTRUCT = 5

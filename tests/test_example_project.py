@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
+from datetime import datetime, timezone
 from decimal import Decimal
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
+from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from demo_site import serve
 from demo_site.boards import form, query, sherlock
@@ -254,8 +256,11 @@ def test_the_files_recipe_saves_every_sheet(recipe, tmp_path):
 
 
 def test_the_feed_recipe(recipe, site):
+    # An older Scrapy's JSON feed writes a time without its zone.
+    spelled = json.loads(ScrapyJSONEncoder().encode(datetime(2000, 1, 1, 9, tzinfo=timezone.utc)))
+    time = spelled.removeprefix("2000-01-01")
     assert columns(recipe("news").items, "name", "url", "published") == sorted(
-        [product.name, f"{site}/shop/product/{product.sku}/", f"{product.added}T09:00:00+00:00"]
+        [product.name, f"{site}/shop/product/{product.sku}/", f"{product.added}{time}"]
         for product in catalogue()
     )
 

@@ -3,6 +3,8 @@
 import json
 from base64 import b64encode
 
+from scrapy import version_info
+
 from tests.commands.shop import listing, product
 from tests.support.processes import crawl, scrapy
 from tests.support.server import Reply, Site, redirect
@@ -59,7 +61,9 @@ def test_a_copied_post_becomes_a_spider_and_a_fixture_without_its_secrets(tmp_pa
         live = templates("check", "shop.py", "--live", env=SECRETS)
 
     assert crawled.values("name") == ["Clip", "Ink", "Pen", "Rope", "Tape", "Twine"], crawled.log
-    assert unset.status == 1
+    # Scrapy 2.13's runspider exits with 0 whichever component fails.
+    assert unset.status == (1 if version_info >= (2, 14) else 0)
+    assert not unset.items
     assert "environment variables: SHOP_COOKIE (the Cookie header)" in unset.log
     assert (live.returncode, "ok, 2 records" in live.stderr) == (0, True), live.stderr
     files = [path.read_text("latin-1") for path in tmp_path.rglob("*") if path.is_file()]
