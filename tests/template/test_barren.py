@@ -11,7 +11,7 @@ from scrapy_templates.template.engine.python import barren
 @pytest.mark.parametrize("seed", range(5))
 def test_blocks_give_the_gaps_of_one_list(seed, monkeypatch):
     monkeypatch.setattr(barren, "LONGEST_BLOCK", 4)
-    chance, in_blocks, in_one_list = random.Random(seed), barren.Barren(), Stretches()
+    chance, in_blocks, in_one_list = random.Random(seed), barren.Barren(Stretches()), Stretches()
     for _ in range(200):
         start = chance.randrange(1000)
         end = start + chance.choice([0, 1, 2, 3, 5, 60])

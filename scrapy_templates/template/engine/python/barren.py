@@ -14,8 +14,8 @@ class Barren:
 
     __slots__ = ("_blocks", "_ends")
 
-    def __init__(self) -> None:
-        self._blocks = [Stretches()]
+    def __init__(self, so_far: Stretches) -> None:
+        self._blocks = [so_far]
         # Where each block's part of the page ends. A stretch of the next block starts there.
         self._ends = [maxsize]
 

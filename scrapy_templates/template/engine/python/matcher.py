@@ -10,9 +10,9 @@ from heapq import merge
 from operator import itemgetter
 from typing import Any
 
-from ....markup import Page, Span, Token, name_of, tags_named
+from ....markup import Page, Span, Stretches, Token, name_of, tags_named
 from ...matches import Stall
-from .barren import Barren
+from .barren import LONGEST_BLOCK, Barren
 from .columns import ColumnMatcher
 from .linker import LinkedVariant
 from .log import ANYWHERE_BEGAN, ANYWHERE_ENDED, GROUP_BEGAN, LANDED, REPORTED, REPORTS, TEXT, Log
@@ -72,7 +72,7 @@ class Matcher:
         self._reader = Reader(page.text)
         self._rows = Rows(page)
         # For each step, the stretches in which no element fits it.
-        self._barren: dict[Seek, Barren] = {}
+        self._barren: dict[Seek, Stretches | Barren] = {}
         # For each probe, the last answer of ``_holder``: the cursor, the barrier and the probe's place.
         self._holders: dict[Seek, tuple[int, int, int]] = {}
 
@@ -248,9 +248,13 @@ class Matcher:
         return window.end < size and end_of(name, tag, window.end) != end_of(name, tag, size)
 
     def _remember_barren(self, step: Seek, start: int, end: int) -> None:
-        if step not in self._barren:
-            self._barren[step] = Barren()
-        self._barren[step].add(start, end)
+        barren = self._barren.get(step)
+        if barren is None:
+            barren = self._barren[step] = Stretches()
+        barren.add(start, end)
+        # Most pages have few stretches, and a plain list of them is quicker than blocks.
+        if isinstance(barren, Stretches) and len(barren.starts) > LONGEST_BLOCK:
+            self._barren[step] = Barren(barren)
 
     def _land_on_next_cell(self, step: Seek, start: int, limit: int, window: Window) -> Landing | None:
         tag = next_cell(self.page, step.tag.name, start, limit)
