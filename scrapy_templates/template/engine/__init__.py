@@ -63,10 +63,17 @@ def search(
     anything for it. With ``records_only``, a match may hold its finished ``record`` in place of ``taken``,
     and a ``Cut`` in place of a ``Taken``. Neither argument changes a record.
     """
-    if current == "rust":
+    if current == "rust" and not _costs_more_in_rust(program, page):
         return rust_search(program, page, start, end, records_only)
     end = len(page.text) if end is None else end
     return ProgramSearch(program, page, start, end, shortcuts, records_only)
+
+
+def _costs_more_in_rust(program: Program, page: Page) -> bool:
+    """Whether the page would have to be encoded for a program with no tags, such as a JSON template's."""
+    if program.as_written.opening_tags or page.utf8 is not None or page.index is not None:
+        return False
+    return not page.text.isascii()
 
 
 def plain_records(program: Program, page: Page) -> list[dict[str, Any]] | None:
