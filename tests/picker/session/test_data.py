@@ -63,5 +63,5 @@ def test_a_script_in_a_page_is_a_source(user_at):
 
 
 def test_json_that_is_too_deep_is_refused_and_loses_nothing(user, site):
-    site.pages["/deep"] = Reply("[" * 5000 + "]" * 5000, content_type="application/json")
+    site.pages["/deep"] = Reply("[" * 200_000 + "]" * 200_000, content_type="application/json")
     assert "cannot be read" in user.refused("add_url", url=site.url("/deep"))
