@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import count
 
 from tests.support.processes import ADDONS, ROOT, SETTINGS, run_spider
 
@@ -23,6 +24,8 @@ SPIDER = """
                 raise DropItem
             if item.get("text") == "raise":
                 raise ValueError
+            with open("tally", "a") as tally:
+                tally.write(".")
             return {**item, "text": object()} if item.get("text") == "unwritable" else item
 
     def fussy(text):
@@ -57,6 +60,23 @@ class Shop:
         rows = (f'<li><a href="{link}">{title}</a><b>9.50</b></li>' for title, link in links.items())
         self.site.pages["/"] = "".join(rows)
         return self.run()
+
+    def stop_after_five_items(self, books_at_once, **settings):
+        """Take books, and return the titles that came.
+
+        After the first ``books_at_once`` visits, a book's page waits for the fifth item. Otherwise a quick
+        machine could download them all before Scrapy counts to five.
+        """
+        page, tally, visits = self.site.pages["/book"], self.folder / "tally", count()
+        tally.write_text("")
+
+        def held_page(visit):
+            if next(visits) >= books_at_once:
+                wait_until(lambda: tally.stat().st_size >= 5)
+            return page
+
+        self.site.pages["/book"] = held_page
+        return self.run(**TAKE, CLOSESPIDER_ITEMCOUNT=5, **settings).values("title")
 
     @contextmanager
     def worker(self, feed, **more):

@@ -98,7 +98,7 @@ def test_two_workers_never_take_the_same_clue(shop, site, store):
 @sqlite_only
 def test_stopping_early_repeats_nothing_and_half_a_line_spoils_nothing(shop, store):
     stock(shop, "<p>text</p>")
-    first = shop.run(**TAKE, CLOSESPIDER_ITEMCOUNT=5, CONCURRENT_REQUESTS=4).values("title")
+    first = shop.stop_after_five_items(books_at_once=5, CONCURRENT_REQUESTS=4)
     assert store.counts() == {"book": {"done": len(first), "start": 40 - len(first)}}
     (shop.folder / "a.jsonl").write_text('{"title": "torn"}')
     with shop.worker("a.jsonl") as worker:
@@ -111,10 +111,10 @@ def test_stopping_early_repeats_no_off_site_or_forbidden_clue(shop, site, store)
     site.pages |= {"/book": "<p>text</p>", "/robots.txt": "User-agent: *\nDisallow: /private"}
     places = ["/book", site.url("/book").replace("127.0.0.1", "localhost"), "/private"]
     shop.list_books({title: f"{places[int(title) % 3]}?{title}" for title in TITLES})
-    settings = {**TAKE, "ROBOTSTXT_OBEY": True, "CONCURRENT_REQUESTS": 8}
-    first = shop.run(**settings, CLOSESPIDER_ITEMCOUNT=5).values("title")
+    settings = {"ROBOTSTXT_OBEY": True, "CONCURRENT_REQUESTS": 8}
+    first = shop.stop_after_five_items(books_at_once=0, **settings)
     assert store.counts()["book"]["start"] == 40 - len(first)
-    assert sorted(first + shop.run(**settings).values("title")) == TITLES
+    assert sorted(first + shop.run(**TAKE, **settings).values("title")) == TITLES
 
 
 @sqlite_only
