@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from ..data import is_json_page, markup_in_json
 from ..errors import TemplatesError
 from ..markup import Page, PageLike
+from ..markup.tree import tree_of
 from .links import Found
-from .selecting import Node, check_selector, select, tree_of
+from .selecting import Node, check_selector, select
 
 
 class Clue:

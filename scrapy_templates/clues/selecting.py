@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..errors import TemplatesError
+from ..markup.tree import tree_of
 
 # A parsel Selector. parsel is imported only by clues that have a selector.
 Node = Any
@@ -15,13 +16,6 @@ def is_xpath(selector: str) -> bool:
 def select(root: Node, selector: str) -> list[Node]:
     """Return the nodes that a CSS selector or an XPath finds from ``root``."""
     return list(root.xpath(selector) if is_xpath(selector) else root.css(selector))
-
-
-def tree_of(markup: str) -> Node:
-    """Parse markup as HTML, and return its root."""
-    from parsel import Selector
-
-    return Selector(text=markup, type="html")
 
 
 def check_selector(selector: object) -> None:

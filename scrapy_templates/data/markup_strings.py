@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ..markup import Page, name_of, scan
+from ..markup.halves import whole_characters
 from ..markup.names import BLOCK, VOID
 from .index import data_in
 from .values import values_in
@@ -21,7 +22,7 @@ def markup_in_json(page: Page) -> str:
         for value in values_in(source.value):
             if isinstance(value, str) and _TAG.search(value):
                 pieces.append(f"<{_WRAPPER}>{_finished(value)}{_END}\n")
-    return "".join(pieces)
+    return whole_characters("".join(pieces))
 
 
 def _finished(markup: str) -> str:

@@ -1,16 +1,21 @@
 """The filters that read JSON and choose from it."""
 
 import json
+import re
 from typing import Any
 
 from ..data import read_lenient
+from ..markup.halves import whole_characters
 from .unreadable import Unreadable
+
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_json(written: str) -> Any:
     """Exactly one value: JSON, or a literal as JavaScript writes it."""
     try:
-        return json.loads(written, strict=False)
+        data = json.loads(written, strict=False)
+        return _plain(data) if _ESCAPED_SURROGATE.search(written) else data
     except (ValueError, RecursionError) as error:
         cause = str(error)
     try:
@@ -20,8 +25,8 @@ def read_json(written: str) -> Any:
 
 
 def _plain(data: Any) -> Any:
-    """A copy in which the numbers that remember their spelling are ordinary floats."""
-    return json.loads(json.dumps(data))
+    """A copy in which the numbers that remember their spelling are ordinary floats, and characters whole."""
+    return json.loads(whole_characters(json.dumps(data, ensure_ascii=False)))
 
 
 def check_path(expression: str) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Literal, Protocol
 
+from ..markup.tree import tree_of
 from .appearance import Run, seen_text, without_hidden
 from .dates import read_date, read_hints
 from .images import largest_image
@@ -109,10 +110,8 @@ def _one_of(*choices: str) -> Callable[[str], None]:
 
 
 def _check_selector(selector: str) -> None:
-    from parsel import Selector
-
     try:
-        Selector(text="").css(selector)
+        tree_of("").css(selector)
     except Exception as error:
         raise ValueError(f"expected a CSS selector ({error})") from None
     if "::" in selector:

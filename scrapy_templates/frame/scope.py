@@ -5,6 +5,7 @@ from typing import Any
 
 from ..markup import Page, Span
 from ..markup.names import RAW_TEXT
+from ..markup.tree import tree_of
 from .region import Region
 
 # An lxml element. lxml is imported only by frames that use it.
@@ -77,9 +78,7 @@ class Scope:
 
 def parse(markup: str) -> TreeNode:
     """Return the root of a page's tree, as parsel builds it."""
-    from parsel import Selector
-
-    return Selector(text=markup.encode(errors="replace").decode(), type="html").root
+    return tree_of(markup).root
 
 
 def parse_excerpt(markup: str) -> TreeNode:

@@ -8,6 +8,7 @@ from .ends import Elements
 from .names import INLINE
 from .syntax import TOKEN, name_of, scan
 from .text import ENTITY, collapse, decode_entities, lines_of, text_of, written_text
+from .tree import tree_of
 
 # An attribute that is added to each tag, to learn where the elements that parsel picks are written.
 _PLACE = "data-place-in-fragment"
@@ -52,14 +53,12 @@ class Fragment:
 
     def _places_of(self, selector: str) -> list[int]:
         """Where the opening tags of the elements that a CSS selector picks start, in order."""
-        from parsel import Selector
-
         marked, start = [], 0
         for _, tag in scan(self.markup):
             if tag and tag["name"] and not tag["closing"]:
                 marked += [self.markup[start : tag.end("name")], f' {_PLACE}="{tag.start()}" ']
                 start = tag.end("name")
-        tree = Selector(text="".join(["<div>", *marked, self.markup[start:]]), type="html")
+        tree = tree_of("".join(["<div>", *marked, self.markup[start:]]))
         return sorted(map(int, tree.css(selector).xpath(f"@{_PLACE}").getall()))
 
     def part(self, before: int, length: int) -> "Fragment":

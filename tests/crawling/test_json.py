@@ -107,3 +107,15 @@ def test_given_and_default_values_hide_neither_a_repeated_page_nor_a_lost_key(si
     stats = crawl.theme_stats()
     assert (stats["paging_stopped/repeated_records"], stats["filled/stock"]) == (1, 0)
     assert 'never filled "stock"' in crawl.complaints[0]
+
+
+def test_an_emoji_that_is_cut_in_half_loses_no_record_and_no_link(site, tmp_path):
+    def cut_short(markup):
+        return Reply(json.dumps({"html": markup}), content_type="application/json")
+
+    pager = '<nav><a rel="next" href="/2">More \ud83d</a></nav>'
+    site.pages = {"/1": cut_short(f"<p>Nice \ud83d<b>ad</b></p>{pager}"), "/2": cut_short("<p>😀</p>")}
+    body = """TEMPLATE = "<p>${text|without:b}</p>"
+            CLUES = [Next(within="nav")]"""
+    crawl = run_spider(tmp_path, spider(site, ["/1"], body), settings={"FEED_EXPORT_ENCODING": "utf-8"})
+    assert (crawl.values("text"), crawl.complaints) == (["Nice \ufffd", "😀"], [])

@@ -3,7 +3,8 @@
 import re
 import sys
 
-from .resources import Resources, ResourceUrl, without_surrogates
+from ...markup.halves import whole_characters
+from .resources import Resources, ResourceUrl
 
 _ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6})(?:\r\n|[ \t\r\n\f])?|(.))", re.DOTALL)
 # As in a browser, a string or comment that is never closed still ends. So no part is read twice.
@@ -31,7 +32,7 @@ def rewrite_css(css: str, base: str, resource_url: ResourceUrl) -> str:
     """Return a style sheet that loads its imports, fonts and images from the picker."""
     rewriter = _Rewriter(Resources(base, resource_url))
     plain = _ESCAPE.sub(_plain_letter, css.removeprefix("\ufeff"))
-    return without_surrogates(_TOKEN.sub(rewriter.rewrite, plain))
+    return whole_characters(_TOKEN.sub(rewriter.rewrite, plain))
 
 
 class _Rewriter:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ...markup import Page, Token, name_of, scan
+from ...markup.halves import whole_characters
 from ...markup.names import VOID
 from ...report.rebuilding import RebuiltPage, decoded_attributes, inert_name, opening_tag
 from .css import rewrite_css
 from .images import late_background, picture_addresses
-from .resources import Resources, ResourceUrl, without_surrogates
+from .resources import Resources, ResourceUrl
 from .vocabulary import CONTROLS, FOREIGN, UNSEEN, keeps_attribute, keeps_element
 
 _DOCTYPE = re.compile(r"""<!doctype[\w\s"'/:.+-]*>""", re.IGNORECASE | re.ASCII)
@@ -25,7 +26,7 @@ def copy_of(page: Page, resource_url: ResourceUrl) -> str:
     """Return a document that looks like the page, and loads only the URLs that ``resource_url`` gives."""
     dialect = page.document.dialect
     copy = _XmlCopy(page.text, dialect) if dialect.is_xml else _HtmlCopy(page, resource_url)
-    return without_surrogates(str(copy))
+    return whole_characters(str(copy))
 
 
 class _XmlCopy(RebuiltPage):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote, urljoin, urlsplit
 
+from ...markup.halves import whole_characters
 from ...markup.links import browser_link
 
 # From an absolute http or https URL with no fragment, to the picker's URL for it. That must not hold the
@@ -23,7 +24,7 @@ class Resources:
         address = address.strip()
         if address.startswith("#") or address[:5].lower() == "data:":
             return address
-        link, _, fragment = without_surrogates(address).partition("#")
+        link, _, fragment = whole_characters(address).partition("#")
         if not link:
             return None
         try:
@@ -34,8 +35,3 @@ class Resources:
         if parts.scheme not in ("http", "https") or not parts.hostname:
             return None
         return self.resource_url(url) + (f"#{quote(fragment, safe='%')}" if fragment else "")
-
-
-def without_surrogates(text: str) -> str:
-    """The text with a "?" for each character that UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()

@@ -1,7 +1,6 @@
 """What the readers share while they work on one page."""
 
 import math
-import re
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +8,7 @@ from ...data import LinkedNodes, Source
 from ...errors import LimitError
 from ...filters import Defaulted, Refusals
 from ...markup import Page
+from ...markup.halves import whole_characters
 from ..syntax.json_parser import MAX_JSON_DEPTH
 from .places import Place, Places
 
@@ -19,8 +19,6 @@ MAX_VALUE_DEPTH = 100
 CHARACTERS_IN_A_STEP = 64
 _FREE_STEPS = 1_000_000
 _STEPS_FOR_EACH_CHARACTER = 2
-
-_HALF_OF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 class DataRun:
@@ -76,7 +74,7 @@ class DataRun:
         if isinstance(value, str):
             if len(value) >= CHARACTERS_IN_A_STEP:
                 self.spend(len(value) // CHARACTERS_IN_A_STEP)
-            return value if value.isascii() else _HALF_OF_A_CHARACTER.sub("\ufffd", value)
+            return value if value.isascii() else whole_characters(value)
         if isinstance(value, float):
             if keeps_digits:
                 return value

@@ -3,6 +3,7 @@
 import json
 import re
 
+from ...markup.halves import HALF_OF_A_CHARACTER
 from .escaping import write_gap
 from .json_nodes import JsonArray, JsonChoice, JsonLiteral, JsonMember, JsonObject, JsonText, JsonValue
 from .nodes import Gap, Parts, join_literals
@@ -12,7 +13,6 @@ _INDENT = "  "
 _LINE_LENGTH = 80
 # Three dots, and a dollar sign that would start a capture.
 _NEEDS_BACKSLASH = re.compile(r"\.\.\.|\$(?=[{<])")
-_HALF_OF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 def write_json(value: JsonValue, depth: int | None = None) -> str:
@@ -61,7 +61,7 @@ def _string(parts: Parts) -> str:
             written.append(write_gap(part))
             continue
         literal = _NEEDS_BACKSLASH.sub(r"\\\g<0>", json.dumps(part, ensure_ascii=False)[1:-1])
-        literal = _HALF_OF_A_CHARACTER.sub(lambda half: _by_number(half[0]), literal)
+        literal = HALF_OF_A_CHARACTER.sub(lambda half: _by_number(half[0]), literal)
         # A star after a skip, or a dot before one, would be read as a part of it.
         if index and _is_skip(parts[index - 1]) and literal.startswith("*"):
             literal = _by_number("*") + literal[1:]
