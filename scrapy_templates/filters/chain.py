@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from ..errors import did_you_mean
+from ..errors import did_you_mean, inert
 from ..markup import Fragment, Verbatim, collapse
 from .appearance import has_several_runs, runs_of
 from .lists import as_written
@@ -303,7 +303,7 @@ class Chain:
 
     def _refusal(self, call: _Call, value: Any, error: Exception) -> Refusal:
         cause = f'the filter "{call.name}" cannot read it: {str(error) or type(error).__name__}'
-        return Refusal(self.field, value, cause)
+        return Refusal(self.field, value, inert(cause))  # An error may quote the page.
 
 
 def _is_missing(value: Any, form: str) -> bool:

@@ -92,3 +92,8 @@ def test_a_bare_text_gives_what_a_source_of_that_text_does(filters, text):
     expected, refusals = Refusals(), Refusals()
     value = chain.apply(Verbatim(text), page, expected, mark_default=True)
     assert (chain.apply_to_text(text, page, refusals), refusals) == (value, expected)
+
+
+def test_a_cause_that_quotes_the_page_gives_a_terminal_no_orders():
+    (refusal,) = Template("<p>${x|srcset}</p>").run("<p>a.png \x1b[2J</p>").refusals
+    assert '"\\x1b[2J" is no size' in refusal.cause
