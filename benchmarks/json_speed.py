@@ -45,6 +45,9 @@ def cpu_seconds(read, pages):
     started = time.process_time()
     for page in pages:
         read(page)
+    # glibc merges the small blocks that were freed, such as lxml's nodes, only when a large one is asked for.
+    # Without this, the other reader would be charged for that.
+    bytearray(8192)
     return time.process_time() - started
 
 
