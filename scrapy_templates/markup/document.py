@@ -228,10 +228,13 @@ class Document:
 
     def _opening_quote(self, at: int, floor: int) -> int:
         """The nearest quote of either kind, if it may open a value that is still open at ``at``; else -1."""
+        text = self.text
         for mark in "\"'":
-            quote = before = self.text.rfind(mark, floor, at)
-            while before > floor and self.text[before - 1].isspace():
+            quote = before = text.rfind(mark, floor, at)
+            if quote <= floor or text[quote - 1].isalnum():
+                continue
+            while before > floor and text[before - 1].isspace():
                 before -= 1
-            if before > floor and self.text[before - 1] == "=":
+            if before > floor and text[before - 1] == "=":
                 return quote
         return -1

@@ -83,7 +83,7 @@ class TagFinder:
     def find_all(self, document: Document, start: int, end: int) -> list[tuple[Token, list[Any]]]:
         """Every tag that ``find`` would give between two places, in page order."""
         # Python searches a long text faster backwards, so the part with no needle is crossed that way.
-        last = document.text.rfind(self._needle, start, end) + len(self._needle)
+        last = self._last_needle(document.text, start, end) + len(self._needle)
         tags = []
         while start < last and (found := self.find(document, start, end, last)):
             tags.append(found)
@@ -129,6 +129,16 @@ class TagFinder:
             after = hit + len(needle)
             if text[hit - 1] not in _IN_A_WORD and text[after : after + 1] not in _IN_A_WORD:
                 break
+        return hit
+
+    def _last_needle(self, text: str, start: int, end: int) -> int:
+        """Where the needle last occurs, or -1."""
+        needle = self._needle
+        while (hit := text.rfind(needle, start, end)) >= 0 and self._is_word:
+            after = hit + len(needle)
+            if text[hit - 1] not in _IN_A_WORD and text[after : after + 1] not in _IN_A_WORD:
+                break
+            end = after - 1
         return hit
 
     def read(self, tag: Token) -> list[Any] | None:

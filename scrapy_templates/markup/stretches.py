@@ -19,6 +19,10 @@ class Stretches:
         """Add a range, merging it with those that it touches."""
         if start >= end:
             return
+        if not self.ends or start > self.ends[-1]:  # Pages are read forwards, so this is the usual case.
+            self.starts.append(start)
+            self.ends.append(end)
+            return
         first, last = bisect_left(self.ends, start), bisect_right(self.starts, end)
         if first < last:
             start, end = min(start, self.starts[first]), max(end, self.ends[last - 1])

@@ -35,7 +35,7 @@ class Reader:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._dialect = Dialect(text, is_excerpt=True)
+        self._dialect: Dialect | None = None
         self._budget = READINGS * len(text)
         self._index: _TextIndex | None = None
 
@@ -58,6 +58,7 @@ class Reader:
     def _beginning(self, start: int, end: int, length: int) -> str:
         """More than ``length`` characters of the text, if it has them."""
         text, reached = "", end
+        self._dialect = self._dialect or Dialect(self._text, is_excerpt=True)
         for piece, token in pieces(self._text, start, end, self._dialect):
             text += piece
             if piece.strip() and len(collapse(text)) > length:
