@@ -1,6 +1,7 @@
 //! Which rows of a table are its headings, and what each column is called.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -69,9 +70,12 @@ impl HeadedTable {
         let naming_rows = table.naming_rows(heading_rows.clone());
         let mut headers = vec![table.header_of(naming_rows.clone())];
         // The header of each row of headings that may come again, by the row's texts.
-        let mut known: HashMap<_, _> = naming_rows.map(|row| (table.texts(row), 0)).collect();
-        let mut words: HashSet<Vec<u8>> = known.keys().flatten().cloned().collect();
-        words.remove(&Vec::new());
+        let mut known: HashMap<Cow<[Vec<u8>]>, usize> = HashMap::new();
+        let naming_texts: Vec<_> = naming_rows.map(|row| table.texts(row)).collect();
+        known.extend(naming_texts.iter().map(|texts| (Cow::from(texts), 0)));
+        let mut words = HashSet::with_capacity(naming_texts.iter().map(Vec::len).sum());
+        words.extend(naming_texts.iter().flatten().map(Vec::as_slice));
+        words.remove(&b""[..]);
         // A stray cell beyond the headings should not keep a banner from being one.
         let last_column = headers[0].columns.last().map_or(0, |last| last.column);
 
@@ -84,14 +88,17 @@ impl HeadedTable {
             } else if table.is_banner_up_to(index, last_column) {
                 kind = RowKind::Banner;
             } else if let Some(texts) = table.texts_if_like_headings(index, &words) {
-                let alike = texts.iter().filter(|text| words.contains(*text)).count();
-                if let Some(&repeated) = known.get(&texts) {
+                let alike = texts
+                    .iter()
+                    .filter(|text| words.contains(&text[..]))
+                    .count();
+                if let Some(&repeated) = known.get(&texts[..]) {
                     (kind, header) = (RowKind::Headings, repeated);
                 } else if 2 * alike > texts.len() && (row.in_thead || table.has_only_th(index)) {
                     // Most of the same headings in another arrangement: the columns have moved.
                     (kind, header) = (RowKind::Headings, headers.len());
                     headers.push(table.header_of(index..index + 1));
-                    known.insert(texts, header);
+                    known.insert(Cow::from(texts), header);
                 }
             }
             rows.push(HeadedRow { kind, header });
@@ -210,33 +217,37 @@ impl Table<'_> {
     }
 
     fn header_of(&self, rows: Range<usize>) -> Header {
-        let mut paths: BTreeMap<usize, Vec<Arc<Heading>>> = BTreeMap::new();
         let columns = &self.grid.columns;
+        let mut above: Vec<(usize, Arc<Heading>)> = Vec::new();
         for cell in rows.flat_map(|row| self.grid.cells_of(row)) {
             let heading = Arc::new(self.read(cell));
             let first = columns.partition_point(|&column| column < cell.column);
-            let after = columns.partition_point(|&column| column < cell.column_after());
-            for &column in &columns[first..after] {
-                let path = paths.entry(column).or_default();
-                if !heading.text.is_empty() {
-                    path.push(Arc::clone(&heading));
-                }
-            }
+            let covered = columns[first..].iter();
+            let covered = covered.take_while(|&&column| column < cell.column_after());
+            above.extend(covered.map(|&column| (column, Arc::clone(&heading))));
         }
-        let columns = paths
-            .into_iter()
-            .map(|(column, path)| HeadedColumn { column, path });
+        // The sort is stable, so each column's headings stay in order, highest first.
+        above.sort_by_key(|(column, _)| *column);
+        let headed = above.chunk_by(|a, b| a.0 == b.0).map(|headings| {
+            let mut path = Vec::with_capacity(headings.len());
+            let with_text = headings.iter().filter(|(_, it)| !it.text.is_empty());
+            path.extend(with_text.map(|(_, heading)| Arc::clone(heading)));
+            HeadedColumn {
+                column: headings[0].0,
+                path,
+            }
+        });
         Header {
-            columns: columns.collect(),
+            columns: headed.collect(),
         }
     }
 
     /// A row's texts, unless its first cell shows it to be data, as it does for nearly all rows.
-    fn texts_if_like_headings(&self, row: usize, words: &HashSet<Vec<u8>>) -> Option<Vec<Vec<u8>>> {
+    fn texts_if_like_headings(&self, row: usize, words: &HashSet<&[u8]>) -> Option<Vec<Vec<u8>>> {
         let cells = self.grid.cells_of(row);
         if !cells.last()?.is_th {
             let first = self.folded_text(&cells[0]);
-            if !first.is_empty() && !words.contains(&first) {
+            if !first.is_empty() && !words.contains(&first[..]) {
                 return None;
             }
         }
