@@ -66,6 +66,10 @@ class DataNearMiss(NearMiss, Protocol):
     def path(self) -> DataPath:
         """Where the member is within that source."""
 
+    @property
+    def is_broken(self) -> bool:
+        """Whether it is a whole source that could not be decoded, and so has no members."""
+
 
 @dataclass(slots=True)
 class Result:

@@ -6,6 +6,7 @@ shared between callers and may be cyclic, so a caller must not change them, and 
 
 from .body import is_json_page
 from .index import data_in
+from .keys import spells_keys
 from .linked import LinkedNodes
 from .literals import read_lenient
 from .markup_strings import markup_in_json
@@ -22,4 +23,5 @@ __all__ = [
     "is_json_page",
     "markup_in_json",
     "read_lenient",
+    "spells_keys",
 ]

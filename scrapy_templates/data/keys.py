@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
+from ..markup import Span
+
 # Alternatives, each of which is a set of key names.
 Keys = Collection[Collection[str]]
 # The same alternatives, each as the words that stand for its keys.
@@ -32,7 +34,7 @@ class KeyTest:
 
     def can_hold(self, keys: Keys) -> bool:
         """Whether all the keys of one alternative may be there. With no alternatives, any text will do."""
-        if not keys or any(self._has_words_of(names) for names in keys):
+        if not keys or any(self.has_words_of(names) for names in keys):
             return True
         if self._escapes_letters is None:
             self._escapes_letters = self._has("\\", _ESCAPED_LETTER) or self._has("&", _LETTER_AS_ENTITY)
@@ -43,9 +45,15 @@ class KeyTest:
         first = self._text.find(mark, self._start, self._end)
         return first >= 0 and pattern.search(self._text, first, self._end) is not None
 
-    def _has_words_of(self, names: Collection[str]) -> bool:
+    def has_words_of(self, names: Collection[str]) -> bool:
+        """Whether the words of all these keys are there."""
         words = _words_of(frozenset(names))
         return all(self._text.find(word, self._start, self._end) >= 0 for word in words)
+
+
+def spells_keys(text: str, span: Span, keys: Keys) -> bool:
+    """Whether a span has the words of all the keys of one alternative, with no letter escaped."""
+    return any(names and KeyTest(text, *span).has_words_of(names) for names in keys)
 
 
 def words_of(keys: Keys) -> Words:

@@ -168,3 +168,24 @@ def test_a_bracket_after_a_tag_is_text_for_explain_too(source):
 def test_a_doubtful_point_is_refused_whether_or_not_the_capture_is_quoted(capture):
     template = Template('{"sku": ${sku}, "price": ' + capture + "}")
     assert template.extract('{"sku": "a", "price": "19.990"}') == [{"sku": "a", "price": None}]
+
+
+@pytest.mark.parametrize(
+    ("page", "misses"),
+    [
+        ('{"sku": 1}\n{"sk\n{"sku": 3}\n', 1),
+        (script({"sku": 1}) + '<script type="application/ld+json">{"sku": 2 "inch"}</script>', 1),
+        ("""<p data-row='{"sku": 1}'><p data-row='{"sku": 2, "a'>""", 1),
+        (script({"sku": 1}) + '<script type="application/ld+json">{"a": "\\u0041" "b"}</script>', 0),
+        (script({"sku": 1}) + "<script>track({sku: 2, a: [</script>", 0),
+        ('<script type="application/ld+json">{"sku": 2 "inch"}</script>', 0),
+    ],
+)
+@pytest.mark.usefixtures("each_engine")
+def test_broken_data_beside_records_is_a_near_miss_if_it_may_have_held_one(page, misses):
+    template = Template('{"sku": ${sku}}')
+    result = template.run(page, spans=True)
+    assert [miss.path for miss in result.misses] == [()] * misses
+    if misses:
+        assert "1 near miss" in template.explain(page)
+        assert "is broken, and was passed over" in template.explain(page)

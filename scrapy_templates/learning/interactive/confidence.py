@@ -76,6 +76,8 @@ def about_records(evidence: Evidence, trial: Trial) -> Iterator[Question]:
         rejected = {each.place for each in evidence.about(None)}
         for miss in reading.result.misses:
             if isinstance(miss, DataNearMiss):
+                if miss.is_broken:  # No click can mend it.
+                    continue
                 place = Place(reading.page, miss.start, path=miss.path)
             else:
                 place = Place(reading.page, element_around(reading.tree, miss.start, miss.start).start)

@@ -60,8 +60,8 @@ class DataExplainer:
 
     def lines(self, matches: Sequence[RecordMatch], misses: Sequence[DataMiss]) -> Iterator[str]:
         """Explain the near misses, and each piece that gave nothing although its fields are wanted."""
-        if misses:
-            yield from self._near_misses(misses)
+        if unfit := [miss for miss in misses if not miss.is_broken]:  # Broken data is named at the end.
+            yield from self._near_misses(unfit)
         failed = [] if matches else list(self._own)
         filled = {name for match in matches for name in match.captured_fields}
         for group in self._groups:

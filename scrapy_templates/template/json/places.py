@@ -74,11 +74,15 @@ class Places:
 
 @dataclass(frozen=True, slots=True)
 class DataMiss:
-    """A near miss: a member that does not fit, in an array where others gave records."""
+    """A near miss: a member that does not fit, in an array where others gave records.
+
+    Data that is broken and may have held a record is one too, if other data gave records.
+    """
 
     place: Place
     # The offset in the template of the pattern that it does not fit.
     template_offset: int
+    is_broken: bool = False
 
     @property
     def start(self) -> int:

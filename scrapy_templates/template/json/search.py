@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...data import Source, data_in
+from ...data import Broken, Source, data_in, spells_keys
 from ..syntax.json_nodes import JsonArray, JsonChoice, JsonObject, JsonValue, has_captures
 from .places import DataMiss, Place
 from .readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader, near_misses
@@ -47,18 +47,32 @@ class Finder:
     ) -> Iterator[Found]:
         """Yield every record between two places, in page order. Near misses are added to ``misses``."""
         unfit_lines: list[Source] = []
-        has_fit_line = False
-        for source in data_in(run.page, start, end, self.keys):
+        broken: list[Broken] = []
+        has_fit = has_fit_line = False
+        for source in data_in(run.page, start, end, self.keys, broken):
             fitted: set[int] = set()
             yield from self._records_in(source, run, fitted, misses)
+            has_fit = has_fit or bool(fitted)
             if source.kind == "line" and misses is not None:
                 has_fit_line = has_fit_line or id(source.value) in fitted
                 if not fitted:
                     unfit_lines.append(source)
+        if not has_fit or misses is None:
+            return
+        offset = self.targets[0].reader.node.offset
         # The lines of JSON Lines are the members of one array.
-        if has_fit_line and misses is not None:
-            offset = self.targets[0].reader.node.offset
+        if has_fit_line:
             misses += [DataMiss(Place(run.places, line, line.value), offset) for line in unfit_lines]
+        for lost in broken:
+            if self._may_have_held_a_record(lost, run):
+                unread = Source(lost.kind, lost.span, lost.tag_start, None)
+                misses.append(DataMiss(Place(run.places, unread, None), offset, is_broken=True))
+
+    def _may_have_held_a_record(self, lost: Broken, run: DataRun) -> bool:
+        # Code and flight data are so long and mixed that they spell most keys.
+        if lost.kind in ("literal", "flight"):
+            return False
+        return lost.kind == "line" or spells_keys(run.page.text, lost.span, self.keys)
 
     def first(self, run: DataRun, start: int, end: int) -> list[Found]:
         """Return the records of the first value that gives any: one, unless the piece has an ``<each>``."""
