@@ -51,7 +51,7 @@ def _rows_of_response(data: PageData) -> list[Place]:
     """The members of the collection that is most of a response; none if it is about one named thing."""
     by_shape: dict[Shape, list[Place]] = {}
     for place in data.objects:
-        if is_row(place):
+        if is_row(data, place):
             by_shape.setdefault(shape_of(place), []).append(place)
     lists = [rows for rows in by_shape.values() if len(rows) > 1] or list(by_shape.values())
     rows = max(lists, key=lambda rows: sum(data.sizes[row] for row in rows), default=[])

@@ -1,6 +1,6 @@
 """An index of every value in a page's data."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -109,6 +109,17 @@ class PageData:
         return next(iter(self.below(roots, path)), None)
 
     @cached_property
+    def whole_rows(self) -> dict[int, Place]:
+        """The sources that are each one row of a list, by where they start.
+
+        They are the lines of JSON Lines, and objects of one sort that each have a script or an attribute.
+        """
+        sorts = {root: _sort_of(root) for root in self.roots if isinstance(root.value, dict) and root.value}
+        counts = Counter(sorts.values())
+        rows = [root for root, sort in sorts.items() if counts[sort] > 1 or root.source.kind == "line"]
+        return {root.source.span[0]: root for root in rows}
+
+    @cached_property
     def by_letters(self) -> dict[str, list[Place]]:
         """Strings and numbers by their text without white space, both as written and without markup."""
         places: dict[str, list[Place]] = defaultdict(list)
@@ -144,6 +155,11 @@ def data_of(tree: Tree) -> PageData:
 def written(scalar: Any) -> str:
     """A string, or a number as the page writes it."""
     return str(getattr(scalar, "written", scalar))
+
+
+def _sort_of(root: Place) -> tuple[str, str]:
+    """What the objects that one loop of a site has written share: their type, or else their first key."""
+    return root.source.kind, str(root.value.get("@type") or next(iter(root.value)))
 
 
 def _spellings(text: str) -> list[str]:

@@ -82,11 +82,13 @@ def shape_of(place: Place) -> Shape:
     return tuple(str(each.key) if is_steady_key(each.key) else None for each in place.outwards())[::-1]
 
 
-def is_row(place: Place) -> bool:
-    """Whether an object is one of a collection: in an array, under an id, or a line of JSON Lines."""
+def is_row(data: PageData, place: Place) -> bool:
+    """Whether an object is one of a collection: in an array, under an id, or one of many like sources."""
     if not isinstance(place.value, dict):
         return False
-    return not is_steady_key(place.key) if place.parent else place.source.kind == "line"
+    return (
+        not is_steady_key(place.key) if place.parent else data.whole_rows.get(place.source.span[0]) is place
+    )
 
 
 def _likely_lists(shown: Sequence[ShownRow]) -> Iterator[list[_Row]]:
@@ -126,7 +128,7 @@ def _fields_held(data: PageData, found: Mapping[str, Sequence[Finding]]) -> dict
                     break
                 seen.add(outer)
                 for way in data.ways_to(outer):
-                    if is_row(way):
+                    if is_row(data, way):
                         held.setdefault(way, set()).add(field)
     return held
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scrapy_templates.extractor import DataPath
-from scrapy_templates.learning.data import DataPointer, DataRule, records_at, rules_at
+from scrapy_templates.learning.data import DataPointer, DataRule, data_of, records_at, rules_at
 from scrapy_templates.learning.data.vocabulary import is_steady_key
 from scrapy_templates.learning.interactive.evidence import Evidence, Field, Place
 from scrapy_templates.learning.interactive.trial import Trial
@@ -41,11 +41,16 @@ def rules_in_data(field: Field, evidence: Evidence, trees: Sequence[Tree]) -> li
 def rows_in_data(evidence: Evidence, trees: Sequence[Tree]) -> Nodes | None:
     """The template for a list whose rows are objects. Examples in the same object are one record."""
     examples = [
-        (field, place, ways)
+        (field, place, _ways_to_rows(place))
         for field in evidence.fields
         for place in evidence.examples(field.name)
-        if (ways := _ways_to_rows(place))
+        if place.path is not None
     ]
+    # A source may be a row itself, as a line of JSON Lines is. Rows inside it come first.
+    in_rows = all(place.start in data_of(trees[place.page]).whole_rows for _, place, _ in examples)
+    if in_rows and not all(ways for _, _, ways in examples):
+        examples = [(field, place, [()]) for field, place, _ in examples]
+    examples = [(field, place, ways) for field, place, ways in examples if ways]
     depth = min((len(ways) for _, _, ways in examples), default=0)
     records: dict[Place, dict[str, DataPointer]] = {}
     for field, place, ways in examples:

@@ -23,6 +23,8 @@ class Target:
     text: str
     spot: Spot | None = None
     data: Any = None
+    # Whether it is in a line of JSON Lines.
+    is_in_line: bool = False
 
     def __str__(self) -> str:
         """Names it in a message."""
@@ -149,7 +151,7 @@ def _in_data(tree: Tree, place: Place) -> Target:
                     value = value[step]
             except (LookupError, TypeError):
                 continue
-            return Target(place, _text_of_data(value), data=value)
+            return Target(place, _text_of_data(value), data=value, is_in_line=source.kind == "line")
     raise LearnError(f"page {place.page} has no data at offset {place.start} with {list(place.path or ())}")
 
 

@@ -81,7 +81,7 @@ def _are_lines_of_one_table(one: Target, other: Target) -> bool:
 
 def _is_repeated(target: Target) -> bool:
     if target.spot is None:
-        return any(isinstance(step, int) for step in target.place.path or ()) and _is_in_records(target)
+        return target.is_in_line or _is_in_records(target)
     node = target.spot.node
     if node.name == "meta":
         return False
