@@ -162,11 +162,12 @@ class Document:
         unsure.
         """
         text = self.text
-        # Scripts and comments are many, so only those after the last end of each are looked for.
+        # Scripts and comments are many. Of those before the last script's end, only one comment counts.
         since = text.rfind("</script>", 0, at) + 1
-        if self._may_be_escaped(since):
+        comment = text.rfind("<!--", 0, since)
+        if self._may_be_escaped(since, comment):
             return False
-        last_openers = {}
+        last_openers = {"<!-": comment} if comment >= 0 else {}
         for opener in [*_RARE_HIDER.finditer(text, 0, since), *_HIDER.finditer(text, since, at)]:
             last_openers[opener[0][:3].lower()] = opener.start()
         for kind, start in last_openers.items():
@@ -174,13 +175,17 @@ class Document:
                 return False
         return self._opening_quote(at, 0) < 0
 
-    def _may_be_escaped(self, end_tag: int) -> bool:
-        """Whether a script's end tag may be one that another script writes, after a "<!--"."""
+    def _may_be_escaped(self, end_tag: int, comment: int) -> bool:
+        """Whether a script's end tag may be one that another script writes, after a "<!--".
+
+        ``comment`` is where the last "<!--" before that tag is, or -1.
+        """
         text = self.text
-        while (comment := text.rfind("<!--", 0, end_tag)) >= 0 and text.find("-->", comment, end_tag) < 0:
+        while comment >= 0 and text.find("-->", comment, end_tag) < 0:
             end_tag = text.rfind("</script>", 0, comment) + 1
             if _SCRIPT.search(text, end_tag, comment):
                 return True
+            comment = text.rfind("<!--", 0, end_tag)
         return False
 
     def _scan_to(self, end: int) -> None:

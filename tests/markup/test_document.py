@@ -1,9 +1,11 @@
+from itertools import product
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrapy_templates import Template
 from scrapy_templates.markup import Document, Elements, Stretches, document, scan, tags_named
 
 from .plain import PlainPage
@@ -31,6 +33,25 @@ def test_seeking_in_any_order_finds_the_tags_and_ends_that_tokenising_does(text,
             assert (page.hiding(at) is None) == (at in real)
             if (tag := real.get(at)) and not tag.closing:
                 assert elements.end(tag.name, pattern.match(text, at), len(text)) == plain.end(tag)
+
+
+HIDERS = ("<!--", "-->", "<script>", "</script>", "<style>", "</style>", '<a x="', '">')
+
+
+def test_a_first_lookup_that_skips_ahead_is_right_after_any_five_hiders(monkeypatch):
+    """Chance seldom deals the few that mislead it, so every order is tried."""
+    monkeypatch.setattr(document, "_WORTH_SKIPPING", 0)
+    for pieces in product(HIDERS, repeat=5):
+        text = "".join([*pieces, "<b>"])
+        page, at = Document(text, "html"), len(text) - 3
+        is_real = any(tag and tag.start() == at for _, tag in scan(text, dialect=page.dialect))
+        assert (page.hiding(at) is None) == is_real, text
+
+
+@pytest.mark.usefixtures("each_engine")
+def test_a_comment_goes_on_past_a_script_inside_it():
+    page = "<p>x</p>" * 60 + "<!-- <script></script> <h1>Old</h1> --><h1>New</h1>"
+    assert Template("<h1>${title}</h1>").extract(page) == [{"title": "New"}]
 
 
 @pytest.mark.parametrize(
