@@ -50,7 +50,7 @@ from .syntax.nodes import (
     without_bare_tbody,
     without_givens,
 )
-from .syntax.parser import check_starts, parse, peel
+from .syntax.parser import check_rewritten, parse, peel
 from .table_steps import column_step, data_row_step
 
 # How many of the optional elements after a repeat can stop it.
@@ -348,7 +348,7 @@ def _without_tbody(nodes: Nodes, source: str) -> Nodes | None:
     """Return the nodes without their bare ``<tbody>``, if they have one and still make sense."""
     if any(map(is_bare_tbody, walk(nodes))) and (plainer := without_bare_tbody(nodes)):
         with suppress(TemplateSyntaxError):
-            check_starts(plainer, source)
+            check_rewritten(plainer, source)
             return plainer
     return None
 

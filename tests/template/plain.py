@@ -18,7 +18,7 @@ from scrapy_templates.template.syntax.nodes import (
     walk,
     without_bare_tbody,
 )
-from scrapy_templates.template.syntax.parser import check_starts, parse, peel
+from scrapy_templates.template.syntax.parser import check_rewritten, parse, peel
 from tests.markup.plain import PlainPage
 
 from .plain_rules import Pattern, cell_after, is_plain_cell, row_names, shape_of, stays_in_row
@@ -64,7 +64,7 @@ def without_tbody(nodes):
     """The nodes without their bare ``<tbody>``; None if they have none, or make no sense without it."""
     if any(map(is_bare_tbody, walk(nodes))) and (plainer := without_bare_tbody(nodes)):
         with suppress(TemplateSyntaxError):
-            check_starts(plainer, "")
+            check_rewritten(plainer, "")
             return plainer
     return None
 

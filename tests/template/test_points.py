@@ -3,6 +3,7 @@
 import re
 from itertools import count
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -47,3 +48,14 @@ def test_an_each_has_the_rounds_of_a_named_repeat(seed):
     records = nested.extract(page, generated.URL)
     expected = [{"title": record["title"], **row} for record in records for row in record["rows"]]
     assert flat.extract(page, generated.URL) == expected
+
+
+@pytest.mark.parametrize("group", ["repeat", "each"])
+def test_a_group_that_only_a_tbody_starts_needs_that_tbody(group):
+    template = Template(f"<h1>${{title}}</h1><{group}><tbody>...</tbody></{group}>")
+    assert template.extract("<h1>A</h1><tbody><tr></tr></tbody>") == [{"title": "A"}]
+
+
+def test_an_each_of_a_tbody_with_only_groups_in_it_needs_that_tbody():
+    template = Template("<h1>${title}</h1><each><tbody><optional><b>${x}</b></optional></tbody></each>")
+    assert template.extract("<h1>A</h1><tbody><b>1</b></tbody>") == [{"title": "A", "x": "1"}]

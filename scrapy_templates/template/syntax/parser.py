@@ -157,7 +157,7 @@ def parse(source: str, filters: UserFilters | None = None) -> tuple[Nodes, ...]:
         )
     alternatives = _Parser(Lexer(source, filters)).parse()
     for nodes in alternatives:
-        check_starts(nodes, source)
+        _check_starts(nodes, source)
     if not any(map(has_fields, alternatives)):
         raise TemplateSyntaxError("the template captures nothing; mark a field, as in ${title}", source, 0)
     return alternatives
@@ -256,7 +256,13 @@ class _Parser:
         group.has_tag = False
 
 
-def check_starts(nodes: Nodes, source: str) -> None:
+def check_rewritten(nodes: Nodes, source: str) -> None:
+    """Refuse a peeled alternative that has been rewritten into something that no user could write."""
+    _check_starts(nodes, source)
+    _only_each(nodes, source)
+
+
+def _check_starts(nodes: Nodes, source: str) -> None:
     """Refuse a template, or a group in it, that has no definite place to start."""
     _check_start(nodes, None, source)
     for group in walk(nodes):
@@ -285,7 +291,9 @@ def _check_start(nodes: Sequence[Node], kind: str | None, source: str) -> None:
                 f"<{node.kind}> before the first required tag; start with the element that wraps the record"
             )
             raise TemplateSyntaxError(reason, source, node.offset)
-    if not nodes and kind:
+    # The parser refuses these itself. They are met here once a bare <tbody> has been left out.
+    has_only_skips = all(isinstance(node, Text) for node in without_givens(nodes))
+    if (kind and not without_givens(nodes)) or (kind == "repeat" and has_only_skips):
         raise TemplateSyntaxError(f"empty <{kind}>", source, 0)
 
 
