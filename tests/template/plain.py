@@ -102,6 +102,12 @@ def parsed(source):
     return holders, alternatives, [without_tbody(nodes) or nodes for nodes in alternatives]
 
 
+def knows_order(source):
+    """The plain matcher does not know where a whole page's record goes among those of other alternatives."""
+    _, alternatives, plainer = parsed(source)
+    return len(alternatives) == 1 or all(map(first_required, [*alternatives, *plainer]))
+
+
 def extract(source, text, url=None):
     """What ``Template(source).extract(text, url)`` must give."""
     holders, alternatives, plainer = parsed(source)
@@ -143,12 +149,12 @@ class PlainMatcher:
 
     def extract(self):
         shape, start = shape_of(self.alternatives), State(self.root.start)
-        if not self.forms:
-            state = next(self.sequence(self.alternatives[0], start, Place(self.root.start, self.root.end)))
-            return [gather(state.values, shape)] if state.landed else []
+        whole_page = Place(self.root.start, self.root.end)
+        only_groups = [nodes for nodes in self.alternatives if nodes not in self.forms]
+        states = [next(self.sequence(nodes, start, whole_page)) for nodes in only_groups]
         shared = [node for nodes in self.forms for node in nodes if is_anywhere(node)]
         page_values = next(self.sequence(shared, start, self.root)).values
-        records, landed = [], set()
+        records, landed = [gather(state.values, shape) for state in states if state.landed], set()
         for index, tag in enumerate(self.page.tags):
             is_inside = self.root.start <= tag.start and tag.end <= self.root.end
             if is_inside and tag.start not in landed and (state := self.match_at(index)):

@@ -32,8 +32,9 @@ def compare(seed):
     for page in pages:
         records = template.extract(page, generated.URL)
         expected = plain.extract(source, page, generated.URL)
+        in_order = list if plain.knows_order(source) else sorted
         # As text, so that the order of fields and the types of values count too.
-        assert repr(records) == repr(expected), (source, page)
+        assert in_order(map(repr, records)) == in_order(map(repr, expected)), (source, page)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,14 @@ def test_the_matchers_agree(engine, thresholds, seed):
         for threshold in thresholds:
             patch.setattr(*threshold)
         compare(seed)
+
+
+@pytest.mark.usefixtures("each_engine")
+def test_an_alternative_that_has_only_groups_without_its_tbody_reads_the_whole_page():
+    source = "<h1>${title}</h1><split><tbody><optional><td>${cell}</td></optional></tbody>"
+    page = "<td>1</td><h1>A</h1>"
+    expected = [{"title": None, "cell": "1"}, {"title": "A", "cell": None}]
+    assert Template(source).extract(page) == plain.extract(source, page) == expected
 
 
 @pytest.mark.slow
