@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from scrapy_templates import LearnError, Template
@@ -291,6 +291,18 @@ def test_infer_lists_the_records_of_a_response():
     ]
 
 
+@pytest.mark.parametrize(
+    "holder",
+    [
+        {"grid": [[{"name": "Pen"}, {"name": "Ink"}], [{"name": "Cap"}]]},
+        {"grid": [[{"cell": [{"name": "Pen"}]}, {"cell": [{"name": "Ink"}, {"name": "Cap"}]}]]},
+    ],
+)
+def test_a_list_in_arrays_of_arrays_keeps_every_row_and_takes_no_other(holder):
+    page = json.dumps({**holder, "menu": [{"name": "Home"}], "footer": {"cell": [{"name": "Help"}]}})
+    assert listed(page, {"x": "Pen"}).extract(page) == [{"x": "Pen"}, {"x": "Ink"}, {"x": "Cap"}]
+
+
 def test_infer_finds_nothing_in_a_page_without_data():
     assert infer_data([Tree("<p>One</p>"), Tree("<p>Two</p>")]) is None
 
@@ -331,6 +343,8 @@ def test_every_rule_gives_its_value_back_and_does_not_depend_on_it(way, words):
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(WAYS, WAYS, st.integers(2, 4))
+# One template gives as many records as the list has rows, but one of them is no row.
+@example([("name", {}, True), ("name", {}, False)], [("name", {}, False), ("name", {}, True)], 2)
 def test_one_record_teaches_its_whole_list(way_to_list, way_to_value, count):
     page = json.dumps(buried([buried(f"Zed {n}", way_to_value) for n in range(count)], way_to_list))
     names = [record["x"] for record in listed(page, {"x": "Zed 0"}).extract(page)]

@@ -1,8 +1,10 @@
 """Learns a list of records from an array in a JSON response, or in a page's data."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from scrapy_templates.errors import LimitError, TemplateSyntaxError
@@ -151,6 +153,8 @@ def _learn_from(rows: Sequence[_Row], fields: Sequence[str]) -> DataRecords | No
     if own is None:
         return None
     pattern = _with_required_key(own, rows, alike)
+    own_fields = tuple(learned)
+    wanted = _counted((fit.values for fit in fits(rows[0].shown.data, pattern, alike)), own_fields)
 
     # A field that the rows lack may be in an object around them, or elsewhere on the page.
     ways = list(_ways_to_rows(pattern, rows))
@@ -163,15 +167,23 @@ def _learn_from(rows: Sequence[_Row], fields: Sequence[str]) -> DataRecords | No
             shared.append(piece)
             learned.append(field)
 
-    wanted = sum(1 for _ in fits(rows[0].shown.data, pattern, alike))
-    options = []
+    # Each template with its rank: its lost rows and stray records together, and then its lost rows.
+    options: list[tuple[tuple[int, int], DataRecords]] = []
     for way in ways:
         nodes: Nodes = (*map(build.anywhere, shared), build_json.piece(way))
-        if count := _count_if_right(nodes, rows, learned):
-            options.append(DataRecords(nodes, tuple(each for each in fields if each in learned), count))
-            if count == wanted:
+        if records := _records_if_right(nodes, rows, learned):
+            given = _counted(records, own_fields)
+            lost, stray = (wanted - given).total(), (given - wanted).total()
+            option = DataRecords(nodes, tuple(each for each in fields if each in learned), len(records))
+            options.append(((lost + stray, lost), option))
+            if given == wanted:
                 break
-    return min(options, key=lambda option: abs(option.count - wanted), default=None)
+    return min(options, key=itemgetter(0))[1] if options else None
+
+
+def _counted(records: Iterable[Mapping[str, Any]], fields: Sequence[str]) -> Counter[str]:
+    """How often each set of values occurs. A field that is absent counts as one that is empty."""
+    return Counter(repr([record.get(field) or None for field in fields]) for record in records)
 
 
 def _object_for(
@@ -265,15 +277,15 @@ def _with_required_key(pattern: JsonObject, rows: Sequence[_Row], alike: Sequenc
 
 def _is_in_keyed_array(place: Place) -> bool:
     step = step_to(place)
-    return bool(step and len(step.members) == 1 and is_steady_key(step.key) and step.key != "@graph")
+    return bool(step and step.members and is_steady_key(step.key) and step.key != "@graph")
 
 
 def _ways_to_rows(pattern: JsonObject, rows: Sequence[_Row]) -> Iterator[Any]:
     """Whole patterns for the list: by the keys that lead to it, and else by what its rows have."""
     place = rows[0].place
     if _is_in_keyed_array(place):
-        for members in ([pattern], build_json.each(pattern)):
-            yield from _by_outer_keys(members, place)
+        for uses_each in (False, True):
+            yield from _by_outer_keys(pattern, place, uses_each)
     elif place.parent and isinstance(place.parent.value, list):
         yield [pattern]
         yield build_json.each(pattern)
@@ -285,14 +297,19 @@ def _ways_to_rows(pattern: JsonObject, rows: Sequence[_Row]) -> Iterator[Any]:
     yield JsonObject(0, tuple(replace(member, optional=False) for member in pattern.members))
 
 
-def _by_outer_keys(inner: Any, place: Place) -> Iterator[Any]:
-    """A pattern under the key that holds it, then under two keys, and so on."""
+def _by_outer_keys(inner: Any, place: Place, uses_each: bool) -> Iterator[Any]:
+    """A row's pattern under the key that holds it, then under two keys, and so on.
+
+    Every array on the way is written out, since of one that is left out only the first member would be read.
+    With ``uses_each``, those under the first key get an ``<each>``.
+    """
     step = step_to(place)
     while step and is_steady_key(step.key) and step.key != "@graph":
+        for _ in step.members:
+            inner = build_json.each(inner) if uses_each else [inner]
         inner = {step.key: inner}
         yield inner
-        step = step_to(step.holder)
-        inner = [inner] if step and step.members else inner
+        step, uses_each = step_to(step.holder), False
 
 
 def _with_outer_fields(
@@ -326,18 +343,18 @@ def _of_whole_page(field: str, rows: Sequence[_Row]) -> Node | None:
     return rules[0].node if rules else None
 
 
-def _count_if_right(nodes: Nodes, rows: Sequence[_Row], fields: Sequence[str]) -> int:
-    """How many records a template gives on the first page; 0 unless every shown record is among its own."""
+def _records_if_right(nodes: Nodes, rows: Sequence[_Row], fields: Sequence[str]) -> list[dict[str, Any]]:
+    """A template's records on the first page; none unless every shown record is among its own."""
     try:
         template = Template(to_source(nodes))
         records = {data: records_on(template, data) for data in dict.fromkeys(row.shown.data for row in rows)}
     except (TemplateSyntaxError, LimitError):
-        return 0
+        return []
     for row in rows:
         known = [(field, value) for field, value in row.shown.values.items() if field in fields]
         if not any(
             all(share_given_back(record[field], value) == 1 for field, value in known)
             for record in records[row.shown.data]
         ):
-            return 0
-    return len(records[rows[0].shown.data])
+            return []
+    return records[rows[0].shown.data]
