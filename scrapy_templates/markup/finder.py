@@ -68,7 +68,7 @@ class TagFinder:
         unless: str = "",
         is_word: bool = False,
     ) -> None:
-        self._needle, self._is_word = needle, is_word
+        self._needle, self._is_word = needle, is_word and bool(needle)
         choices = ""
         for index, attribute in enumerate(wanted):
             whole_name = rf"{caseless(attribute)}(?![^\s/<>=])"

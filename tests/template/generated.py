@@ -23,7 +23,17 @@ NAMES = ["div", "b", "i", "li", "ul", "p", "td", "tr", "table", "th", "dt", "dd"
 TABLE_NAMES = [["tr", "td", "th"], ["td", "th"], ["dt", "dd"], ["tbody", "tr", "td"], ["tbody", "td", "b"]]
 WORDS = ["x", "y", " x ", "key: 1", "2", " ", "&amp;", "&nbsp;"]
 TITLES = [""] * 6 + [' title="ab"', " title='&#97;c'", " TITLE=b"]
-CLASSES = ["", "", "", ' class="alpha"', ' class="beta"', ' class="alpha beta"']
+# "on" is too short to be sought as text, so its tags are found another way.
+CLASSES = [
+    "",
+    "",
+    "",
+    ' class="alpha"',
+    ' class="beta"',
+    " class=on",
+    ' class="alpha beta"',
+    ' class="on alpha"',
+]
 NOISE = [
     "<br>",
     "<b/>",
@@ -122,7 +132,7 @@ class TemplateWriter:
         roll = self.random.random()
         start = self.random.choice(["", "a"])
         patterns = [f' class="{self.field()}"', f' title="{start}{self.field()}"']
-        attribute = self.random.choice([*CLASSES[:5], "", "", *patterns])
+        attribute = self.random.choice([*CLASSES[:6], "", "", *patterns])
         if roll < 0.05:
             return f"</{name}>"
         if roll < 0.15:

@@ -58,6 +58,14 @@ def test_an_alternative_that_has_only_groups_without_its_tbody_reads_the_whole_p
     assert Template(source).extract(page) == plain.extract(source, page) == expected
 
 
+@pytest.mark.usefixtures("each_engine")
+@pytest.mark.parametrize("name", ["p", "odd", "price"])
+def test_a_class_name_of_any_length_is_found_on_a_page_that_is_all_words(name):
+    template = Template(f"<b class={name}>${{x}}")
+    assert template.extract(f"<b class={name}>abc") == [{"x": "abc"}]
+    assert template.extract("") == template.extract("abc") == []
+
+
 @pytest.mark.slow
 def test_most_comparisons_have_a_record():
     """Two matchers that both find nothing agree too easily. The empty feature counts every comparison."""
