@@ -2,8 +2,9 @@
 
     python benchmarks/scaling.py [TEXT] [ENGINE ...]      runs the shapes whose name holds TEXT
 
-Time is the mean CPU time of three rounds. Memory is measured twice. "Allocated" is the peak of Python's own
-allocations, which is exact. "Resident" is the rise in a new process's peak size, Rust and lxml included.
+Time is the mean CPU time of three rounds, in a new process for each shape. Memory is measured twice.
+"Allocated" is the peak of Python's own allocations, which is exact. "Resident" is the rise in a new process's
+peak size, Rust and lxml included.
 Exits with 1 if any of the three grows more than 15 times.
 """
 
@@ -64,18 +65,27 @@ def resident_mb(name, engine, page):
     return SPARE_MB + peak_mb() - before
 
 
+def mean_seconds(name, engine, pages):
+    shape, times = ALL_SHAPES[name], {size: [] for size in pages}
+    with using(engine):
+        shape.extractor.extract(shape.page(10))
+        for _ in range(ROUNDS):
+            for size, page in pages.items():
+                # The same input in all for each size: a short run could fall wholly in a fast spell.
+                times[size].append(seconds(shape.extractor.extract, page, SIZES[-1] // size))
+    return {size: mean(each) for size, each in times.items()}
+
+
 def measure(shape, engine):
     """The cost of each size."""
     pages = {size: shape.page(size) for size in SIZES}
-    times = {size: [] for size in SIZES}
-    for _ in range(ROUNDS):
-        for size, page in pages.items():
-            # The same input in all for each size: a short run could fall wholly in a machine's fast spell.
-            times[size].append(seconds(shape.extractor.extract, page, SIZES[-1] // size))
+    # In this process, a shape's time would depend on the shapes that ran before it.
+    times = in_new_process(mean_seconds, shape.name, engine, pages)
+    shape.extractor.extract(pages[SIZES[0]])  # What is loaded on first use is no cost of a page.
     costs = []
     for size, page in pages.items():
         resident = in_new_process(resident_mb, shape.name, engine, page)
-        costs.append(Cost(mean(times[size]), allocated_mb(shape, size, page), resident))
+        costs.append(Cost(times[size], allocated_mb(shape, size, page), resident))
     return costs
 
 
