@@ -9,7 +9,8 @@ from scrapy_templates.data import is_json_page
 from scrapy_templates.learning.data.merging import merged_pieces
 from scrapy_templates.learning.data.places import PageData, Place, data_of
 from scrapy_templates.learning.data.pointing import Pointed, read_places
-from scrapy_templates.learning.data.records import Shape, ShownRow, is_row, learn_records, shape_of
+from scrapy_templates.learning.data.records import learn_records
+from scrapy_templates.learning.data.rows import Shape, ShownRow, is_row, shape_of
 from scrapy_templates.learning.data.rule import DataRule
 from scrapy_templates.learning.data.rules import rules_from
 from scrapy_templates.learning.data.trials import fits, records_on

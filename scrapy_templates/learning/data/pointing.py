@@ -8,7 +8,8 @@ from scrapy_templates.errors import LearnError
 from scrapy_templates.extractor import DataPath
 from scrapy_templates.learning.data.places import PageData, Place, data_of
 from scrapy_templates.learning.data.readings import Finding, filtered, plain_reading
-from scrapy_templates.learning.data.records import DataRecords, ShownRow, learn_records
+from scrapy_templates.learning.data.records import DataRecords, learn_records
+from scrapy_templates.learning.data.rows import ShownRow
 from scrapy_templates.learning.data.rule import DataRule
 from scrapy_templates.learning.data.rules import rules_from
 from scrapy_templates.learning.page.tree import Tree

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from scrapy_templates.errors import LimitError, TemplateSyntaxError
 from scrapy_templates.learning.data.features import Evidence, features_of
 from scrapy_templates.learning.data.merging import joined, loosened
 from scrapy_templates.learning.data.places import PageData, Place, data_of
-from scrapy_templates.learning.data.readings import Finding, findings, plain_reading, share_given_back
+from scrapy_templates.learning.data.readings import plain_reading, share_given_back
 from scrapy_templates.learning.data.routes import patterns_of, routes_to, step_to
+from scrapy_templates.learning.data.rows import Row, ShownRow, likely_lists, rows_like
 from scrapy_templates.learning.data.rules import rules_from, telling_keys
 from scrapy_templates.learning.data.trials import fits, records_on
 from scrapy_templates.learning.data.vocabulary import NAME_KEYS, is_steady_key, types_of
@@ -23,19 +24,10 @@ from scrapy_templates.template.syntax import Data, Node, Nodes, build, build_jso
 from scrapy_templates.template.syntax.json_nodes import JsonMember, JsonObject, JsonValue, has_captures
 
 _MOST_FINDINGS = 20
-_MOST_HOLDERS = 1_000
 _MOST_LISTS = 4
 # Patterns are drawn from so many records, and judged on so many rows.
 _MOST_TEACHERS = 3
 _MOST_ROWS = 100
-
-
-class ShownRow(NamedTuple):
-    """A record as a user shows it. A field that is in ``found`` is only sought at those places."""
-
-    data: PageData
-    values: Mapping[str, Any]
-    found: Mapping[str, Sequence[Finding]] = {}
 
 
 @dataclass(frozen=True)
@@ -45,19 +37,6 @@ class DataRecords:
     nodes: Nodes
     fields: tuple[str, ...]
     count: int
-
-
-@dataclass
-class _Row:
-    """A shown record, with the object that is taken for it."""
-
-    shown: ShownRow
-    place: Place
-    found: Mapping[str, Sequence[Finding]]
-
-
-# The keys on the way to an object. None stands for an index, or for a key that is an id.
-Shape = tuple[str | None, ...]
 
 
 def records_template(examples: Sequence[tuple[Tree, Sequence[Mapping[str, Any]]]]) -> DataRecords | None:
@@ -71,7 +50,7 @@ def learn_records(shown: Sequence[ShownRow]) -> DataRecords | None:
     """The same, from records whose places may be known."""
     fields = list(dict.fromkeys(field for row in shown for field in row.values))
     best: DataRecords | None = None
-    for rows in islice(_likely_lists(shown), _MOST_LISTS):
+    for rows in islice(likely_lists(shown), _MOST_LISTS):
         learned = _learn_from(rows, fields)
         if learned and (best is None or len(learned.fields) > len(best.fields)):
             best = learned
@@ -80,74 +59,8 @@ def learn_records(shown: Sequence[ShownRow]) -> DataRecords | None:
     return best
 
 
-def shape_of(place: Place) -> Shape:
-    return tuple(str(each.key) if is_steady_key(each.key) else None for each in place.outwards())[::-1]
-
-
-def is_row(data: PageData, place: Place) -> bool:
-    """Whether an object is one of a collection: in an array, under an id, or one of many like sources."""
-    if not isinstance(place.value, dict):
-        return False
-    return (
-        not is_steady_key(place.key) if place.parent else data.whole_rows.get(place.source.span[0]) is place
-    )
-
-
-def _likely_lists(shown: Sequence[ShownRow]) -> Iterator[list[_Row]]:
-    """For each shape of object that has the records: one such object for each. The likeliest come first."""
-    lists: dict[Shape, list[_Row]] = {}
-    scores: dict[Shape, int] = {}
-    for row in shown:
-        found = {
-            field: row.found.get(field) or findings(row.data, value) for field, value in row.values.items()
-        }
-        held = _fields_held(row.data, found)
-        taken: set[Shape] = set()
-        for place in sorted(held, key=lambda each: -len(held[each]))[:_MOST_HOLDERS]:
-            shape = shape_of(place)
-            if shape not in taken and all(other.place is not place for other in lists.get(shape, ())):
-                taken.add(shape)
-                lists.setdefault(shape, []).append(_Row(row, place, found))
-                scores[shape] = scores.get(shape, 0) + len(held[place])
-
-    def rank(shape: Shape) -> tuple[bool, int, int]:
-        rows = lists[shape]
-        return len(_rows_like(rows[0])) < 2, -scores[shape], -len(shape)
-
-    complete = [shape for shape, rows in lists.items() if len(rows) == len(shown)]
-    for shape in sorted(complete, key=rank):
-        yield lists[shape]
-
-
-def _fields_held(data: PageData, found: Mapping[str, Sequence[Finding]]) -> dict[Place, set[str]]:
-    """The objects in collections that hold some of a record's values, each with those fields."""
-    held: dict[Place, set[str]] = {}
-    for field, all_found in found.items():
-        seen: set[Place] = set()
-        for finding in all_found:
-            for outer in finding.place.outwards():
-                if outer in seen:
-                    break
-                seen.add(outer)
-                for way in data.ways_to(outer):
-                    if is_row(data, way):
-                        held.setdefault(way, set()).add(field)
-    return held
-
-
-def _rows_like(row: _Row) -> list[Place]:
-    """The page's objects that lie on the same keys as a row."""
-    shape, data = shape_of(row.place), row.shown.data
-    places = [root for root in data.roots if root.source.kind == row.place.source.kind]
-    for key in shape[1:]:
-        inner = [child for place in places for child in data.children(place)]
-        places = [each for each in inner if (each.key == key if key else not is_steady_key(each.key))]
-        places = list({id(place.value): place for place in places}.values())
-    return [place for place in places if isinstance(place.value, dict)]
-
-
-def _learn_from(rows: Sequence[_Row], fields: Sequence[str]) -> DataRecords | None:
-    alike = _rows_like(rows[0])
+def _learn_from(rows: Sequence[Row], fields: Sequence[str]) -> DataRecords | None:
+    alike = rows_like(rows[0])
     holders = [row.place for row in rows]
     own, learned = _object_for(fields, rows, holders, alike[:_MOST_ROWS])
     if own is None:
@@ -187,7 +100,7 @@ def _counted(records: Iterable[Mapping[str, Any]], fields: Sequence[str]) -> Cou
 
 
 def _object_for(
-    fields: Sequence[str], rows: Sequence[_Row], holders: Sequence[Place], alike: Sequence[Place]
+    fields: Sequence[str], rows: Sequence[Row], holders: Sequence[Place], alike: Sequence[Place]
 ) -> tuple[JsonObject | None, list[str]]:
     """One pattern that reads as many fields as it can from each row's holder, and those fields."""
     whole: JsonObject | None = None
@@ -203,7 +116,7 @@ def _object_for(
 
 
 def _patterns_for(
-    field: str, rows: Sequence[_Row], holders: Sequence[Place], alike: Sequence[Place]
+    field: str, rows: Sequence[Row], holders: Sequence[Place], alike: Sequence[Place]
 ) -> list[JsonObject]:
     """The patterns that give back a field from every row's holder, the best first."""
     known = [(row, holder) for row, holder in zip(rows, holders, strict=True) if field in row.shown.values]
@@ -222,7 +135,7 @@ def _patterns_for(
 
 
 def _proposals(
-    field: str, row: _Row, holder: Place, alike: Sequence[Place]
+    field: str, row: Row, holder: Place, alike: Sequence[Place]
 ) -> Iterator[tuple[JsonObject, float]]:
     data, value = row.shown.data, row.shown.values[field]
     shown = {bare(each) for each in row.shown.values.values()}
@@ -249,12 +162,12 @@ def _others_have_markup(data: PageData, place: Place, holder: Place, alike: Sequ
     return any(plain_reading(cell).filters for cell in cells)
 
 
-def _gives_back(pattern: JsonObject, field: str, row: _Row, holder: Place) -> bool:
+def _gives_back(pattern: JsonObject, field: str, row: Row, holder: Place) -> bool:
     fit = next(fits(row.shown.data, pattern, [holder]), None)
     return share_given_back(fit.values.get(field) if fit else None, row.shown.values[field]) == 1
 
 
-def _with_required_key(pattern: JsonObject, rows: Sequence[_Row], alike: Sequence[Place]) -> JsonObject:
+def _with_required_key(pattern: JsonObject, rows: Sequence[Row], alike: Sequence[Place]) -> JsonObject:
     """The pattern with one key required, the one that most rows have, and the rows' type if it tells."""
     data = rows[0].shown.data
     types = [types_of(row.place.value)[:1] for row in rows]
@@ -280,7 +193,7 @@ def _is_in_keyed_array(place: Place) -> bool:
     return bool(step and step.members and is_steady_key(step.key) and step.key != "@graph")
 
 
-def _ways_to_rows(pattern: JsonObject, rows: Sequence[_Row]) -> Iterator[Any]:
+def _ways_to_rows(pattern: JsonObject, rows: Sequence[Row]) -> Iterator[Any]:
     """Whole patterns for the list: by the keys that lead to it, and else by what its rows have."""
     place = rows[0].place
     if _is_in_keyed_array(place):
@@ -313,7 +226,7 @@ def _by_outer_keys(inner: Any, place: Place, uses_each: bool) -> Iterator[Any]:
 
 
 def _with_outer_fields(
-    pattern: JsonObject, rows: Sequence[_Row], fields: Sequence[str]
+    pattern: JsonObject, rows: Sequence[Row], fields: Sequence[str]
 ) -> tuple[JsonValue | None, list[str]]:
     """The list inside the objects around it, as far out as they have fields; and those fields."""
     whole, inner = None, pattern
@@ -334,7 +247,7 @@ def _with_outer_fields(
     return whole, learned
 
 
-def _of_whole_page(field: str, rows: Sequence[_Row]) -> Node | None:
+def _of_whole_page(field: str, rows: Sequence[Row]) -> Node | None:
     """The piece for a field that has one value in several records of a page."""
     values = [row.shown.values.get(field) for row in rows if row.shown.data is rows[0].shown.data]
     if len(values) < 2 or any(value != values[0] for value in values):
@@ -343,7 +256,7 @@ def _of_whole_page(field: str, rows: Sequence[_Row]) -> Node | None:
     return rules[0].node if rules else None
 
 
-def _records_if_right(nodes: Nodes, rows: Sequence[_Row], fields: Sequence[str]) -> list[dict[str, Any]]:
+def _records_if_right(nodes: Nodes, rows: Sequence[Row], fields: Sequence[str]) -> list[dict[str, Any]]:
     """A template's records on the first page; none unless every shown record is among its own."""
     try:
         template = Template(to_source(nodes))
