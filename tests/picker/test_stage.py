@@ -10,6 +10,8 @@ from scrapy_templates import Learner, Place
 from tests.picker.staging import Staging
 from tests.support.server import Site
 
+pytestmark = pytest.mark.slow
+
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="40"/>'
 ROWS = """<!doctype html><ul>
 <li><a href="/pen"><b>Pen</b></a> <i hidden>new</i> <span class="price">£2.50</span></li>
