@@ -168,8 +168,11 @@ class PageReader:
     def _read_once(self, reading: Reading, result: Result, response: Response) -> Reading:
         """Leave out the records that this page has given before, in this run or another."""
         theme = reading.theme
-        if START in response.meta:
-            reading.hits = self.start_pages.unread(theme, result.hits, response)
+        if label := response.meta.pop(START, None):
+            if reading.records and not self.start_pages.claim(label, theme, reading.records, response):
+                self.paging.skip_repeated(theme.name, response)
+                return Reading(theme, is_followed=False)
+            reading.hits = self.start_pages.unread(label, theme, result.hits, response)
             result = replace(result, hits=reading.hits)
         if not self.paging.admit(reading, response):
             return Reading(theme, is_followed=False)

@@ -12,7 +12,7 @@ from scrapy_templates.crawling.config.themes import CompiledTheme
 from scrapy_templates.crawling.following.identity import identity_of
 from scrapy_templates.crawling.meta import START
 from scrapy_templates.crawling.seen import Digests, Seen, content_digest, digest
-from scrapy_templates.extractor import Hit
+from scrapy_templates.extractor import Hit, Record
 
 
 class StartPages:
@@ -32,11 +32,16 @@ class StartPages:
         # A spider that sends the same request twice in one run wants both answers.
         request.meta[START] = label if self._marked.add(label) else None
 
-    def unread(self, theme: CompiledTheme, hits: list[Hit], response: Response) -> list[Hit]:
+    def claim(self, label: str, theme: CompiledTheme, records: list[Record], response: Response) -> bool:
+        """Return whether no other run or worker has had these very records from this start request.
+
+        Ask this before ``unread``, and leave a page that is refused alone. Two workers that read one page
+        at once would share out its records, and the second to finish would drop its share as a repeat.
+        """
+        return self._seen.add(content_digest([label, theme.contents(records, response.url)], response))
+
+    def unread(self, label: str, theme: CompiledTheme, hits: list[Hit], response: Response) -> list[Hit]:
         """Note a page's hits, and return those that no other run or worker has read there."""
-        label = response.meta.pop(START, None)
-        if label is None:
-            return hits
         link_fields = [clue.field for clue in theme.clues if isinstance(clue, Info)]
         namesakes: defaultdict[str, dict[int, str]] = defaultdict(dict)
         for place, hit in enumerate(hits):
@@ -64,5 +69,5 @@ class StartPages:
                 changed.append(place)
         if not added:
             return []
-        # Fewer have changed than were added only if another worker is reading the page at this moment.
+        # Fewer have changed than were added only if another worker is reading the page, changed, right now.
         return changed if len(changed) >= added else list(contents)
