@@ -56,7 +56,7 @@ class NearMiss(Protocol):
 
 @runtime_checkable
 class DataNearMiss(NearMiss, Protocol):
-    """A near miss in JSON: a member that does not fit, in an array where others gave records."""
+    """A near miss in JSON: a member that gave nothing, in an array where others gave records."""
 
     @property
     def span(self) -> Span:

@@ -189,3 +189,37 @@ def test_broken_data_beside_records_is_a_near_miss_if_it_may_have_held_one(page,
     if misses:
         assert "1 near miss" in template.explain(page)
         assert "is broken, and was passed over" in template.explain(page)
+
+
+GRID = json.dumps({"t": "T", "rows": [[{"n": "a"}, {"n": "b"}], [], [{"x": 1}, {"n": "c"}, [{"n": "d"}]]]})
+
+
+@pytest.mark.parametrize(
+    ("source", "records"),
+    [
+        ('{"rows": [{"n": ${n}}]}', [{"n": "a"}, {"n": "c"}]),
+        ('{"rows": [{"n": ${n}}<split>{"name": ${n}}]}', [{"n": "a"}, {"n": "c"}]),
+        ('{"t": ${t}, "rows": [{"n": ${n}}]}', [{"t": "T", "n": ["a", "c"]}]),
+    ],
+)
+def test_what_an_inner_array_holds_after_its_first_fit_is_a_near_miss(source, records):
+    template = Template(source)
+    result = template.run(GRID)
+    assert result.records == records
+    assert [miss.path for miss in result.misses if len(miss.path) > 2] == [("rows", 0, 1), ("rows", 2, 2, 0)]
+    assert "The first near miss is at rows[0][1].\nIt fits, but an array inside" in template.explain(GRID)
+
+
+@pytest.mark.parametrize(
+    ("source", "rows", "values"),
+    [
+        ('{"rows": [[{"n": ${n}}]]}', [[{"n": 1}, {"n": 2}]], [1, 2]),
+        ('{"rows": [[{"n": ${n}}]<split>{"n": ${n}}]}', [[{"n": 1}, {"n": 2}]], [1, 2]),
+        ('{"rows": [{"n": ${n}}]}', [["key", {"n": 1}], ["other", {"n": 2}]], [1, 2]),
+        ('{"rows": [{"n": ${n}}]}', [["$", "p", None, {"n": 1}]], [1]),
+        ('{"rows": [${n}]}', [[1, 2], [3]], [[[1, 2], [3]]]),
+    ],
+)
+def test_an_inner_array_that_loses_nothing_has_no_near_miss(source, rows, values):
+    result = Template(source).run(json.dumps({"rows": rows}))
+    assert ([record["n"] for record in result.records], result.near_misses) == (values, 0)

@@ -26,6 +26,9 @@ _MOST_BROKEN = 3
 _MOST_KEYS = 12
 _MOST_STEPS = 12
 _LONGEST_VALUE = 60
+_PASSED_OVER = (
+    "fits, but an array inside an array gives only its first member; put one more [ ] around the pattern"
+)
 
 
 class _Fault(NamedTuple):
@@ -83,7 +86,10 @@ class DataExplainer:
         patterns = (value for data in self._own for value in walk_values(data.value))
         pattern = next(value for value in patterns if value.offset == miss.template_offset)
         self._run.source = miss.place.source
-        fault = self._fault(compile_reader(pattern, self._source), miss.place.value)
+        if miss.is_passed_over:
+            fault: _Fault | None = _Fault((), _PASSED_OVER, pattern.offset)
+        else:
+            fault = self._fault(compile_reader(pattern, self._source), miss.place.value)
         if fault:
             yield from self._told(f"The first near miss is {self._where(miss.place)}.", fault)
 

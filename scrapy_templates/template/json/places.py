@@ -83,6 +83,8 @@ class DataMiss:
     # The offset in the template of the pattern that it does not fit.
     template_offset: int
     is_broken: bool = False
+    # It does fit, but an earlier member of its array was taken, where the template lacks a pair of brackets.
+    is_passed_over: bool = False
 
     @property
     def start(self) -> int:

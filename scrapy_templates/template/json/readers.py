@@ -255,6 +255,8 @@ class ArrayReader(Reader):
         rounds, unfit = self.rounds(value, holder, key, run)
         if self._is_test:
             return bool(rounds)
+        if rounds and type(value) is list and list in map(type, value):
+            add_notes(values, _passed_over(value, self.member, run))
         if self._gives_records:
             add_notes(values, [Rounds(rounds)])
             if rounds and type(value) is list:
@@ -310,6 +312,28 @@ def near_misses(array: list[Any], unfit: list[int], reader: Reader, run: DataRun
         if not is_of_another_type(run.resolve(array[index]), reader, run):
             misses.append(DataMiss(run.place(array, index), reader.node.offset))
     return misses
+
+
+def _passed_over(array: list[Any], reader: Reader, run: DataRun) -> list[DataMiss]:
+    """Return a near miss for each value that fits but is lost, since an inner array gives only its first."""
+    misses = []
+    for inner in array:
+        if type(inner) is not list or not _takes_first_member(reader, inner, run):
+            continue
+        members = members_at_any_depth(inner, run)
+        fitting = [(holder, at) for holder, at in members if reader.read(holder[at], holder, at, {}, run)]
+        misses += [
+            DataMiss(run.place(*each), reader.node.offset, is_passed_over=True) for each in fitting[1:]
+        ]
+    return misses
+
+
+def _takes_first_member(reader: Reader, array: list[Any], run: DataRun) -> bool:
+    """Whether a pattern would capture from one member of this array, and not from the whole."""
+    if isinstance(reader, ChoiceReader):
+        chosen = next((each for each in reader.alternatives if each.read(array, array, None, {}, run)), None)
+        return chosen is not None and _takes_first_member(chosen, array, run)
+    return isinstance(reader, ObjectReader | TextReader)
 
 
 def is_of_another_type(value: Any, reader: Reader, run: DataRun) -> bool:
