@@ -91,19 +91,30 @@ pub struct Match {
 }
 
 /// Where a match could not go on.
+///
+/// A page may have a near miss at every tag, so places are 32 bits, which the limit on its size allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stall {
     /// Whether that part of the template is outside every group.
     pub required: bool,
-    pub template_offset: usize,
+    pub template_offset: u32,
     /// The stretch of the page in which that part of the template was sought.
-    pub start: usize,
-    pub end: usize,
+    pub start: u32,
+    pub end: u32,
 }
 
 impl Stall {
+    pub fn new(required: bool, template_offset: usize, start: usize, end: usize) -> Self {
+        Stall {
+            required,
+            template_offset: template_offset as u32,
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
     /// Of two stalls, the one with the greater progress got further.
-    pub fn progress(&self) -> (bool, usize) {
+    pub fn progress(&self) -> (bool, u32) {
         (self.required, self.template_offset)
     }
 }
@@ -111,7 +122,7 @@ impl Stall {
 /// A near miss: a place where a record began but did not complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Miss {
-    pub start: usize,
+    pub start: u32,
     /// The furthest that it got. None if its first element never ends.
     pub stall: Option<Stall>,
 }

@@ -86,11 +86,14 @@ impl<'a, 'py> Results<'a, 'py> {
 
     pub fn miss(&self, miss: &Miss) -> Object<'py> {
         let stall = miss.stall.map(|stall| self.stall(&stall)).transpose()?;
-        self.named(&self.classes.miss, (self.place(miss.start), stall))
+        self.named(&self.classes.miss, (self.place(miss.start as usize), stall))
     }
 
     pub fn stall(&self, stall: &Stall) -> Object<'py> {
-        let (start, end) = (self.place(stall.start), self.place(stall.end));
+        let (start, end) = (
+            self.place(stall.start as usize),
+            self.place(stall.end as usize),
+        );
         let fields = (stall.required, stall.template_offset, start, end);
         self.named(&self.classes.stall, fields)
     }

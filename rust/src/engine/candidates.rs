@@ -95,11 +95,11 @@ impl Candidates<'_> {
         }
     }
 
-    /// The near misses, once every candidate has had its turn.
-    pub fn misses(&self) -> impl Iterator<Item = &Miss> {
-        self.misses
-            .iter()
-            .filter(|miss| !self.all[self.first_from(miss.start)].is_taken)
+    /// Hands over the near misses, once every candidate has had its turn.
+    pub fn take_misses(&mut self) -> Vec<Miss> {
+        let mut misses = std::mem::take(&mut self.misses);
+        misses.retain(|miss| !self.all[self.first_from(miss.start as usize)].is_taken);
+        misses
     }
 }
 
@@ -163,6 +163,7 @@ impl<'p> Matcher<'_, 'p> {
                     });
                 }
                 Outcome::Failed(stall) if self.is_near_miss(candidate, log) => {
+                    let start = start as u32;
                     self.memory.candidates.add_miss(Miss { start, stall });
                 }
                 Outcome::Failed(_) | Outcome::Layout => {}

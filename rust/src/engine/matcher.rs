@@ -330,12 +330,7 @@ impl<'p> Matcher<'_, 'p> {
 
     /// Notes a failure, if it got further than any before it.
     pub fn stall(&mut self, required: bool, template_offset: usize, start: usize, end: usize) {
-        let stall = Stall {
-            required,
-            template_offset,
-            start,
-            end,
-        };
+        let stall = Stall::new(required, template_offset, start, end);
         let furthest = &mut self.memory.furthest;
         if furthest.is_none_or(|furthest| stall.progress() > furthest.progress()) {
             *furthest = Some(stall);

@@ -101,12 +101,7 @@ fn variants_for<'p>(
 }
 
 fn required_stall(template_offset: usize, Span { start, end }: Span) -> Stall {
-    Stall {
-        required: true,
-        template_offset,
-        start,
-        end,
-    }
+    Stall::new(true, template_offset, start, end)
 }
 
 /// Chooses the stretches to search, and the variant to search each with.
@@ -143,7 +138,12 @@ impl<'p> ProgramSearch<'p> {
                 {
                     return Some(found);
                 }
-                misses.extend(search.memory.candidates.misses());
+                let more = search.memory.candidates.take_misses();
+                if misses.is_empty() {
+                    *misses = more; // Most searches have one stretch, so nothing is copied.
+                } else {
+                    misses.extend(more);
+                }
                 self.current = None;
             }
             let stretch = self.stretches.next()?;

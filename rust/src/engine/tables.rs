@@ -75,9 +75,9 @@ impl Fits {
 fn fitting_columns(pattern: &TextPattern, header: &Header) -> Vec<Fit> {
     let fits = |ends_at_lowest| -> Vec<Fit> {
         let columns = header.columns.iter();
-        columns
-            .filter_map(|column| fit_of(pattern, column, ends_at_lowest))
-            .collect()
+        let mut fits = Vec::with_capacity(1); // Most patterns name one column.
+        fits.extend(columns.filter_map(|column| fit_of(pattern, column, ends_at_lowest)));
+        fits
     };
     let at_lowest = fits(true);
     if at_lowest.is_empty() {

@@ -63,6 +63,17 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// An empty table with room for one cell. A list's first room would be for four, and a page that is
+    /// laid out with tables has many that small.
+    pub fn new() -> Self {
+        Grid {
+            rows: Vec::with_capacity(1),
+            cells: Vec::with_capacity(1),
+            columns: Vec::with_capacity(1),
+            ..Grid::default()
+        }
+    }
+
     /// The cells that are written in a row, from left to right.
     pub fn cells_of(&self, row: usize) -> &[Cell] {
         &self.cells[self.rows[row].cells.clone()]

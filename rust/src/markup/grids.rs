@@ -216,7 +216,7 @@ impl TableReader<'_> {
             in_row: false,
             in_cell: false,
         });
-        self.grids.all.push(Grid::default());
+        self.grids.all.push(Grid::new());
     }
 
     /// The open cell of the table that is so many levels outside the innermost one.

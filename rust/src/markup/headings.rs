@@ -237,9 +237,9 @@ impl Table<'_> {
                 path,
             }
         });
-        Header {
-            columns: headed.collect(),
-        }
+        let mut columns = Vec::with_capacity(columns.len().min(above.len()));
+        columns.extend(headed);
+        Header { columns }
     }
 
     /// A row's texts, unless its first cell shows it to be data, as it does for nearly all rows.
