@@ -1,6 +1,7 @@
 """The filters that templates, frames and learning share."""
 
-from .chain import Chain, Defaulted, FilterError, Refusal, Refusals, Source, compile_chain
+from .chain import Chain, Defaulted, Refusal, Refusals, Source
+from .compiler import FilterError, compile_chain
 from .registry import Context, UserFilters
 
 __all__ = [

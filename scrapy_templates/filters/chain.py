@@ -1,25 +1,21 @@
-"""A field's filters, checked once and then applied to each value."""
+"""Applies a field's filters to each of its values."""
 
-import inspect
 import logging
 import re
 import reprlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from ..errors import did_you_mean, inert
+from ..errors import inert
 from ..markup import Fragment, Verbatim, collapse
 from .appearance import has_several_runs, runs_of
 from .lists import as_written
 from .numbers import Number
-from .registry import BUILT_IN, DEFAULT, Context, Filter, Reads, UserFilters
+from .registry import BUILT_IN, DEFAULT, Context, Filter, Reads
 
 logger = logging.getLogger("scrapy_templates")
 
-# An argument may begin with a bar, so that "split:|" needs no escape.
-_CALL = re.compile(r"\|\s*(?P<name>[^|:]*)(?::(?P<argument>\|?(?:\\[|}]|[^|])*))?")
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 80
 
@@ -36,14 +32,6 @@ class Source(Protocol):
 
     def written(self) -> str:
         """Its text, with white space as it is written."""
-
-
-class FilterError(ValueError):
-    """A mistake at ``offset`` in a chain's source."""
-
-    def __init__(self, reason: str, offset: int) -> None:
-        super().__init__(reason)
-        self.offset = offset
 
 
 @dataclass(frozen=True)
@@ -78,7 +66,7 @@ class Refusals(list[Refusal]):
                 logger.warning('Field "%s" is None%s: %s: %s', field, where, _SHORT.repr(value), cause)
 
 
-class _Call(NamedTuple):
+class Call(NamedTuple):
     """One use of a filter in a chain. It has one argument or none."""
 
     name: str
@@ -91,7 +79,7 @@ class Chain:
     """A field's name with its filters, as in ``${sizes|split:,|int}``."""
 
     field: str
-    calls: tuple[_Call, ...] = ()
+    calls: tuple[Call, ...] = ()
 
     @property
     def source(self) -> str:
@@ -184,7 +172,7 @@ class Chain:
         return None if isinstance(value, str) and not value else value
 
     @cached_property
-    def _simple_call(self) -> _Call | None:
+    def _simple_call(self) -> Call | None:
         """The only filter, if that is built in and just turns a text into a value."""
         if len(self.calls) != 1:
             return None
@@ -265,7 +253,7 @@ class Chain:
             return Defaulted(value) if is_default and value is not None else None
         return Defaulted(value) if is_default else value
 
-    def _convert(self, call: _Call, value: Any, form: str, page: Context, refusals: Refusals) -> Any:
+    def _convert(self, call: Call, value: Any, form: str, page: Context, refusals: Refusals) -> Any:
         """Apply one filter. None if the value is empty, or if the filter refuses it."""
         _, filter_, arguments = call
         convert, given = filter_.convert, value
@@ -301,7 +289,7 @@ class Chain:
             )
             return None
 
-    def _refusal(self, call: _Call, value: Any, error: Exception) -> Refusal:
+    def _refusal(self, call: Call, value: Any, error: Exception) -> Refusal:
         cause = f'the filter "{call.name}" cannot read it: {str(error) or type(error).__name__}'
         return Refusal(self.field, value, inert(cause))  # An error may quote the page.
 
@@ -320,67 +308,3 @@ def _gather(members: list[Any]) -> Any:
     values = [member.value if type(member) is Defaulted else member for member in members]
     empty = sum(member is None for member in members)
     return Defaulted(values) if defaults + empty == len(members) else values
-
-
-def compile_chain(field: str, source: str, user_filters: UserFilters | None = None) -> Chain:
-    """Check and compile a source such as ``|split:,|int``."""
-    calls: list[_Call] = []
-    for found in _CALL.finditer(source):
-        try:
-            call = _compile_call(found["name"].strip(), found["argument"], user_filters or {})
-        except ValueError as error:
-            may_be_a_pattern = calls and calls[-1].name == "re" and found["name"].strip() not in BUILT_IN
-            hint = r'; for "or" in a pattern, write "\|"' if may_be_a_pattern else ""
-            raise FilterError(f"{error}{hint}", found.start("name")) from None
-        if call.filter.reads == "markup" and calls and not calls[-1].filter.gives_markup:
-            reason = f'"{call.name}" reads the markup, so it must come before "{calls[-1].name}"'
-            raise FilterError(reason, found.start("name"))
-        calls.append(call)
-    return Chain(field, tuple(calls))
-
-
-def _compile_call(name: str, argument: str | None, user_filters: UserFilters) -> _Call:
-    """Look a filter up, the user's own first, and check its argument. Raises ValueError for a mistake."""
-    arguments: tuple[str, ...] = ()
-    if argument:
-        # The spaces of a separator are part of it, as in "join:, ".
-        keeps_spaces = name == "join" and name not in user_filters and not argument.endswith(("\\ ", '" '))
-        unescaped = re.sub(r"\\([|}])", r"\1", argument if keeps_spaces else argument.strip())
-        # An argument of white space alone, as in "split: ", is one space.
-        arguments = (unescaped or " ",)
-    if name in user_filters:
-        _check_user_filter(name, user_filters[name], arguments)
-        return _Call(name, Filter(user_filters[name], reads_data=True, refuses_with=Exception), arguments)
-    if not name:
-        raise ValueError('expected the name of a filter after "|"')
-    if name not in BUILT_IN:
-        known = [*BUILT_IN, *user_filters]
-        hint = did_you_mean(name, known) or f"; the filters are {', '.join(sorted(known))}"
-        raise ValueError(f'unknown filter "{name}"{hint}')
-    _check_arguments(name, BUILT_IN[name], arguments)
-    return _Call(name, BUILT_IN[name], arguments)
-
-
-def _check_arguments(name: str, filter_: Filter, arguments: tuple[str, ...]) -> None:
-    if not arguments:
-        if filter_.usage:
-            raise ValueError(f'the filter "{name}" needs an argument, as in "{filter_.usage}"')
-    elif filter_.argument is None:
-        raise ValueError(f'the filter "{name}" takes no argument')
-    else:
-        try:
-            filter_.argument(*arguments)
-        except ValueError as error:
-            raise ValueError(f'wrong argument for the filter "{name}": {error}') from None
-
-
-def _check_user_filter(name: str, function: Callable[..., Any], arguments: tuple[str, ...]) -> None:
-    if not callable(function):
-        raise ValueError(f'the filter "{name}" is not a function')
-    try:
-        inspect.signature(function).bind("value", *arguments)
-    except TypeError:
-        problem = "takes no argument" if arguments else "needs an argument"
-        raise ValueError(f'the filter "{name}" {problem}') from None
-    except ValueError:
-        pass  # some built-in functions publish no signature
