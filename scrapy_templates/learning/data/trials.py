@@ -7,7 +7,7 @@ from scrapy_templates.errors import LimitError
 from scrapy_templates.filters import Refusals
 from scrapy_templates.learning.data.places import PageData, Place
 from scrapy_templates.template import Template
-from scrapy_templates.template.json.readers import compile_reader
+from scrapy_templates.template.json.compiler import compile_reader
 from scrapy_templates.template.json.run import DataRun
 from scrapy_templates.template.json.values import NOTES
 from scrapy_templates.template.syntax.json_nodes import JsonObject

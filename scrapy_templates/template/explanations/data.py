@@ -8,8 +8,10 @@ from ...data import Broken, data_in
 from ...errors import LimitError, counted, did_you_mean, inert
 from ...extractor import DataPath
 from ...markup import Page
+from ..json.arrays import ArrayReader
+from ..json.compiler import compile_reader
 from ..json.places import DataMiss, Place
-from ..json.readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader
+from ..json.readers import ChoiceReader, ObjectReader, Reader
 from ..json.run import DataRun
 from ..json.search import Finder
 from ..json.values import as_text

@@ -74,13 +74,13 @@ class Places:
 
 @dataclass(frozen=True, slots=True)
 class DataMiss:
-    """A near miss: a member that does not fit, in an array where others gave records.
+    """A near miss: a member that gave nothing, in an array where others gave records.
 
     Data that is broken and may have held a record is one too, if other data gave records.
     """
 
     place: Place
-    # The offset in the template of the pattern that it does not fit.
+    # The offset in the template of the pattern that it was tried with.
     template_offset: int
     is_broken: bool = False
     # It does fit, but an earlier member of its array was taken, where the template lacks a pair of brackets.

@@ -1,6 +1,5 @@
-"""Fits each kind of pattern to one value of the data, and stores what it captures."""
+"""Fits each kind of pattern but an array to one value of the data, and stores what it captures."""
 
-from collections import Counter
 from collections.abc import Iterator
 from math import isfinite
 from typing import Any
@@ -9,25 +8,21 @@ from ...data import Number
 from ...filters import Chain, Defaulted
 from ...markup import Verbatim
 from ..engine.python.pattern import TextPattern
-from ..fields import Layout, is_empty
+from ..fields import is_empty
 from ..program import TextSpec
-from ..shapes import layout_of_array
 from ..specs import Specs
 from ..syntax.json_nodes import (
-    JsonArray,
     JsonChoice,
     JsonLiteral,
     JsonObject,
     JsonText,
     JsonValue,
     has_captures,
-    walk_values,
 )
 from ..syntax.nodes import Gap
 from .layout import needs_a_round
-from .places import DataMiss
 from .run import CHARACTERS_IN_A_STEP, DataRun
-from .values import NOTES, RecordPlace, Rounds, Traced, Values, add_notes, merge
+from .values import Rounds, Traced, Values, add_notes, merge
 
 Key = str | int | None
 
@@ -86,7 +81,7 @@ class CaptureReader(Reader):
         value = self.chain.apply_value(given, run.page, run.refusals, mark_default=True)
         values[field] = run.exported(value, field) if isinstance(value, _MAY_HOLD_NUMBERS) else value
         if run.refusals:
-            _note_refusals(values, run)
+            note_refusals(values, run)
         return True
 
 
@@ -113,7 +108,7 @@ class TextReader(Reader):
     def __init__(self, node: JsonText, in_list: bool) -> None:
         super().__init__(node)
         self._pattern = TextPattern(TextSpec(node.offset, Specs().parts(node.parts)))
-        self._chains = [_chain_of(gap, in_list) for gap in node.parts if isinstance(gap, Gap)]
+        self._chains = [chain_of(gap, in_list) for gap in node.parts if isinstance(gap, Gap)]
 
     def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
         if type(value) is list:
@@ -141,7 +136,7 @@ class TextReader(Reader):
             else:
                 result = chain.apply(Verbatim(part), run.page, run.refusals, mark_default=True)
             values[chain.field] = result
-        _note_refusals(values, run)
+        note_refusals(values, run)
         return True
 
 
@@ -227,126 +222,6 @@ class ObjectReader(Reader):
         return all(reader.read(value[name], value, name, values, run) for name, reader in self._tests)
 
 
-class ArrayReader(Reader):
-    """``[…]``: each member that fits. A lone value is a list of one, and ``null`` an empty list."""
-
-    def __init__(self, node: JsonArray, member: Reader, layout: Layout) -> None:
-        super().__init__(node)
-        self.member, self._layout, self._gives_records = member, layout, node.group == "each"
-        # With no capture, as in ["Product"], a pattern can only be meant as a test.
-        self._is_test = not has_captures(node) and not isinstance(node.member, Gap)
-        is_bare = isinstance(member, CaptureReader) and not member.chain.calls
-        is_plain = is_bare and not (node.field or self._gives_records or layout.list_filters)
-        # The field of an array such as [${tags}], which takes a shorter way.
-        self._plain_field = next(iter(layout.shape)) if is_plain else None
-
-    def read(self, value: Any, holder: Any, key: Key, values: Values, run: DataRun) -> bool:
-        field = self._plain_field
-        if field and type(value) is list and not run.traces:
-            if field in values and not is_empty(values[field]):
-                return True
-            run.spend(len(value))
-            for member in value:
-                if not (type(member) is str and 0 < len(member) < CHARACTERS_IN_A_STEP and member.isascii()):
-                    values[field] = _exported_members(value, field, run)
-                    return True
-            values[field] = value.copy()
-            return True
-        rounds, unfit = self.rounds(value, holder, key, run)
-        if self._is_test:
-            return bool(rounds)
-        if rounds and type(value) is list and list in map(type, value):
-            add_notes(values, _passed_over(value, self.member, run))
-        if self._gives_records:
-            add_notes(values, [Rounds(rounds)])
-            if rounds and type(value) is list:
-                run.arrays_of_records.add(id(value))
-                add_notes(values, near_misses(value, unfit, self.member, run))
-            return True
-        for each in rounds:
-            if NOTES in each:
-                add_notes(values, each.pop(NOTES))
-        records = [self._layout.completed(each, run.page, run.refusals) for each in rounds]
-        self._layout.add_rounds(values, records, run.page, run.refusals)
-        _note_refusals(values, run)
-        return True
-
-    def rounds(self, value: Any, holder: Any, key: Key, run: DataRun) -> tuple[list[Values], list[int]]:
-        """Return the values of each member that fits, and the indexes of the others."""
-        rounds: list[Values] = []
-        unfit: list[int] = []
-        if value is None:
-            return rounds, unfit
-        is_array = type(value) is list
-        members = enumerate(value) if is_array else [(key, value)]
-        holder = value if is_array else holder
-        run.spend(len(value) if is_array else 1)
-        read, notes_places = self.member.read, run.traces and self._gives_records
-        for index, member in members:
-            values: Values = {}
-            if notes_places:
-                add_notes(values, [RecordPlace(run.place(holder, index))])
-            if read(member, holder, index, values, run):
-                rounds.append(values)
-            elif isinstance(index, int):
-                unfit.append(index)
-        return rounds, unfit
-
-
-def _exported_members(array: list[Any], field: str, run: DataRun) -> list[Any]:
-    """Return copies of the members that are not empty."""
-    members = (run.exported(run.resolve(each), field) for each in array)
-    return [each for each in members if each or each not in (None, "", [])]
-
-
-def near_misses(array: list[Any], unfit: list[int], reader: Reader, run: DataRun) -> list[DataMiss]:
-    """Return the near misses among the members of an array that did not fit.
-
-    A node that says it is of another ``@type`` is none, since JSON-LD keeps all of a page's nodes in one
-    array. Nor is any part of a React element, which is an array such as ``["$", "div", null, {…}]``.
-    """
-    if not unfit or array[0] == "$":
-        return []
-    misses = []
-    for index in unfit:
-        if not is_of_another_type(run.resolve(array[index]), reader, run):
-            misses.append(DataMiss(run.place(array, index), reader.node.offset))
-    return misses
-
-
-def _passed_over(array: list[Any], reader: Reader, run: DataRun) -> list[DataMiss]:
-    """Return a near miss for each value that fits but is lost, since an inner array gives only its first."""
-    misses = []
-    for inner in array:
-        if type(inner) is not list or not _takes_first_member(reader, inner, run):
-            continue
-        members = members_at_any_depth(inner, run)
-        fitting = [(holder, at) for holder, at in members if reader.read(holder[at], holder, at, {}, run)]
-        misses += [
-            DataMiss(run.place(*each), reader.node.offset, is_passed_over=True) for each in fitting[1:]
-        ]
-    return misses
-
-
-def _takes_first_member(reader: Reader, array: list[Any], run: DataRun) -> bool:
-    """Whether a pattern would capture from one member of this array, and not from the whole."""
-    if isinstance(reader, ChoiceReader):
-        chosen = next((each for each in reader.alternatives if each.read(array, array, None, {}, run)), None)
-        return chosen is not None and _takes_first_member(chosen, array, run)
-    return isinstance(reader, ObjectReader | TextReader)
-
-
-def is_of_another_type(value: Any, reader: Reader, run: DataRun) -> bool:
-    """Whether a value has an ``@type`` that the pattern rules out."""
-    if isinstance(reader, ChoiceReader):
-        return all(is_of_another_type(value, each, run) for each in reader.alternatives)
-    if isinstance(reader, ObjectReader) and type(value) is dict and "@type" in value:
-        for member, inner in reader.members:
-            if member.key == "@type" and not inner.read(value["@type"], value, "@type", {}, run):
-                return True
-    return False
-
-
 def members_at_any_depth(array: list[Any], run: DataRun) -> Iterator[tuple[list[Any], int]]:
     """Yield the holder and index of each member that is no array, looking into those that are."""
     seen = {id(array)}
@@ -366,36 +241,11 @@ def members_at_any_depth(array: list[Any], run: DataRun) -> Iterator[tuple[list[
             open_arrays.pop()
 
 
-def compile_reader(value: JsonValue, source: str, in_list: bool = False) -> Reader:
-    """Compile a piece of JSON. ``in_list`` says that it stands in a plain ``<repeat>``."""
-    gaps = [inner for inner in walk_values(value) if isinstance(inner, Gap)]
-    uses = Counter(gap.chain.field for gap in gaps if gap.chain)
-    repeated_fields = {field for field, count in uses.items() if count > 1}
-
-    def reader_of(node: JsonValue, in_list: bool) -> Reader:
-        if isinstance(node, JsonObject):
-            readers = [reader_of(member.value, in_list) for member in node.members]
-            return ObjectReader(node, readers, repeated_fields)
-        if isinstance(node, JsonArray):
-            gives_lists = in_list if node.group == "each" else not node.field
-            return ArrayReader(node, reader_of(node.member, gives_lists), layout_of_array(node, source))
-        if isinstance(node, JsonChoice):
-            return ChoiceReader(node, [reader_of(each, in_list) for each in node.alternatives])
-        if isinstance(node, JsonText):
-            return TextReader(node, in_list)
-        if isinstance(node, JsonLiteral):
-            return LiteralReader(node)
-        chain = _chain_of(node, in_list)
-        return CaptureReader(node, chain) if chain else Reader(node)
-
-    return reader_of(value, in_list)
-
-
-def _chain_of(gap: Gap, in_list: bool) -> Chain | None:
+def chain_of(gap: Gap, in_list: bool) -> Chain | None:
     """Return a capture's filters, without those that are applied to its whole list."""
     return gap.chain.of_member if gap.chain and in_list else gap.chain
 
 
-def _note_refusals(values: Values, run: DataRun) -> None:
+def note_refusals(values: Values, run: DataRun) -> None:
     add_notes(values, run.refusals)
     run.refusals.clear()

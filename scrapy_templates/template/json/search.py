@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from ...data import Broken, Source, data_in, spells_keys
 from ..syntax.json_nodes import JsonArray, JsonChoice, JsonObject, JsonValue, has_captures
+from .arrays import ArrayReader, near_misses
+from .compiler import compile_reader
 from .places import DataMiss, Place
-from .readers import ArrayReader, ChoiceReader, ObjectReader, Reader, compile_reader, near_misses
+from .readers import ChoiceReader, ObjectReader, Reader
 from .run import DataRun
 from .values import NOTES, RecordPlace, Values, one_per_record
 from .walk import containers_in, most_objects_with
