@@ -59,10 +59,9 @@ class Paging:
 
     def admit(self, reading: Reading, response: Response) -> bool:
         """Note a page, and return ``False`` if its records have come out before."""
-        theme, records = reading.theme, reading.records
-        if not records or response.request is None:
+        theme, content = reading.theme, reading.digest
+        if not reading.records or response.request is None:
             return True
-        content = reading.digest = content_digest(theme.contents(records, response.url), response)
         trail = response.meta.get(TRAIL)
         # Start URLs are sent again by each worker and each resumed run. A stored clue is read each time.
         is_new = TAKEN in response.meta or self._seen.add(

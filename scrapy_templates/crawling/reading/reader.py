@@ -21,7 +21,7 @@ from scrapy_templates.crawling.reading.media import MediaFields
 from scrapy_templates.crawling.reading.start_pages import StartPages
 from scrapy_templates.crawling.searching.plan import plan_of
 from scrapy_templates.crawling.searching.repeats import Repeats
-from scrapy_templates.crawling.seen import Seen
+from scrapy_templates.crawling.seen import Seen, content_digest
 from scrapy_templates.crawling.sharing import Patience
 from scrapy_templates.errors import TemplatesError
 from scrapy_templates.extractor import Hit, Record, Result
@@ -51,7 +51,7 @@ class Reading:
     is_followed: bool = True
     # The list records that this is a detail page of.
     merges: list[Merge] = field(default_factory=list)
-    # Stands for its records, once paging has worked that out.
+    # Stands for its records, on a page that is checked for repeats.
     digest: str = ""
 
 
@@ -168,8 +168,10 @@ class PageReader:
     def _read_once(self, reading: Reading, result: Result, response: Response) -> Reading:
         """Leave out the records that this page has given before, in this run or another."""
         theme = reading.theme
+        if reading.records:
+            reading.digest = content_digest(theme.contents(reading.records, response.url), response)
         if label := response.meta.pop(START, None):
-            if reading.records and not self.start_pages.claim(label, theme, reading.records, response):
+            if reading.records and not self.start_pages.claim(label, reading.digest):
                 self.paging.skip_repeated(theme.name, response)
                 return Reading(theme, is_followed=False)
             reading.hits = self.start_pages.unread(label, theme, result.hits, response)

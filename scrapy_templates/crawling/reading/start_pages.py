@@ -12,7 +12,7 @@ from scrapy_templates.crawling.config.themes import CompiledTheme
 from scrapy_templates.crawling.following.identity import identity_of
 from scrapy_templates.crawling.meta import START
 from scrapy_templates.crawling.seen import Digests, Seen, content_digest, digest
-from scrapy_templates.extractor import Hit, Record
+from scrapy_templates.extractor import Hit
 
 
 class StartPages:
@@ -32,13 +32,13 @@ class StartPages:
         # A spider that sends the same request twice in one run wants both answers.
         request.meta[START] = label if self._marked.add(label) else None
 
-    def claim(self, label: str, theme: CompiledTheme, records: list[Record], response: Response) -> bool:
-        """Return whether no other run or worker has had these very records from this start request.
+    def claim(self, label: str, content: str) -> bool:
+        """Return whether no other run or worker has had this content from this start request.
 
         Ask this before ``unread``, and leave a page that is refused alone. Two workers that read one page
         at once would share out its records, and the second to finish would drop its share as a repeat.
         """
-        return self._seen.add(content_digest([label, theme.contents(records, response.url)], response))
+        return self._seen.add(digest([label, content]))
 
     def unread(self, label: str, theme: CompiledTheme, hits: list[Hit], response: Response) -> list[Hit]:
         """Note a page's hits, and return those that no other run or worker has read there."""
