@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 from tests.support.processes import run_spider
+from tests.support.redis import shared_queue
 from tests.support.server import Reply, redirect
 
 
@@ -145,12 +146,7 @@ def test_workers_that_share_a_redis_queue_duplicate_nothing(site, tmp_path, redi
         "CLUES": '[Next(), Marker("Both", theme="en"), Marker("Both", theme="es")]',
         "THEMES": '{"en": Theme("<h1>${name}</h1>"), "es": Theme("<h2>${name}</h2>")}',
     }
-    settings = {
-        "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
-        "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
-        "SCHEDULER_PERSIST": True,
-        "REDIS_URL": redis_url,
-    }
+    settings = shared_queue(redis_url)
     source = spider(site, ["/0"], attributes)
     with ThreadPoolExecutor() as pool:
         crawls = list(pool.map(lambda name: run_spider(tmp_path / name, source, settings=settings), "ab"))

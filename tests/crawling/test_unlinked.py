@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from tests.support.processes import run_spider
+from tests.support.redis import shared_queue
 from tests.support.server import Reply, redirect
 
 IMPORTS = """
@@ -114,15 +115,6 @@ def test_a_post_keeps_its_headers_and_body_across_a_pause(site, tmp_path):
     assert sorted(before.values("name") + after.values("name")) == names("q", 3)
     assert (stops(after), after.complaints) == ({"seen_page": 1}, [])  # The cursors go round in a circle.
     check_posts(site)
-
-
-def shared_queue(redis_url):
-    return {
-        "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
-        "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
-        "SCHEDULER_PERSIST": True,
-        "REDIS_URL": redis_url,
-    }
 
 
 def test_a_shared_redis_queue_carries_the_chain(site, tmp_path, redis_url):

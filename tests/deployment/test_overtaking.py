@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.processes import run_spider
-from tests.support.redis import redis_server
+from tests.support.redis import redis_server, shared_queue
 from tests.support.server import Site
 
 SPIDER = """
@@ -38,12 +38,7 @@ def test_each_record_comes_out_once_wherever_a_worker_is_overtaken(tmp_path, ans
     pages = {"/": start_page(20), "/2": "<li><b>Bench</b><i>9</i></li>", "/overtake": overtake}
     with Site(pages) as site, redis_server() as url:
         source = SPIDER.format(url=site.url())
-        settings = {
-            "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
-            "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
-            "SCHEDULER_PERSIST": True,
-            "REDIS_URL": url,
-        }
+        settings = shared_queue(url)
         pausing = {
             "DUPEFILTER_CLASS": "tests.deployment.pausing_filter.PausingFilter",
             "PAUSE_AFTER": answers,

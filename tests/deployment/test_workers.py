@@ -7,7 +7,7 @@ import pytest
 
 from demo_site.catalogue import catalogue
 from tests.support.processes import ROOT, SETTINGS, crawl
-from tests.support.redis import redis_server
+from tests.support.redis import redis_server, shared_queue
 
 PROJECT = ROOT / "example_project"
 
@@ -23,10 +23,7 @@ def alone(site):
 def two_workers(site, tmp_path_factory):
     def run(spider, **settings):
         settings |= {
-            "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
-            "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
-            "SCHEDULER_PERSIST": True,
-            "REDIS_URL": url,
+            **shared_queue(url),
             "TEMPLATE_CLUE_STORE": url,
             # Neither may finish, or take all the work, before the other is ready.
             "CONCURRENT_REQUESTS": 2,

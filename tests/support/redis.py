@@ -33,6 +33,16 @@ def redis_server():
                 process.kill()
 
 
+def shared_queue(redis_url):
+    """Return the settings with which scrapy-redis workers share one crawl."""
+    return {
+        "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
+        "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
+        "SCHEDULER_PERSIST": True,
+        "REDIS_URL": redis_url,
+    }
+
+
 def _wait_for(port, process):
     while process.poll() is None:
         with socket.socket() as client:
