@@ -64,6 +64,10 @@ class EngineSlot:
         scraping = self._engine.scraper.slot
         return self._slot.inprogress | (scraping.active if scraping else set())
 
+    def is_out_of_work(self) -> bool:
+        """Whether nothing is left to do but what the scheduler may hold."""
+        return self._engine._start is None and not self.active_requests()
+
     def look_at_queue_in(self, seconds: float) -> None:
         """Wake an idle engine, which by itself looks at the queue only every five seconds."""
         self._slot.nextcall.schedule(seconds)

@@ -32,15 +32,29 @@ class Patience:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._idle_since: float | None = None
+        self._has_given_up = False  # The spider may still keep itself open, as a RedisSpider does.
         if has_shared_queue(crawler.settings):
             crawler.signals.connect(self._working, signals.request_reached_downloader)
+            crawler.signals.connect(self._working, signals.response_received)  # It may come from a cache.
+            crawler.signals.connect(self._found_queue_empty, signals.scheduler_empty)
             crawler.signals.connect(self._idle, signals.spider_idle)
 
     def _working(self) -> None:
         self._idle_since = None
+        self._has_given_up = False
+
+    def _found_queue_empty(self) -> None:
+        """Look again soon.
+
+        Scrapy next asks for the queue's length. If another worker has added a link in between, it neither
+        takes that link nor calls this worker idle, so ``_idle`` would be too late to plan the next look.
+        """
+        slot = EngineSlot(self._crawler)
+        if not self._has_given_up and slot.is_out_of_work():
+            slot.look_at_queue_in(_POLL_INTERVAL)
 
     def _idle(self) -> None:
         self._idle_since = self._idle_since or time.monotonic()
-        if time.monotonic() - self._idle_since < _PATIENCE:
-            EngineSlot(self._crawler).look_at_queue_in(_POLL_INTERVAL)
+        self._has_given_up = time.monotonic() - self._idle_since >= _PATIENCE
+        if not self._has_given_up:
             raise DontCloseSpider

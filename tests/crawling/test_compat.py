@@ -40,6 +40,7 @@ ENGINE_PROBE = """
             compat.call_errback(crawler, scrapy.Request("data:,unsent", errback=self.failed), OSError("no"))
             yield {
                 "is_active": response.request in slot.active_requests(),
+                "is_out_of_work": slot.is_out_of_work(),
                 "is_closing": compat.is_closing(crawler),
                 "scheduler": type(compat.scheduler_of(crawler)).__name__,
                 "filter": type(compat.duplicate_filter_of(crawler)).__name__,
@@ -62,6 +63,7 @@ def test_the_engine_has_every_private_name(tmp_path):
         {"error": "no", "is_closing": True},
         {
             "is_active": True,
+            "is_out_of_work": False,
             "is_closing": False,
             "scheduler": "Scheduler",
             "filter": "RFPDupeFilter",

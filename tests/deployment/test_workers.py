@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from demo_site.catalogue import catalogue
-from tests.support.processes import ROOT, SETTINGS, crawl
+from tests.support.processes import ROOT, crawl
 from tests.support.redis import redis_server, shared_queue
 
 PROJECT = ROOT / "example_project"
@@ -21,15 +21,15 @@ def alone(site):
 
 @pytest.fixture
 def two_workers(site, tmp_path_factory):
-    def run(spider, **settings):
+    def run(spider, meet_at="/shop/product/", **settings):
         settings |= {
             **shared_queue(url),
             "TEMPLATE_CLUE_STORE": url,
-            # Neither may finish, or take all the work, before the other is ready.
+            # Few, so that a worker that waits for the other leaves it some of the work.
             "CONCURRENT_REQUESTS": 2,
-            "DOWNLOAD_DELAY": 0.03,
-            "EXTENSIONS": {**SETTINGS["EXTENSIONS"], "tests.deployment.start_line.StartLine": 0},
-            "START_LINE": tmp_path_factory.mktemp("ready"),
+            "DOWNLOADER_MIDDLEWARES": {"tests.deployment.meeting.Meeting": 1},
+            "MEETING_FOLDER": tmp_path_factory.mktemp("meeting"),
+            "MEETING_PATH": meet_at,
         }
         options = {"cwd": PROJECT, "args": {"site": site}, "settings": settings}
         with ThreadPoolExecutor() as pool:
@@ -52,7 +52,7 @@ def test_two_workers_share_paging_and_merging(two_workers, alone):
 
 
 def test_two_workers_store_clues_and_two_take_them(two_workers, alone):
-    assert together(two_workers("backlog")) == []
+    assert together(two_workers("backlog", meet_at="")) == []
     workers = two_workers("backlog", TEMPLATE_TAKE_CLUES="product")
     assert together(workers) == alone
     assert all(worker.items for worker in workers)
