@@ -131,8 +131,12 @@ class PageReader:
         if self._repeats is not None and (search := meta.get(SEARCH)):
             is_new = self._repeats.is_new
             contents = theme.contents([hit.record for hit in reading.hits], response.url)
-            pairs = zip(reading.hits, contents, strict=True)
-            reading.hits = [hit for hit, content in pairs if hit.bogus or is_new(content, search, response)]
+            page_content = content_digest(contents, response)
+            reading.hits = [
+                hit
+                for hit, content in zip(reading.hits, contents, strict=True)
+                if hit.bogus or is_new(content, search, response, page_content)
+            ]
         return reading
 
     def _extract(self, theme: CompiledTheme, response: Response, is_detail: bool) -> Reading:
