@@ -40,7 +40,7 @@ class Site:
     def __init__(self, pages=None):
         self.pages = dict(pages or {})
         self.visits = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.site = self
 
     def __enter__(self):
@@ -63,6 +63,10 @@ class Site:
         page = self.pages.get(visit.path, self.pages.get(urlsplit(visit.path).path, Reply("Not found", 404)))
         reply = page(visit) if callable(page) else page
         return Reply(reply) if isinstance(reply, str | bytes) else reply
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # Past the default of 5, a connection waits a second or more to be tried again.
 
 
 class _Handler(BaseHTTPRequestHandler):
