@@ -2,6 +2,7 @@
 //!
 //! Their window is always the content of a `<tr>`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::log::{Entry, Log};
@@ -23,8 +24,8 @@ pub struct Tables<'p> {
     /// What each cell that reaches down from a row above gave, so that it is matched only once.
     /// The key is the step and the start of the cell's tag.
     from_above: NumberMap<(StepIndex, usize), Option<Log<'p>>>,
-    /// For each repeat, known by its offset, and each header: its rounds from left to right.
-    rounds: NumberMap<(usize, HeaderId), Arc<[Round<'p>]>>,
+    /// For each header and each repeat, known by its offset: its rounds from left to right.
+    rounds: BTreeMap<(HeaderId, usize), Arc<[Round<'p>]>>,
 }
 
 /// A column at which a round of a repeat may begin.
@@ -147,7 +148,7 @@ impl<'p> Matcher<'_, 'p> {
     fn rounds_of(&mut self, step: &Columns, row: &TableRow) -> Arc<[Round<'p>]> {
         let Tables { fits, rounds, .. } = &mut self.memory.tables;
         let rounds = rounds
-            .entry((step.offset, row.header_id))
+            .entry((row.header_id, step.offset))
             .or_insert_with(|| {
                 let mut rounds = Vec::new();
                 for &index in &step.rounds {

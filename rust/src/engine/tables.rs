@@ -1,9 +1,9 @@
 //! Finds the columns that a template's headings name in a page's tables.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::numbers::NumberMap;
 use super::pattern::TextPattern;
 use crate::markup::grid::Grid;
 use crate::markup::headings::{HeadedColumn, Header, Heading, RowKind, SEPARATOR};
@@ -20,8 +20,8 @@ pub struct Fit {
     pub taken: Vec<Taken>,
 }
 
-/// Tells the headers of a page apart.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Tells the headers of a page apart, and sorts them by table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HeaderId {
     grid: usize,
     header: usize,
@@ -59,32 +59,39 @@ impl<'d> TableRow<'d> {
 /// Compares each heading of the template with each header only once.
 #[derive(Default)]
 pub struct Fits {
-    by_pattern_and_header: NumberMap<(usize, HeaderId), Vec<Fit>>,
+    /// One list for all, since a page of many tables would spend its time on freeing small ones.
+    all: Vec<Fit>,
+    /// Their places in `all`. It is sorted, so that a search goes through memory in order, where a
+    /// hash map would miss the processor's cache at each table.
+    by_header_and_pattern: BTreeMap<(HeaderId, usize), Range<usize>>,
 }
 
 impl Fits {
     /// The columns that a pattern names in a row, from left to right.
     pub fn of(&mut self, pattern: &TextPattern, row: &TableRow) -> &[Fit] {
-        self.by_pattern_and_header
-            .entry((pattern.id, row.header_id))
-            .or_insert_with(|| fitting_columns(pattern, row.header))
+        let places = self
+            .by_header_and_pattern
+            .entry((row.header_id, pattern.id))
+            .or_insert_with(|| add_fitting_columns(&mut self.all, pattern, row.header));
+        &self.all[places.clone()]
     }
 }
 
-/// `Column` in `template/program.py` has the rules.
-fn fitting_columns(pattern: &TextPattern, header: &Header) -> Vec<Fit> {
-    let fits = |ends_at_lowest| -> Vec<Fit> {
+/// Returns where in `fits` they now are. `Column` in `template/program.py` has the rules.
+fn add_fitting_columns(
+    fits: &mut Vec<Fit>,
+    pattern: &TextPattern,
+    header: &Header,
+) -> Range<usize> {
+    let start = fits.len();
+    for ends_at_lowest in [true, false] {
         let columns = header.columns.iter();
-        let mut fits = Vec::with_capacity(1); // Most patterns name one column.
         fits.extend(columns.filter_map(|column| fit_of(pattern, column, ends_at_lowest)));
-        fits
-    };
-    let at_lowest = fits(true);
-    if at_lowest.is_empty() {
-        fits(false)
-    } else {
-        at_lowest
+        if fits.len() > start {
+            break;
+        }
     }
+    start..fits.len()
 }
 
 /// Tries the runs of headings that can name a column, shortest first.

@@ -57,8 +57,8 @@ pub struct Grid {
     /// The columns in which some cell begins, in order. A browser gives the others no width of
     /// their own.
     pub columns: Vec<usize>,
-    /// The cells that reach into later rows, by their first column, as positions in `cells`.
-    tall_cells: BTreeMap<usize, Vec<usize>>,
+    /// The cells that reach into later rows, each as its first column and its position in `cells`, sorted.
+    tall_cells: Vec<(usize, usize)>,
     widest_tall_cell: usize,
 }
 
@@ -85,13 +85,20 @@ impl Grid {
         if own.is_some_and(|own| column < own.column_after()) {
             return own;
         }
-        let after = column + 1;
-        let within_reach = after.saturating_sub(self.widest_tall_cell)..after;
-        self.tall_cells.range(within_reach).find_map(|(_, tall)| {
-            let above = tall.partition_point(|&index| self.cells[index].row < row);
-            let cell = &self.cells[*tall[..above].last()?];
-            (row < cell.row_after() && column < cell.column_after()).then_some(cell)
-        })
+        let out_of_reach = |&(first, _): &(usize, usize)| first + self.widest_tall_cell <= column;
+        let mut rest = &self.tall_cells[self.tall_cells.partition_point(out_of_reach)..];
+        while let Some(&(first, _)) = rest.first().filter(|&&(first, _)| first <= column) {
+            let in_one_column;
+            (in_one_column, rest) = rest.split_at(rest.partition_point(|tall| tall.0 == first));
+            let above = in_one_column.partition_point(|&(_, index)| self.cells[index].row < row);
+            if let Some(&(_, index)) = in_one_column[..above].last() {
+                let cell = &self.cells[index];
+                if row < cell.row_after() && column < cell.column_after() {
+                    return Some(cell);
+                }
+            }
+        }
+        None
     }
 
     /// The last cell that is written in a row and begins in this column or before it.
@@ -103,8 +110,8 @@ impl Grid {
     /// A column from which on no cell covers this row.
     pub fn column_after(&self, row: usize) -> usize {
         let own_end = self.cells_of(row).last().map_or(0, Cell::column_after);
-        let last_tall = self.tall_cells.keys().next_back();
-        own_end.max(last_tall.map_or(0, |column| column + self.widest_tall_cell))
+        let last_tall = self.tall_cells.last();
+        own_end.max(last_tall.map_or(0, |(column, _)| column + self.widest_tall_cell))
     }
 
     /// Gives each cell its column, and ends its rowspan with its row group.
@@ -130,11 +137,12 @@ impl Grid {
                 }
                 if cell.height > 1 {
                     occupied.add(cell);
-                    self.tall_cells.entry(cell.column).or_default().push(index);
+                    self.tall_cells.push((cell.column, index));
                     self.widest_tall_cell = self.widest_tall_cell.max(cell.width);
                 }
             }
         }
+        self.tall_cells.sort_unstable();
         self.columns.sort_unstable();
         self.columns.dedup();
     }
