@@ -88,6 +88,8 @@ class Writer:
         """Write what closely follows a record's first element, where no other record does."""
         steps = sequence_from(first.next)
         _check_size(steps)
+        if not first.is_pair:
+            _check_holds_tags(first.tag)
         self._most_tags = _FEW_TAGS
         # Nothing marks the end of such a record, so no optional part can be proved absent.
         return self._sequence(steps, frozenset(), "(?!)", None)
@@ -95,6 +97,7 @@ class Writer:
     def content(self, pair: Seek, notes_landings: bool) -> str:
         """Write all that is between a pair's tags."""
         _check_size([pair])
+        _check_holds_tags(pair.tag)
         self._notes_landings = notes_landings
         return self._content(content_of(pair), frozenset(), r"\Z")
 
@@ -258,6 +261,12 @@ class Writer:
 
 def _check_size(steps: Sequence[WrittenStep]) -> None:
     if sum(1 for _ in steps_within(steps)) > _MOST_STEPS:
+        raise Unsupported
+
+
+def _check_holds_tags(tag: TagSpec) -> None:
+    """No expression may start inside a script, title or the like: the page decides whether it holds tags."""
+    if tag.name in TEXT_ONLY:
         raise Unsupported
 
 
