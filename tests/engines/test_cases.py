@@ -24,3 +24,9 @@ def test_case(case):
     template, page, url = Template(case["template"]), case["page"], case.get("url")
     assert_agree(template, page, url, encodings=["utf-8", "cp1252", "utf-16"])
     assert_same(lambda: {"explanation": template.explain(page, url)}, case["name"])
+
+
+@pytest.mark.parametrize("length", [40, 100, 300])
+def test_the_width_of_a_pages_characters_moves_no_stall(length):
+    page = f"<p><table><p>a<p>b</p>{'語' * length}<p></p></p><table>c</table>"
+    assert_agree(Template("<p><table><p>${name}<p>x</p></table>"), page)

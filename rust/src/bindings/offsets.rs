@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::markup::characters::starts_character;
+use crate::markup::characters::{count_characters, starts_character};
 
-/// No lookup counts more bytes than this. The count of one block fits in a byte.
+/// No lookup counts more bytes than this.
 const BLOCK: usize = 128;
 
 /// The counts for one text. They are made only as far as places are asked for.
@@ -22,7 +22,7 @@ impl Offsets {
         while counts.len() <= block {
             count_next_block(&mut counts, text);
         }
-        counts[block] + count(&text[block * BLOCK..place])
+        counts[block] + count_characters(&text[block * BLOCK..place])
     }
 
     /// The byte at which a code point starts, or the text's end if it has too few.
@@ -51,14 +51,8 @@ impl Offsets {
 
 fn count_next_block(counts: &mut Vec<usize>, text: &[u8]) {
     let start = counts.len() * BLOCK;
-    let before = counts
-        .last()
-        .map_or(0, |earlier| earlier + count(&text[start - BLOCK..start]));
+    let before = counts.last().map_or(0, |earlier| {
+        earlier + count_characters(&text[start - BLOCK..start])
+    });
     counts.push(before);
-}
-
-/// The code points that start in at most one block. Summing in a byte lets many be added at once.
-fn count(bytes: &[u8]) -> usize {
-    let starts = bytes.iter().map(|&byte| u8::from(starts_character(byte)));
-    starts.fold(0, u8::wrapping_add).into()
 }

@@ -86,8 +86,9 @@ impl<'p> Matcher<'_, 'p> {
         let is_worth_it = match barren.end.saturating_sub(barren.start) {
             _ if has_tried && step.inside.is_some() => true,
             ..=WORTH_REMEMBERING => false,
-            // An element that is not tried again leaves no stall, so this must count as Python does.
-            bytes if has_tried && bytes <= WORTH_REMEMBERING * MOST_BYTES_IN_A_CHARACTER => {
+            // What is remembered decides which elements are tried again and leave a stall, so this
+            // must count as Python does.
+            bytes if bytes <= WORTH_REMEMBERING * MOST_BYTES_IN_A_CHARACTER => {
                 count_characters(barren.of(self.document.text())) > WORTH_REMEMBERING
             }
             _ => true,

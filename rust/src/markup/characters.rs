@@ -18,7 +18,12 @@ pub fn starts_character(byte: u8) -> bool {
 
 /// The length of a text in code points.
 pub fn count_characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| starts_character(byte)).count()
+    // The count of one block fits in a byte, so the processor can add many bytes at once.
+    let in_block = |block: &[u8]| -> u8 {
+        let starts = block.iter().map(|&byte| u8::from(starts_character(byte)));
+        starts.sum()
+    };
+    text.chunks(128).map(in_block).map(usize::from).sum()
 }
 
 /// The place after the character that starts at `place`.
