@@ -4,7 +4,7 @@ use super::endings::{Ending, Endings};
 use super::index::{Numbered, Tags};
 use super::names::{names, BLOCK, INLINE, ITEMS};
 use super::outline::Outline;
-use super::{Name, Names, Token};
+use super::{Name, Names};
 
 /// Items that end one another: an opening tag ends the open items of its level and deeper.
 pub(super) struct Family {
@@ -117,34 +117,59 @@ pub(super) fn rivals_of(name: Name) -> Names {
     }
 }
 
-/// An item or a container that has not ended yet.
+/// An item or a container that has not ended yet. A page may have one for every tag, so it is kept small.
 struct OpenItem {
     name: Name,
     /// The number of its opening tag.
-    number: usize,
+    number: u32,
     /// 0 for a container.
     level: u8,
-    /// How many blocks of each name are open inside it.
-    blocks: Vec<(Name, u32)>,
+    /// Where its own counts begin in `OpenItems::blocks`.
+    first_block: u32,
     /// The tag at which its parent ended. That is its own end too, unless its end tag still comes.
-    end_of_parent: Option<usize>,
+    end_of_parent: Option<u32>,
 }
 
-impl OpenItem {
-    fn new(opening: Numbered, level: u8) -> OpenItem {
-        OpenItem {
-            name: opening.tag.name,
-            number: opening.number,
-            level,
-            blocks: Vec::new(),
-            end_of_parent: None,
-        }
+/// The stack of open items and containers, outermost first.
+#[derive(Default)]
+struct OpenItems {
+    items: Vec<OpenItem>,
+    /// For one item after another, how many blocks of each name are open inside it.
+    blocks: Vec<(Name, u32)>,
+}
+
+impl OpenItems {
+    fn is_empty(&self) -> bool {
+        self.items.is_empty()
     }
 
-    /// Take note of a tag with a parent's name: it is a block inside the item, or ends the item's parent.
-    fn meet_parent_tag(&mut self, tag: &Token, number: usize, is_empty: bool) {
-        let count = self
-            .blocks
+    fn push(&mut self, opening: Numbered, level: u8) {
+        self.items.push(OpenItem {
+            name: opening.tag.name,
+            number: opening.number as u32,
+            level,
+            first_block: self.blocks.len() as u32,
+            end_of_parent: None,
+        });
+    }
+
+    fn pop(&mut self) -> Option<OpenItem> {
+        let innermost = self.items.pop()?;
+        self.blocks.truncate(innermost.first_block as usize);
+        Some(innermost)
+    }
+
+    fn pop_if(&mut self, is_wanted: impl Fn(&OpenItem) -> bool) -> Option<OpenItem> {
+        self.items.last().filter(|&open| is_wanted(open))?;
+        self.pop()
+    }
+
+    /// Take note of a tag with a parent's name: it is a block inside the innermost item, or ends its parent.
+    fn meet_parent_tag(&mut self, Numbered { number, tag }: Numbered, is_empty: bool) {
+        let Some(innermost) = self.items.last_mut() else {
+            return;
+        };
+        let count = self.blocks[innermost.first_block as usize..]
             .iter_mut()
             .find(|(name, _)| *name == tag.name)
             .map(|(_, count)| count);
@@ -156,14 +181,9 @@ impl OpenItem {
         } else if let Some(count) = count.filter(|count| **count > 0) {
             *count -= 1;
         } else {
-            self.end_of_parent.get_or_insert(number);
+            innermost.end_of_parent.get_or_insert(number as u32);
         }
     }
-}
-
-fn pop_if(stack: &mut Vec<OpenItem>, is_wanted: impl Fn(&OpenItem) -> bool) -> Option<OpenItem> {
-    stack.last().filter(|&open| is_wanted(open))?;
-    stack.pop()
 }
 
 /// The ends of the items that have been looked up, and of those inside them.
@@ -196,7 +216,8 @@ impl ImpliedEnds {
         let items = family.items_to(family.levels.len());
         let containers = Names::of(family.containers);
         let bearing = items.with(containers).with(family.parents);
-        let mut stack = vec![OpenItem::new(opening, item.level)];
+        let mut stack = OpenItems::default();
+        stack.push(opening, item.level);
         let mut following = Some(opening.number + 1);
         while !stack.is_empty() {
             let Some(found) = following.and_then(|from| tags.next(bearing, from)) else {
@@ -207,8 +228,8 @@ impl ImpliedEnds {
             match item_named(tag.name).filter(|_| items.contains(tag.name)) {
                 Some(met) if tag.is_closing() => {
                     self.end_items(&mut stack, met.level + 1, number);
-                    if let Some(open) = pop_if(&mut stack, |open| open.name == tag.name) {
-                        self.ends.set(open.number, Ending::At(number));
+                    if let Some(open) = stack.pop_if(|open| open.name == tag.name) {
+                        self.ends.set(open.number as usize, Ending::At(number));
                     }
                 }
                 Some(met) => {
@@ -218,41 +239,40 @@ impl ImpliedEnds {
                     } else if let Some(known) = self.ends.get(number) {
                         following = self.open_until.get(number).unwrap_or(known).following();
                     } else if !outline.is_empty(tags, found) {
-                        stack.push(OpenItem::new(found, met.level));
+                        stack.push(found, met.level);
                     }
                 }
                 None if !containers.contains(tag.name) => {
-                    if let Some(innermost) = stack.last_mut() {
-                        innermost.meet_parent_tag(&tag, number, outline.is_empty(tags, found));
-                    }
+                    stack.meet_parent_tag(found, outline.is_empty(tags, found));
                 }
                 None if tag.is_closing() => {
                     self.end_items(&mut stack, 1, number);
                     stack.pop();
                 }
                 None if outline.is_empty(tags, found) => {}
-                None => stack.push(OpenItem::new(found, 0)),
+                None => stack.push(found, 0),
             }
         }
-        for open in stack.iter().filter(|open| open.level > 0) {
+        for open in stack.items.iter().filter(|open| open.level > 0) {
             self.end_without_end_tag(open, Ending::Never);
         }
     }
 
     /// End the innermost open items of this level or deeper, before the tag numbered `at`.
-    fn end_items(&mut self, stack: &mut Vec<OpenItem>, from_level: u8, at: usize) {
-        while let Some(open) = pop_if(stack, |open| open.level >= from_level) {
+    fn end_items(&mut self, stack: &mut OpenItems, from_level: u8, at: usize) {
+        while let Some(open) = stack.pop_if(|open| open.level >= from_level) {
             self.end_without_end_tag(&open, Ending::Before(at));
         }
     }
 
     fn end_without_end_tag(&mut self, open: &OpenItem, at_the_latest: Ending) {
-        if open.end_of_parent.is_some() {
-            self.open_until.set(open.number, at_the_latest);
+        let number = open.number as usize;
+        if let Some(end_of_parent) = open.end_of_parent {
+            self.open_until.set(number, at_the_latest);
+            self.ends
+                .set(number, Ending::Before(end_of_parent as usize));
+        } else {
+            self.ends.set(number, at_the_latest);
         }
-        self.ends.set(
-            open.number,
-            open.end_of_parent.map_or(at_the_latest, Ending::Before),
-        );
     }
 }
