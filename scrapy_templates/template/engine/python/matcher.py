@@ -10,9 +10,10 @@ from heapq import merge
 from operator import itemgetter
 from typing import Any
 
-from ....markup import Page, Span, Stretches, Token, name_of, tags_named
+from ....markup import Page, Span, Stretches, Token
 from ...matches import Stall
 from .barren import LONGEST_BLOCK, Barren
+from .barriers import Barriers
 from .columns import ColumnMatcher
 from .linker import LinkedVariant
 from .log import ANYWHERE_BEGAN, ANYWHERE_ENDED, GROUP_BEGAN, LANDED, REPORTED, REPORTS, TEXT, Log
@@ -51,7 +52,6 @@ Failures = dict[Any, int]
 
 # A stretch without a fitting element is remembered only if it is longer than this.
 WORTH_REMEMBERING = 256
-_HOLDERS = tags_named("li", "tr", "article")
 _GROUP_BEGAN = (GROUP_BEGAN,)
 
 
@@ -71,10 +71,9 @@ class Matcher:
         self._variant, self._holes_in, self._shortcuts = variant, holes_in, shortcuts
         self._reader = Reader(page.text)
         self._rows = Rows(page)
+        self._barriers = Barriers(page)
         # For each step, the stretches in which no element fits it.
         self._barren: dict[Seek, Stretches | Barren] = {}
-        # For each probe, the last answer of ``_holder``: the cursor, the barrier and the probe's place.
-        self._holders: dict[Seek, tuple[int, int, int]] = {}
 
     @cached_property
     def tables(self) -> Tables:
@@ -375,17 +374,9 @@ class Matcher:
             if landing := self.first_landing(probe, cursor, window.end, window):
                 tag, _, _ = landing
                 place, after = tag.span()
-                barrier = self._holder(probe, cursor, place) if covers_holder else place
+                barrier = self._barriers.before(probe, cursor, place) if covers_holder else place
                 limit = min(limit, after if may_land and barrier == place else barrier)
         return limit
-
-    def _holder(self, probe: Seek, cursor: int, place: int) -> int:
-        """The same as ``_start_of_holder``, but the last answer is used again while it holds."""
-        since, barrier, known_place = self._holders.get(probe, (0, -1, -1))
-        if known_place != place or not since <= cursor <= barrier:
-            barrier = _start_of_holder(self.page, cursor, place)
-            self._holders[probe] = (cursor, barrier, place)
-        return barrier
 
     def stall(self, required: bool, template_offset: int, start: int, end: int) -> None:
         """Note a failure, if it got further than any before it."""
@@ -402,17 +393,3 @@ def _span_of(text: TextPattern, log: Log) -> Span:
     """Return the stretch of the page that a text of the template fitted."""
     texts = (entry for entry in log if entry[0] == TEXT)
     return next((start, end) for _, pattern, start, end, _ in texts if pattern.parts is text.parts)
-
-
-def _start_of_holder(page: Page, start: int, place: int) -> int:
-    """Return where the first li, tr or article opens that holds ``place``; or else ``place`` itself."""
-    while tag := page.document.find(_HOLDERS, start, place):
-        start = tag.end()
-        if not tag["closing"]:
-            closing = page.elements.end(name_of(tag), tag, page.document.size)
-            if closing is None:
-                return tag.start()
-            content_end, start = closing
-            if content_end > place:
-                return tag.start()
-    return place
